@@ -1,0 +1,13 @@
+cmake_minimum_required(VERSION 3.25)
+project(inandout VERSION 0.1.0 LANGUAGES CXX)
+
+include(cmake/Settings.cmake)
+include(cmake/Dependencies.cmake)
+
+add_subdirectory(kernels)
+add_subdirectory(host)
+
+if(INANDOUT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,21 @@
+find_package(CLI11 REQUIRED)
+find_package(Eigen3 REQUIRED NO_MODULE)
+find_package(fmt REQUIRED)
+find_package(highs REQUIRED)
+find_package(hwy REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(TBB REQUIRED)
+find_package(ZLIB REQUIRED)
+
+# The package files of these two are absent or broken on common distributions.
+find_library(OPENBLAS_LIBRARY openblas REQUIRED)
+find_path(OPENBLAS_INCLUDE_DIR openblas_config.h PATH_SUFFIXES openblas REQUIRED)
+add_library(inandout::openblas INTERFACE IMPORTED)
+target_link_libraries(inandout::openblas INTERFACE ${OPENBLAS_LIBRARY})
+target_include_directories(inandout::openblas INTERFACE ${OPENBLAS_INCLUDE_DIR})
+
+find_library(SBML_LIBRARY sbml REQUIRED)
+find_path(SBML_INCLUDE_DIR sbml/SBMLTypes.h REQUIRED)
+add_library(inandout::sbml INTERFACE IMPORTED)
+target_link_libraries(inandout::sbml INTERFACE ${SBML_LIBRARY})
+target_include_directories(inandout::sbml INTERFACE ${SBML_INCLUDE_DIR})

@@ -1,0 +1,54 @@
+# Options, and the compiler settings that every target shares.
+include(CheckLanguage)
+include(GNUInstallDirs)
+
+option(INANDOUT_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+set(INANDOUT_CUDA AUTO CACHE STRING "Build the CUDA back end: ON, OFF, or AUTO for when nvcc is found")
+set(INANDOUT_SANITIZERS "" CACHE STRING "Sanitizers for host code, such as address,undefined")
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+find_program(CCACHE ccache)
+if(CCACHE)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+  set(CMAKE_CUDA_COMPILER_LAUNCHER ${CCACHE})
+endif()
+
+if(INANDOUT_CUDA STREQUAL "AUTO")
+  check_language(CUDA)
+  set(INANDOUT_WITH_CUDA ${CMAKE_CUDA_COMPILER})
+else()
+  set(INANDOUT_WITH_CUDA ${INANDOUT_CUDA})
+endif()
+if(INANDOUT_WITH_CUDA)
+  if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
+    set(CMAKE_CUDA_ARCHITECTURES 75-real 80 90-real)
+  endif()
+  set(CMAKE_CUDA_STANDARD 20)
+  enable_language(CUDA)
+endif()
+
+add_library(inandout_settings INTERFACE)
+target_include_directories(inandout_settings INTERFACE
+  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR};${PROJECT_SOURCE_DIR}/include>")
+target_compile_options(inandout_settings INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-fno-math-errno>")
+if(INANDOUT_SANITIZERS)
+  target_compile_options(inandout_settings INTERFACE
+    "$<$<COMPILE_LANGUAGE:CXX>:-fsanitize=${INANDOUT_SANITIZERS};-fno-sanitize-recover=all;-g1>")
+  target_link_options(inandout_settings INTERFACE -fsanitize=${INANDOUT_SANITIZERS})
+endif()
+
+# inandout_library(NAME SOURCES file... USES target...) adds the static library inandout_NAME.
+function(inandout_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES")
+  add_library(inandout_${name} STATIC ${arg_SOURCES})
+  target_link_libraries(inandout_${name} PUBLIC inandout_settings ${arg_USES})
+endfunction()

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "inandout/polytope.hpp"
+#include "inandout/sink.hpp"
+
+namespace inandout {
+
+struct ReadOptions {
+  bool relax_integers = false;  ///< treat integer variables as continuous instead of refusing them
+};
+
+/// Reads a polytope or model in any supported format, plain or gzipped.
+Polytope read_polytope(const std::filesystem::path& path, const ReadOptions& options = {});
+
+struct Table {
+  std::size_t rows = 0;
+  std::size_t columns = 0;
+  std::vector<double> values;  ///< row by row
+};
+
+/// Reads a vector or matrix of numbers from a CSV or plain-text file.
+Table read_table(const std::filesystem::path& path);
+
+enum class Precision { float64, float32 };
+
+/// A sink that writes CSV or .npy, by the path's extension. It fails at once if the path cannot be written.
+/// The file appears under its name on `finish`; until then, what was there is untouched.
+std::unique_ptr<Sink> open_file_sink(const std::filesystem::path& path,
+                                     Precision precision = Precision::float64);
+
+/// A sink that writes CSV to standard output.
+std::unique_ptr<Sink> open_stdout_sink(Precision precision = Precision::float64);
+
+}  // namespace inandout

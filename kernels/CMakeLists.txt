@@ -1,0 +1,1 @@
+inandout_library(parallel SOURCES cpu/parallel.cpp USES TBB::tbb)

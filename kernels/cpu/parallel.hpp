@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+namespace inandout {
+
+/// Runs `work` on this thread, with `threads` threads (0 for every core) serving the loops inside it.
+void with_threads(int threads, const std::function<void()>& work);
+
+/// The number of threads that a loop started here would use.
+int thread_count();
+
+/// Calls body(0) to body(count - 1) in any order, and rethrows the first exception.
+void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body);
+
+}  // namespace inandout
