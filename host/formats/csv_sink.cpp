@@ -1,0 +1,87 @@
+#include <algorithm>
+#include <charconv>
+#include <vector>
+
+#include "host/formats/sinks.hpp"
+#include "kernels/cpu/parallel.hpp"
+
+namespace inandout::formats {
+namespace {
+
+constexpr std::size_t values_per_block = 8192;
+constexpr std::size_t blocks_per_thread = 8;
+constexpr std::size_t longest_value = sizeof("-2.2250738585072014e-308");  // with its separator
+
+std::string header_cell(std::string name) {
+  // Names come from the input file, and a spreadsheet would run one that starts like a formula.
+  const std::size_t first = name.find_first_not_of(" \t\r\n");
+  if (first != std::string::npos && name.find_first_of("=+-@") == first) name.insert(0, "'");
+  if (!name.empty() && name.find_first_of(",;\"# \t\r\n") == std::string::npos) return name;
+
+  std::string cell = "\"";
+  for (const char c : name) cell.append(c == '"' ? 2 : 1, c);
+  return cell + '"';
+}
+
+template <class Real>
+class CsvSink final : public Sink {
+ public:
+  explicit CsvSink(std::unique_ptr<AtomicFile> file) : file_(std::move(file)) {}
+
+  void start(std::span<const std::string> names) override {
+    columns_ = names.size();
+    std::string header;
+    for (const std::string& name : names) header += (header.empty() ? "" : ",") + header_cell(name);
+    file_->write(header + '\n');
+  }
+
+  /// Formats a few blocks for each thread at a time, so that memory does not grow with the rows passed.
+  void write(std::span<const double> rows) override {
+    if (rows.empty()) return;
+    const std::size_t block_size = std::max<std::size_t>(1, values_per_block / columns_) * columns_;
+    blocks_.resize(blocks_per_thread * thread_count());
+    while (!rows.empty()) {
+      std::size_t count = 0;
+      for (; count < blocks_.size() && !rows.empty(); ++count) {
+        blocks_[count].rows = rows.first(std::min(block_size, rows.size()));
+        rows = rows.subspan(blocks_[count].rows.size());
+      }
+      parallel_for(count, [&](std::size_t i) { format(blocks_[i]); });
+      for (std::size_t i = 0; i < count; ++i) file_->write(blocks_[i].text);
+    }
+  }
+
+  void finish() override { file_->commit(); }
+
+ private:
+  struct Block {
+    std::span<const double> rows;
+    std::vector<char> storage;
+    std::string_view text;
+  };
+
+  void format(Block& block) const {
+    block.storage.resize(std::max(block.storage.size(), block.rows.size() * longest_value));
+    char* end = block.storage.data();
+    std::size_t column = 0;
+    for (const double value : block.rows) {
+      end = std::to_chars(end, end + longest_value, static_cast<Real>(value) + Real{0}).ptr;  // -0 becomes 0
+      if (++column == columns_) column = 0;
+      *end++ = column == 0 ? '\n' : ',';
+    }
+    block.text = {block.storage.data(), end};
+  }
+
+  std::unique_ptr<AtomicFile> file_;
+  std::size_t columns_ = 0;
+  std::vector<Block> blocks_;
+};
+
+}  // namespace
+
+std::unique_ptr<Sink> make_csv_sink(std::unique_ptr<AtomicFile> file, Precision precision) {
+  if (precision == Precision::float32) return std::make_unique<CsvSink<float>>(std::move(file));
+  return std::make_unique<CsvSink<double>>(std::move(file));
+}
+
+}  // namespace inandout::formats

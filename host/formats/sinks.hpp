@@ -1,0 +1,16 @@
+#pragma once
+
+#include <memory>
+
+#include "host/formats/atomic_file.hpp"
+#include "inandout/files.hpp"
+
+namespace inandout::formats {
+
+/// A header of names, then each number in the fewest digits that read back exactly.
+std::unique_ptr<Sink> make_csv_sink(std::unique_ptr<AtomicFile> file, Precision precision);
+
+/// NumPy's array format, version 1.0, in row order. The file must allow `overwrite`.
+std::unique_ptr<Sink> make_npy_sink(std::unique_ptr<AtomicFile> file, Precision precision);
+
+}  // namespace inandout::formats

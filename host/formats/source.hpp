@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace inandout::formats {
+
+inline constexpr std::size_t max_unpacked_bytes = std::size_t{512} << 20;
+
+/// The text of an input file, and the errors that point into it.
+class Source {
+ public:
+  /// Drops a byte-order mark and makes every line end in "\n". Refuses anything but text.
+  Source(std::string name, std::string bytes);
+
+  /// Reads a file or pipe, unpacking it if it is gzipped.
+  static Source read(const std::filesystem::path& path, std::size_t max_bytes = max_unpacked_bytes);
+
+  const std::string& text() const { return text_; }
+
+  [[noreturn]] void fail(std::string_view cause) const;
+  /// A `line` of 0 means that the place is unknown.
+  [[noreturn]] void fail(std::size_t line, std::string_view cause) const;
+
+  /// Refuses a polytope that is past the limits on size.
+  void check_size(std::size_t variables, std::size_t constraints, std::size_t line = 0) const;
+
+ private:
+  std::string name_;
+  std::string text_;
+};
+
+}  // namespace inandout::formats
