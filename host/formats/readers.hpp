@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
 #include <string>
 #include <string_view>
 
@@ -11,15 +12,30 @@
 namespace inandout::formats {
 
 inline constexpr std::string_view vertex_list_advice =
-    "this is a V-representation (a list of vertices), but inequalities are needed; convert it with "
-    "`lrs body.ext body.ine` or cddlib's `scdd body.ext`";
+    "a list of vertices (a V-representation) is not read; convert it to inequalities with "
+    "`lrs body.ext body.ine`, or in Python with `E = scipy.spatial.ConvexHull(points).equations; "
+    "E[:, -1] *= -1; np.savetxt('body.csv', E, delimiter=',')`";
 
 /// How messages refer to a constraint that has no name of its own.
 inline std::string row_name(std::size_t row, std::size_t line) {
   return fmt::format("row {} (line {})", row, line);
 }
 
+/// Solvers write a huge number where they mean no bound.
+inline double model_bound(double value) { return std::abs(value) >= 1e20 ? value * infinity : value; }
+
 /// The H-representation of cdd and lrs: rows b, -a_1, ..., -a_d between `begin` and `end`.
 Polytope read_ine(const Source& source);
+
+/// Rows a_1, ..., a_d, b, each meaning a . x <= b.
+Polytope read_csv(const Source& source);
+
+/// The steady-state fluxes of a metabolic model, one variable a reaction.
+Polytope read_sbml(const Source& source);
+Polytope read_cobra_json(const Source& source);
+
+/// The feasible set of a linear program.
+Polytope read_mps(const Source& source, const ReadOptions& options);
+Polytope read_lp(const Source& source, const ReadOptions& options);
 
 }  // namespace inandout::formats

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <zlib.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <memory>
 #include <system_error>
@@ -57,6 +58,10 @@ Source Source::read(const std::filesystem::path& path, std::size_t max_bytes) {
   return {path.string(), std::move(bytes)};
 }
 
+std::size_t Source::line_at(std::size_t offset) const {
+  return 1 + std::ranges::count(std::string_view(text_).substr(0, offset), '\n');
+}
+
 void Source::fail(std::string_view cause) const { fail(0, cause); }
 
 void Source::fail(std::size_t line, std::string_view cause) const {
@@ -69,6 +74,11 @@ void Source::check_size(std::size_t variables, std::size_t constraints, std::siz
     fail(line, fmt::format("{} variables are more than the limit of {}", variables, max_variables));
   if (constraints > max_constraints)
     fail(line, fmt::format("{} constraints are more than the limit of {}", constraints, max_constraints));
+}
+
+void Source::check_nesting(int depth, std::size_t offset) const {
+  if (depth > max_nesting)
+    fail(line_at(offset), fmt::format("nesting is deeper than the limit of {}", max_nesting));
 }
 
 }  // namespace inandout::formats

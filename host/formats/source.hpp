@@ -8,6 +8,8 @@
 namespace inandout::formats {
 
 inline constexpr std::size_t max_unpacked_bytes = std::size_t{512} << 20;
+/// The deepest nesting of XML or JSON, far above that of any model; deeper input can exhaust the stack.
+inline constexpr int max_nesting = 200;
 
 /// The text of an input file, and the errors that point into it.
 class Source {
@@ -19,6 +21,8 @@ class Source {
   static Source read(const std::filesystem::path& path, std::size_t max_bytes = max_unpacked_bytes);
 
   const std::string& text() const { return text_; }
+  /// The line that holds the byte at `offset`, counted from the start each time.
+  std::size_t line_at(std::size_t offset) const;
 
   [[noreturn]] void fail(std::string_view cause) const;
   /// A `line` of 0 means that the place is unknown.
@@ -26,6 +30,7 @@ class Source {
 
   /// Refuses a polytope that is past the limits on size.
   void check_size(std::size_t variables, std::size_t constraints, std::size_t line = 0) const;
+  void check_nesting(int depth, std::size_t offset) const;
 
  private:
   std::string name_;
