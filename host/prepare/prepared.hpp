@@ -23,6 +23,12 @@ struct Frame {
   int variables() const { return static_cast<int>(shift.size()); }
 };
 
+/// One bound of a variable or, counting on from the last variable, of a constraint.
+struct Limit {
+  int quantity = 0;
+  bool upper = false;
+};
+
 /// What `Body` holds. For a bounded body the unit ball is close to the largest ellipsoid inside the frame,
 /// and the least offset is 1. A point has a frame of dimension 0.
 struct Prepared {
@@ -30,6 +36,8 @@ struct Prepared {
   Status status = Status::empty;
   std::string diagnosis;
   Frame frame;
+  std::vector<Limit> limits;  ///< where each facet comes from
+  std::string caveat;
 };
 
 /// A target in a frame rounded for it, so that its spread is near 1 in every direction. Its density in z

@@ -31,6 +31,9 @@ class Body {
   Status status() const;
   /// For an empty body, a few constraints that conflict; for an unbounded one, a variable that can grow.
   const std::string& diagnosis() const;
+  /// Empty, unless constraints that meet only to within rounding were taken for equalities. Show it to the
+  /// user.
+  const std::string& caveat() const;
   /// The dimension of the affine hull; -1 for an empty body.
   int dimension() const;
   /// The number of inequalities left once redundant ones are removed.

@@ -1,0 +1,41 @@
+#include "inandout/body.hpp"
+
+#include "host/prepare/preparation.hpp"
+#include "kernels/cpu/parallel.hpp"
+
+namespace inandout {
+
+std::string_view name_of(Status status) {
+  switch (status) {
+    case Status::bounded:
+      return "bounded";
+    case Status::unbounded:
+      return "unbounded";
+    case Status::empty:
+      return "empty";
+    case Status::point:
+      break;
+  }
+  return "point";
+}
+
+Body::Body(Polytope polytope, const Control& control) {
+  const Watch watch(control);
+  with_threads(control.threads, [&] {
+    prepared_ = std::make_shared<const Prepared>(prepare::prepare(std::move(polytope), watch));
+  });
+}
+
+const Polytope& Body::polytope() const { return prepared_->polytope; }
+
+Status Body::status() const { return prepared_->status; }
+
+const std::string& Body::diagnosis() const { return prepared_->diagnosis; }
+
+const std::string& Body::caveat() const { return prepared_->caveat; }
+
+int Body::dimension() const { return status() == Status::empty ? -1 : prepared_->frame.dimension; }
+
+int Body::facets() const { return prepared_->frame.facets(); }
+
+}  // namespace inandout

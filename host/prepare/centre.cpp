@@ -1,0 +1,101 @@
+#include "host/prepare/centre.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace inandout::prepare {
+namespace {
+
+/// The longest step, up to 1, that leaves a part of every value.
+double step_length(const Vector& values, const Vector& changes) {
+  double length = 1;
+  for (std::size_t i = 0; i < values.size(); ++i)
+    if (changes[i] < 0) length = std::min(length, -0.95 * values[i] / changes[i]);
+  return length;
+}
+
+/// The region's slacks if all are positive; otherwise each is raised by a common distance.
+Vector positive_slacks(const Region& region) {
+  Vector slacks = region.slacks;
+  if (std::ranges::all_of(slacks, [](double slack) { return slack > 0; })) return slacks;
+  Vector lengths(slacks.size());
+  double distance = 0;
+  for (int i = 0; i < region.rows(); ++i) {
+    lengths[i] = norm(region.normals[i]);
+    distance = std::max(distance, -slacks[i] / lengths[i]);
+  }
+  add_scaled(slacks, distance > 0 ? 2 * distance : 1, lengths);
+  return slacks;
+}
+
+/// A primal-dual Newton method for normals' prices + gradient = 0 with each price * slack = 1.
+class Centring {
+ public:
+  explicit Centring(Region& region)
+      : region_(region), slacks_(positive_slacks(region)), prices_(slacks_.size()) {
+    for (std::size_t i = 0; i < slacks_.size(); ++i) prices_[i] = 1 / slacks_[i];
+  }
+
+  bool whiten() {
+    Vector weights(slacks_.size());
+    for (std::size_t i = 0; i < slacks_.size(); ++i) weights[i] = prices_[i] / slacks_[i];
+    return region_.whiten(weights, 1);
+  }
+
+  /// Raises the prices until they can hold the potential, so that the path is followed from its start.
+  void match_potential() { scale(prices_, std::max(1.0, norm(region_.gradient()))); }
+
+  /// One step, in whitened coordinates. True at the centre.
+  bool advance() {
+    const std::size_t m = slacks_.size();
+    const double goal = std::max(1.0, 0.1 * dot(prices_, slacks_) / std::max(1.0, static_cast<double>(m)));
+    Vector pulls(m);
+    Vector slack_changes(m);
+    for (std::size_t i = 0; i < m; ++i) {
+      slack_changes[i] = region_.slacks[i] - slacks_[i];
+      pulls[i] = (goal - prices_[i] * slack_changes[i]) / slacks_[i];
+    }
+    Vector step = transposed_times(region_.normals, pulls);
+    add_scaled(step, 1, region_.gradient());
+    scale(step, -1);
+    add_scaled(slack_changes, -1, times(region_.normals, step));
+    Vector price_changes(m);
+    for (std::size_t i = 0; i < m; ++i)
+      price_changes[i] = (goal - prices_[i] * slack_changes[i]) / slacks_[i] - prices_[i];
+
+    const double primal = step_length(slacks_, slack_changes);
+    const double dual = step_length(prices_, price_changes);
+    scale(step, primal);
+    region_.move(step);
+    add_scaled(slacks_, primal, slack_changes);
+    add_scaled(prices_, dual, price_changes);
+    if (primal < 1 || dual < 1 || goal > 1) return false;
+    for (std::size_t i = 0; i < m; ++i)
+      if (!(std::abs(prices_[i] * region_.slacks[i] - 1) < 0.25)) return false;
+    return std::isfinite(norm(step));
+  }
+
+ private:
+  Region& region_;
+  Vector slacks_;  ///< always positive, and equal to the region's from the first full step
+  Vector prices_;
+};
+
+}  // namespace
+
+bool find_centre(Region& region, int steps, const Watch& watch) {
+  Centring centring(region);
+  if (norm(region.gradient()) > 0) {
+    if (!centring.whiten()) return false;
+    centring.match_potential();
+  }
+  for (int step = 0; step < steps; ++step) {
+    watch.poll("centring");
+    if (!centring.whiten()) return false;
+    if (centring.advance()) return true;
+  }
+  return false;
+}
+
+}  // namespace inandout::prepare

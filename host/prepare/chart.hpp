@@ -1,0 +1,20 @@
+#pragma once
+
+#include "host/prepare/hull.hpp"
+#include "host/prepare/region.hpp"
+
+namespace inandout::prepare {
+
+/// A hull's inequalities as a dense region about its current point.
+struct Chart {
+  Region region;
+  std::vector<Limit> limits;  ///< for each label of the region
+};
+
+/// Leaves out constant rows and, of parallel ones, all but the tightest.
+Chart chart_of(const Hull& hull);
+
+/// The variables as functions of the hull's coordinates.
+Matrix embedding_of(const Hull& hull);
+
+}  // namespace inandout::prepare

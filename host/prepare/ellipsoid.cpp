@@ -1,0 +1,131 @@
+// At the optimum there are weights w, zero on rows that the ellipsoid does not touch, such that
+//   c minimises V - sum of w ln(slack),  E^-2 = sum of w a a' / slack^2 + P / 3,  |E a| <= slack.
+// The weights are found by a fixed-point iteration, which needs no matrix of rows by rows.
+#include "host/prepare/ellipsoid.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "inandout/error.hpp"
+#include "inandout/polytope.hpp"
+
+namespace inandout::prepare {
+namespace {
+
+/// How far the mean radius may fall short of the optimum's.
+constexpr double accuracy = 0.01;
+/// The last ellipsoid is inscribed like any other, so reaching this limit costs only a little roundness.
+constexpr int most_rounds = 80;
+
+Vector barrier_gradient(const Region& region, const Vector& weights) {
+  Vector prices(weights.size());
+  for (std::size_t i = 0; i < weights.size(); ++i) prices[i] = weights[i] / region.slacks[i];
+  Vector gradient = transposed_times(region.normals, prices);
+  add_scaled(gradient, 1, region.gradient());
+  return gradient;
+}
+
+/// The multiple of a descent direction that minimises the weighted barrier, by Newton steps in a bracket.
+double line_minimum(const Region& region, const Vector& weights, const Vector& direction) {
+  Vector rates = times(region.normals, direction);
+  double low = 0;
+  double high = infinity;
+  for (std::size_t i = 0; i < rates.size(); ++i) {
+    rates[i] /= region.slacks[i];
+    // A row of little weight hardly repels, so no step may take more than half of any slack.
+    if (rates[i] > 0) high = std::min(high, 0.5 / rates[i]);
+  }
+  const double pull = dot(region.gradient(), direction);
+  const double stiffness = std::pow(norm(times(region.springs, direction)), 2);
+  double length = 0;
+  for (int round = 0; round < 8; ++round) {
+    double slope = pull + length * stiffness;
+    double curvature = stiffness;
+    for (std::size_t i = 0; i < rates.size(); ++i) {
+      const double rate = rates[i] / (1 - length * rates[i]);
+      slope += weights[i] * rate;
+      curvature += weights[i] * rate * rate;
+    }
+    (slope < 0 ? low : high) = length;
+    const double next = std::clamp(length - slope / curvature, low, high);
+    if (std::abs(next - length) <= 0.05 * next) return next;
+    length = next;
+  }
+  return length;
+}
+
+/// Conjugate gradients suffice, as the Hessian is near the identity.
+void recentre(Region& region, const Vector& weights) {
+  Vector direction(region.dimension());
+  Vector previous;
+  for (int round = 0; round < 12; ++round) {
+    const Vector gradient = barrier_gradient(region, weights);
+    const double square = dot(gradient, gradient);
+    if (square < 1e-4) return;
+    if (round > 0)
+      scale(direction, std::max(0.0, square - dot(gradient, previous)) / dot(previous, previous));
+    if (dot(direction, gradient) > square / 2) scale(direction, 0);
+    add_scaled(direction, -1, gradient);
+    Vector step = direction;
+    scale(step, line_minimum(region, weights, direction));
+    region.move(step);
+    previous = gradient;
+  }
+}
+
+/// Makes the weights' ellipsoid the unit ball, and returns how far it reaches towards each row, 1 if
+/// touching.
+Vector reaches_of(Region& region, const Vector& weights) {
+  Vector reaches(weights.size());
+  for (std::size_t i = 0; i < weights.size(); ++i)
+    reaches[i] = weights[i] / region.slacks[i] / region.slacks[i];
+  if (!region.whiten(reaches, 1.0 / 3))
+    throw NotConverged("the body is too thin to be rounded in double precision");
+  for (std::size_t i = 0; i < weights.size(); ++i) reaches[i] = norm(region.normals[i]) / region.slacks[i];
+  return reaches;
+}
+
+/// With u = a . z / slack and r the longest reach, the sum of w (1 - u) (r |z| + u) is at least 0 in the
+/// region, and the sum of w u^2 is |z|^2.
+double outer_radius(const Region& region, const Vector& weights, double reach) {
+  if (region.springs.rows > 0 || norm(region.slope) > 0) return infinity;
+  const double drift = norm(barrier_gradient(region, weights));
+  if (reach * drift > 0.5) return infinity;
+  return 1.01 * (std::reduce(weights.begin(), weights.end()) * reach + drift) / (1 - reach * drift);
+}
+
+}  // namespace
+
+double fit_ellipsoid(Region& region, const Watch& watch) {
+  const double d = region.dimension();
+  // A row whose weight had vanished could not regain it in time.
+  const double least_weight = 0.1 * accuracy * d / std::max<double>(region.rows(), d);
+  Vector weights(region.rows(), 1);
+  for (int round = 0;; ++round) {
+    watch.poll("rounding");
+    Vector reaches = reaches_of(region, weights);
+    double longest = 0;
+    double misfit = 0;
+    for (std::size_t i = 0; i < weights.size(); ++i) {
+      longest = std::max(longest, reaches[i]);
+      misfit += weights[i] * std::abs(1 - reaches[i]) / d;
+    }
+    const double radius = outer_radius(region, weights, longest);
+    std::vector<int> kept = indices(weights.size());
+    if (radius < infinity) std::erase_if(kept, [&](int i) { return reaches[i] * radius < 1; });
+    region.keep_rows(kept);
+    if ((longest < 1 + accuracy && misfit < accuracy) || round == most_rounds) return radius;
+
+    weights = select(weights, kept);
+    reaches = select(reaches, kept);
+    // A power of 2 gives each row its leverage, which is exact for a cube or a simplex. Repeated, it would
+    // make the centre swing between opposite rows.
+    const double power = round == 0 ? 2 : 1.5;
+    for (std::size_t i = 0; i < weights.size(); ++i)
+      weights[i] = std::max(least_weight, weights[i] * std::pow(reaches[i], power));
+    recentre(region, weights);
+  }
+}
+
+}  // namespace inandout::prepare

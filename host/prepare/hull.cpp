@@ -1,0 +1,215 @@
+#include "host/prepare/hull.hpp"
+
+#include "host/prepare/memory.hpp"
+#include "host/prepare/tolerances.hpp"
+
+namespace inandout::prepare {
+
+Hull::Hull(const Polytope& polytope, const Watch& watch, bool explain)
+    : Hull(Tableau(polytope), ranges_of(polytope), units_of(polytope), watch, explain) {}
+
+Hull::Hull(Tableau tableau, std::vector<Range> ranges, Vector units, const Watch& watch, bool explain)
+    : tableau_(std::move(tableau)),
+      ranges_(std::move(ranges)),
+      units_(std::move(units)),
+      watch_(&watch),
+      explain_(explain),
+      values_(ranges_.size()),
+      inward_(ranges_.size()),
+      costs_(ranges_.size()),
+      standings_(tableau_.rows().size()),
+      point_(ranges_.size()) {}
+
+bool Hull::reduce() {
+  if (!place_columns() || !eliminate_equalities() || !mend_rows(false)) return false;
+  step_inside(0);
+  return true;
+}
+
+Hull Hull::recession_cone() const {
+  std::vector<Range> cone = ranges_;
+  for (Range& range : cone)
+    range = {std::isfinite(range.lower) ? 0 : -infinity, std::isfinite(range.upper) ? 0 : infinity};
+  Hull hull(tableau_, std::move(cone), units_, *watch_, false);
+  // A cone holds the origin, so neither step can find it empty.
+  hull.reduce();
+  hull.search();
+  return hull;
+}
+
+std::vector<int> Hull::coordinates() const {
+  std::vector<int> result;
+  for (int quantity = 0; quantity < std::ssize(ranges_); ++quantity)
+    if (!tableau_.is_basic(quantity) && !ranges_[quantity].fixed()) result.push_back(quantity);
+  return result;
+}
+
+void Hull::move(const Vector& step) {
+  const std::vector<int> columns = coordinates();
+  for (std::size_t k = 0; k < columns.size(); ++k) point_[columns[k]] = point_[columns[k]] + Wide{step[k]};
+  tableau_.evaluate(point_);
+}
+
+// Each pivot multiplies the scaled determinant of the basis by more than `cancellation`, so they are few.
+void Hull::balance(const Vector& sizes) {
+  constexpr double cancellation = 1e3;
+  const int variables = static_cast<int>(ranges_.size() - tableau_.rows().size());
+  bool changed = true;
+  for (int sweep = 0; changed && sweep < 50; ++sweep) {
+    changed = false;
+    for (int variable = 0; variable < variables; ++variable) {
+      if (!tableau_.is_basic(variable)) continue;
+      const int row = tableau_.row_of(variable);
+      int entering = -1;
+      double largest = cancellation * sizes[variable];
+      for (const Tableau::Entry& entry : tableau_.rows()[row].entries) {
+        const double term = std::abs(entry.rounded()) * sizes[entry.quantity];
+        if (term <= largest || ranges_[entry.quantity].fixed()) continue;
+        largest = term;
+        entering = entry.quantity;
+      }
+      if (entering < 0) continue;
+      watch_->poll("choosing coordinates");
+      tableau_.pivot(row, entering);
+      changed = true;
+    }
+  }
+}
+
+/// Puts each column at the point of its range nearest to 0.
+bool Hull::place_columns() {
+  for (int quantity = 0; quantity < std::ssize(ranges_); ++quantity) {
+    Range& range = ranges_[quantity];
+    if (!range.fixed() && std::isfinite(range.upper - range.lower)) {
+      const Conflict ends{{{quantity, false}, {quantity, true}},
+                          (range.upper - range.lower) / (std::abs(range.upper) + std::abs(range.lower))};
+      if (ends.gap < -tolerance::gap) {
+        conflict_ = ends;
+        return false;
+      }
+      if (ends.gap <= tolerance::gap) {
+        note_doubt(ends);
+        range.upper = range.lower;
+      }
+    }
+    if (tableau_.is_basic(quantity)) continue;
+    values_[quantity] = std::clamp(0.0, range.lower, range.upper);
+    inward_[quantity] = range.lower >= 0 ? 1 : (range.upper <= 0 ? -1 : 0);
+    costs_[quantity] = fresh_cost(quantity);
+    if (range.fixed()) fix(quantity, range.lower);
+  }
+  return true;
+}
+
+/// Pivots fixed quantities out of the basis, short rows and columns first to keep the tableau sparse.
+bool Hull::eliminate_equalities() {
+  const std::vector<Tableau::Row>& rows = tableau_.rows();
+  std::vector<int> pending;
+  for (int row = 0; row < std::ssize(rows); ++row)
+    if (ranges_[rows[row].basic].fixed()) pending.push_back(row);
+  const std::size_t total = pending.size();
+  std::vector<int> counts;
+  std::vector<int> dependent;
+  for (std::size_t done = 0; done < total; ++done) {
+    watch_->poll("eliminating equalities", static_cast<double>(done) / static_cast<double>(total));
+    if (done % 16 == 0) {
+      counts.assign(ranges_.size(), 0);
+      for (const Tableau::Row& row : rows)
+        for (const Tableau::Entry& entry : row.entries) ++counts[entry.quantity];
+    }
+    if (done % 256 == 255)
+      require_memory(static_cast<double>(tableau_.entry_count()) * sizeof(Tableau::Entry) / 2,
+                     "eliminating the equalities");
+    const auto shortest =
+        std::ranges::min_element(pending, {}, [&](int row) { return rows[row].entries.size(); });
+    const int row = *shortest;
+    pending.erase(shortest);
+    const int entering = sparsest_column(row, counts);
+    if (entering < 0) {
+      dependent.push_back(row);
+      continue;
+    }
+    const int leaving = rows[row].basic;
+    values_[leaving] = ranges_[leaving].lower;
+    tableau_.pivot(row, entering, values_[leaving] == 0 && !explain_);
+  }
+  measure(indices(rows.size()));
+  return std::ranges::all_of(dependent, [&](int row) { return close_up(row); });
+}
+
+/// Among the row's free columns that are not tiny, the one in fewest rows; -1 if there is none.
+int Hull::sparsest_column(int row, const std::vector<int>& counts) const {
+  const std::vector<Tableau::Entry>& entries = tableau_.rows()[row].entries;
+  const auto size_of = [&](const Tableau::Entry& entry) {
+    return ranges_[entry.quantity].fixed() ? 0 : std::abs(entry.rounded()) * units_[entry.quantity];
+  };
+  double largest = 0;
+  for (const Tableau::Entry& entry : entries) largest = std::max(largest, size_of(entry));
+  int best = -1;
+  double least = infinity;
+  for (const Tableau::Entry& entry : entries) {
+    if (size_of(entry) <= 1e-3 * largest) continue;
+    const double score = counts[entry.quantity] - size_of(entry) / (2 * largest);
+    if (score >= least) continue;
+    least = score;
+    best = entry.quantity;
+  }
+  return best;
+}
+
+/// Takes a row that no column can mend, and fixes all its quantities. False if it proves the body empty.
+bool Hull::close_up(int row) {
+  const Conflict conflict = conflict_in(row);
+  if (conflict.gap < -tolerance::gap) {
+    conflict_ = conflict;
+    return false;
+  }
+  if (tableau_.rows()[row].doubt > tolerance::silent_coefficient ||
+      std::abs(conflict.gap) > tolerance::silent_gap)
+    note_doubt(conflict);
+  const int basic = tableau_.rows()[row].basic;
+  const double bound = ranges_[basic].end(standings_[row].direction < 0);
+  ranges_[basic] = {bound, bound};
+  for (const Limit& limit : conflict.limits)
+    if (!ranges_[limit.quantity].fixed()) fix(limit.quantity, values_[limit.quantity]);
+  // Any gap goes to the largest term, which it changes least.
+  const int largest = conflict.limits.front().quantity;
+  if (largest != basic && values_[largest] != 0) pivot(row, largest, 1);
+  measure({row});
+  return true;
+}
+
+Conflict Hull::conflict_in(int row) const {
+  const Tableau::Row& relation = tableau_.rows()[row];
+  const Standing& standing = standings_[row];
+  const bool upper = standing.direction < 0;
+  const double bound = ranges_[relation.basic].end(upper);
+  std::vector<std::pair<double, Limit>> terms{{std::abs(bound), {relation.basic, upper}}};
+  Wide excess{-bound};
+  for (const Tableau::Entry& entry : relation.entries) {
+    const Wide term = entry.coefficient.value * Wide{values_[entry.quantity]};
+    excess = excess + term;
+    terms.push_back({std::abs(term.high), {entry.quantity, (entry.rounded() > 0) != upper}});
+  }
+  std::ranges::stable_sort(terms, std::greater{}, [](const auto& term) { return term.first; });
+  Conflict conflict;
+  for (const auto& term : terms) conflict.limits.push_back(term.second);
+  if (excess.high != 0) conflict.gap = excess.high / (standing.magnitude + std::abs(bound));
+  if (upper) conflict.gap = -conflict.gap;
+  if (ranges_[relation.basic].fixed()) conflict.gap = -std::abs(conflict.gap);
+  return conflict;
+}
+
+void Hull::note_doubt(Conflict conflict) {
+  if (!doubt_ || std::abs(conflict.gap) > std::abs(doubt_->gap)) doubt_ = std::move(conflict);
+}
+
+void Hull::fix(int quantity, double value) {
+  ranges_[quantity] = {value, value};
+  inward_[quantity] = 0;
+  const std::vector<int> rows = tableau_.rows_with(quantity);
+  if (value == 0 && !explain_) tableau_.erase_column(quantity, rows);
+  measure(rows);
+}
+
+}  // namespace inandout::prepare

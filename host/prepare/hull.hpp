@@ -1,0 +1,106 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "host/prepare/quantities.hpp"
+#include "host/prepare/tableau.hpp"
+
+namespace inandout::prepare {
+
+/// Limits whose positive combination leaves no room, the weightiest first.
+struct Conflict {
+  std::vector<Limit> limits;
+  double gap = 0;  ///< the room left, against the size of the terms; negative where they miss one another
+};
+
+/// Finds the affine hull of a polytope, and a point in its relative interior.
+///
+/// It runs the dual simplex method with every inequality tightened by an infinitesimal. A violated row that
+/// no column can mend is a proof: of emptiness if it is violated by a finite amount, and otherwise that all
+/// its quantities are at their bounds throughout the body. Those are fixed, and the search goes on.
+class Hull {
+ public:
+  /// `explain` keeps the columns of quantities fixed at 0, which costs time but lets a conflict name them.
+  Hull(const Polytope& polytope, const Watch& watch, bool explain = false);
+
+  /// Eliminates the stated equalities, and those that single rows force. False if the body is empty.
+  bool reduce();
+  /// After `reduce`, finds all other equalities and moves to the interior. False if the body is empty.
+  bool search();
+
+  /// In place of those two: the largest value of a constraint's sum, given a lower bound on it that is too
+  /// high. Returns that bound if it is not too high after all, and nothing if the body is empty.
+  std::optional<double> maximise(int quantity);
+
+  /// The hull of the directions in which the body, which must not be empty, has no end.
+  Hull recession_cone() const;
+
+  const Tableau& tableau() const { return tableau_; }
+  /// As stated, but closed up wherever a quantity was found fixed at a bound.
+  const std::vector<Range>& ranges() const { return ranges_; }
+  const Vector& units() const { return units_; }
+  /// The columns that are not fixed: coordinates of the hull.
+  std::vector<int> coordinates() const;
+  /// The value of every quantity at the current point.
+  const std::vector<Wide>& point() const { return point_; }
+  /// Why the body is empty.
+  const Conflict& conflict() const { return conflict_; }
+  /// The least certain of the equalities found, if one held only to within rounding.
+  const std::optional<Conflict>& doubt() const { return doubt_; }
+
+  /// Moves the point by `step` along the coordinates.
+  void move(const Vector& step);
+  /// Changes coordinates until no variable is a small difference of large ones, given each quantity's size.
+  void balance(const Vector& sizes);
+
+ private:
+  /// How a row stands at the current vertex.
+  struct Standing {
+    double value = 0;
+    double nudge = 0;      ///< the infinitesimal part of the value
+    double magnitude = 0;  ///< of the terms
+    int direction = 0;     ///< the way in which it must move, or 0
+    bool finite = false;   ///< whether it must move by more than an infinitesimal
+    bool stuck = false;    ///< whether no column can move it that way
+    double merit = 0;
+  };
+
+  Hull(Tableau tableau, std::vector<Range> ranges, Vector units, const Watch& watch, bool explain);
+
+  bool place_columns();
+  bool eliminate_equalities();
+  int sparsest_column(int row, const std::vector<int>& counts) const;
+  bool mend_rows(bool may_pivot);
+  int worst_row() const;
+  void mend(int row);
+  bool close_up(int row);
+  Conflict conflict_in(int row) const;
+  void note_doubt(Conflict conflict);
+  void fix(int quantity, double value);
+  void pivot(int row, int entering, int side);
+  Standing standing_of(int row) const;
+  void measure(const std::vector<int>& rows);
+  double nudge_of(int quantity) const;
+  double fresh_cost(int quantity) const;
+  void step_inside(double share);
+
+  Tableau tableau_;
+  std::vector<Range> ranges_;
+  Vector units_;
+  const Watch* watch_;
+  bool explain_;
+  bool strict_ = true;  ///< whether the inequalities are tightened
+
+  // For each column:
+  Vector values_;
+  std::vector<int> inward_;  ///< 1 at the lower bound, -1 at the upper, 0 if fixed or between them
+  Vector costs_;             ///< reduced costs of an arbitrary objective, which rules out cycling
+
+  std::vector<Standing> standings_;
+  std::vector<Wide> point_;
+  Conflict conflict_;
+  std::optional<Conflict> doubt_;
+};
+
+}  // namespace inandout::prepare

@@ -1,0 +1,171 @@
+// The dual simplex method behind `Hull::search`.
+#include "host/prepare/hull.hpp"
+#include "host/prepare/tolerances.hpp"
+#include "inandout/error.hpp"
+
+namespace inandout::prepare {
+namespace {
+
+/// The room between a value and one end of its range; exactly 0 where that is within the noise of its terms.
+double room(double value, double magnitude, Range range, bool upper) {
+  const double bound = range.end(upper);
+  const double gap = upper ? bound - value : value - bound;
+  // A little under the tolerance, so that a more exact sum cannot then put the gap beyond it.
+  const double noise = 0.9 * tolerance::gap * (magnitude + std::abs(bound));
+  return std::isfinite(bound) && std::abs(gap) <= noise ? 0 : gap;
+}
+
+/// Far more steps than the simplex method takes, unless rounding has made it cycle.
+std::size_t step_limit(std::size_t quantities) { return 1000 + 50 * quantities; }
+
+}  // namespace
+
+bool Hull::search() {
+  if (!mend_rows(true)) return false;
+  // Give the infinitesimal the largest value, up to 1, that uses at most half of any finite room.
+  double share = 1;
+  for (int quantity = 0; quantity < std::ssize(ranges_); ++quantity) {
+    const Standing standing = tableau_.is_basic(quantity) ? standings_[tableau_.row_of(quantity)]
+                                                          : Standing{values_[quantity], nudge_of(quantity)};
+    if (standing.nudge == 0) continue;
+    const double left = room(standing.value, standing.magnitude, ranges_[quantity], standing.nudge > 0);
+    share = std::min(share, left / (2 * std::abs(standing.nudge)));
+  }
+  step_inside(share);
+  return true;
+}
+
+// Each proof that the bound is too high gives a lower one, which the same proof cannot refute again.
+std::optional<double> Hull::maximise(int quantity) {
+  strict_ = false;
+  if (!place_columns() || !eliminate_equalities()) return std::nullopt;
+  for (std::size_t round = 0; round < step_limit(ranges_.size()); ++round) {
+    if (mend_rows(true)) return ranges_[quantity].lower;
+    const int row = worst_row();
+    if (std::ranges::count(conflict_.limits, quantity, &Limit::quantity) == 0) return std::nullopt;
+    if (!tableau_.is_basic(quantity)) {
+      costs_[tableau_.rows()[row].basic] = fresh_cost(tableau_.rows()[row].basic);
+      pivot(row, quantity, standings_[row].direction);
+    }
+    for (int column = 0; column < std::ssize(values_); ++column) point_[column] = {values_[column]};
+    tableau_.evaluate(point_);
+    const double best = point_[quantity].high;
+    ranges_[quantity].lower = std::abs(best) > tolerance::gap * standings_[row].magnitude ? best : 0;
+    measure({row});
+  }
+  throw NotConverged("the optimum of the objective was not found");
+}
+
+void Hull::step_inside(double share) {
+  for (int quantity = 0; quantity < std::ssize(ranges_); ++quantity)
+    if (!tableau_.is_basic(quantity))
+      point_[quantity] = Wide{values_[quantity]} + Wide{share * nudge_of(quantity)};
+  tableau_.evaluate(point_);
+}
+
+bool Hull::mend_rows(bool may_pivot) {
+  for (std::size_t step = 0; step < step_limit(ranges_.size()); ++step) {
+    watch_->poll(strict_ ? "finding hidden equalities" : "optimising the objective");
+    const int row = worst_row();
+    if (row < 0) return true;
+    if (standings_[row].stuck) {
+      if (!close_up(row)) return false;
+    } else if (may_pivot) {
+      mend(row);
+    } else {
+      return true;
+    }
+  }
+  throw NotConverged(
+      "double precision cannot decide the body's dimension: the search for a point inside it "
+      "does not settle. State its equalities as such, or widen its thinnest directions");
+}
+
+/// Stuck rows first, as they cost no pivot; then finite violations; each by steepest edge.
+int Hull::worst_row() const {
+  const auto worst = std::ranges::max_element(standings_, {}, [](const Standing& standing) {
+    return std::tuple(standing.direction != 0, standing.stuck, standing.finite, standing.merit);
+  });
+  return worst == standings_.end() || worst->direction == 0 ? -1
+                                                            : static_cast<int>(worst - standings_.begin());
+}
+
+void Hull::mend(int row) {
+  const Tableau::Row& relation = tableau_.rows()[row];
+  const int direction = standings_[row].direction;
+  int entering = -1;
+  double ratio = infinity;
+  for (const Tableau::Entry& entry : relation.entries) {
+    if (ranges_[entry.quantity].fixed() || direction * inward_[entry.quantity] * entry.rounded() < 0)
+      continue;
+    const double own = costs_[entry.quantity] / std::abs(entry.rounded());
+    if (entering >= 0 && own >= ratio) continue;
+    ratio = own;
+    entering = entry.quantity;
+  }
+  // A column between its bounds enters only once, so the objective may start afresh when one does.
+  if (inward_[entering] == 0) {
+    costs_[relation.basic] = fresh_cost(relation.basic);
+  } else {
+    costs_[relation.basic] = ratio;
+    for (const Tableau::Entry& entry : relation.entries) {
+      double& cost = costs_[entry.quantity];
+      cost = std::max(cost - ratio * direction * inward_[entry.quantity] * entry.rounded(), 1e-12 * cost);
+    }
+  }
+  pivot(row, entering, direction);
+}
+
+/// Pivots, and leaves the row's quantity at its lower bound if `side` is 1, or at its upper if it is -1.
+void Hull::pivot(int row, int entering, int side) {
+  const int leaving = tableau_.rows()[row].basic;
+  const bool fixed = ranges_[leaving].fixed();
+  values_[leaving] = ranges_[leaving].end(side < 0);
+  inward_[leaving] = fixed ? 0 : side;
+  measure(tableau_.pivot(row, entering, fixed && values_[leaving] == 0 && !explain_));
+}
+
+Hull::Standing Hull::standing_of(int row) const {
+  const Tableau::Row& relation = tableau_.rows()[row];
+  Standing standing;
+  double squared_length = 0;
+  bool can_rise = false;
+  bool can_fall = false;
+  for (const Tableau::Entry& entry : relation.entries) {
+    const int column = entry.quantity;
+    const double coefficient = entry.rounded();
+    standing.value += coefficient * values_[column];
+    standing.magnitude +=
+        (std::abs(coefficient) + entry.coefficient.sensitivity()) * std::abs(values_[column]);
+    if (ranges_[column].fixed()) continue;
+    standing.nudge += coefficient * nudge_of(column);
+    squared_length += coefficient * units_[column] * coefficient * units_[column];
+    can_rise |= coefficient * inward_[column] >= 0;
+    can_fall |= coefficient * inward_[column] <= 0;
+  }
+  const Range range = ranges_[relation.basic];
+  if (range.fixed()) return standing;
+  const double unit = units_[relation.basic];
+  for (const int direction : {1, -1}) {
+    const double left = room(standing.value, standing.magnitude, range, direction < 0);
+    const double shortfall = unit - direction * standing.nudge;
+    if (left > 0 || (left == 0 && (!strict_ || shortfall < unit / 2)) || standing.finite) continue;
+    standing.direction = direction;
+    standing.finite = left < 0;
+    standing.stuck = !(direction > 0 ? can_rise : can_fall);
+    standing.merit = (standing.finite ? -left : shortfall) / std::sqrt(unit * unit + squared_length);
+  }
+  return standing;
+}
+
+void Hull::measure(const std::vector<int>& rows) {
+  if (rows.empty()) return;
+  for_each_row(rows.size(), tableau_.rows()[rows.back()].entries.size() / 4,
+               [&](std::size_t k) { standings_[rows[k]] = standing_of(rows[k]); });
+}
+
+double Hull::nudge_of(int quantity) const { return inward_[quantity] * units_[quantity]; }
+
+double Hull::fresh_cost(int quantity) const { return (1 + scatter(quantity)) / units_[quantity]; }
+
+}  // namespace inandout::prepare

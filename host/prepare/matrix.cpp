@@ -1,0 +1,238 @@
+#include "host/prepare/matrix.hpp"
+
+#include <cblas.h>
+#include <f77blas.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "inandout/error.hpp"
+#include "kernels/cpu/parallel.hpp"
+
+// LAPACK stores by columns, so it sees each matrix transposed, and a lower triangle as an upper one.
+// NOLINTNEXTLINE(bugprone-reserved-identifier): OpenBLAS exports this routine, but does not declare it.
+extern "C" void dsyevd_(const char* job, const char* triangle, const blasint* size, double* a,
+                        const blasint* stride, double* values, double* work, const blasint* work_size,
+                        blasint* integer_work, const blasint* integer_work_size, blasint* info,
+                        std::size_t job_length, std::size_t triangle_length);
+
+namespace inandout::prepare {
+namespace {
+
+constexpr int block = 256;
+
+/// OpenBLAS's own threads would change the order of its sums.
+void keep_blas_serial() {
+  if (openblas_get_num_threads() != 1) openblas_set_num_threads(1);
+}
+
+int blocks_in(int count, int size) { return (count + size - 1) / size; }
+
+/// Calls work(first, count) on blocks of rows, each large enough to repay a task.
+template <class Work>
+void for_row_blocks(const Matrix& a, const Work& work) {
+  if (a.values.empty()) return;
+  keep_blas_serial();
+  const int size = std::max(block, 65536 / a.columns);
+  parallel_for(blocks_in(a.rows, size), [&](std::size_t index) {
+    const int first = static_cast<int>(index) * size;
+    work(first, std::min(size, a.rows - first));
+  });
+}
+
+/// Adds the Gram matrix of rows [first, last) to `sum`, one task for each band of `sum`.
+void add_gram_of_rows(Matrix& sum, const Matrix& a, std::span<const double> weights, int first, int last) {
+  const int d = a.columns;
+  constexpr int slab = 4 * block;
+  Matrix scaled(std::min(slab, last - first), d);
+  for (int start = first; start < last; start += slab) {
+    const int count = std::min(slab, last - start);
+    for (int i = 0; i < count; ++i) {
+      const double root = std::sqrt(weights[start + i]);
+      std::ranges::transform(a[start + i], scaled[i].begin(), [root](double x) { return root * x; });
+    }
+    const int bands = blocks_in(d, block);
+    const int height = blocks_in(d, bands);
+    parallel_for(bands, [&](std::size_t index) {
+      const int top = static_cast<int>(index) * height;
+      const int size = std::min(height, d - top);
+      const double* band = &scaled[0][top];
+      cblas_dsyrk(CblasRowMajor, CblasLower, CblasTrans, size, count, 1, band, d, 1, &sum[top][top], d);
+      if (top > 0)
+        cblas_dgemm(CblasRowMajor, CblasTrans, CblasNoTrans, size, top, count, 1, band, d, scaled[0].data(),
+                    d, 1, sum[top].data(), d);
+    });
+  }
+}
+
+Matrix transposed(const Matrix& a) {
+  Matrix result(a.columns, a.rows);
+  for (int start = 0; start < a.rows; start += 16)
+    for (int j = 0; j < a.columns; ++j)
+      for (int i = start; i < std::min(start + 16, a.rows); ++i) result[j][i] = a[i][j];
+  return result;
+}
+
+Vector matrix_vector(const Matrix& a, CBLAS_TRANSPOSE form, std::span<const double> x) {
+  Vector result(form == CblasTrans ? a.columns : a.rows);
+  keep_blas_serial();
+  if (!a.values.empty())
+    cblas_dgemv(CblasRowMajor, form, a.rows, a.columns, 1, a.values.data(), a.columns, x.data(), 1, 0,
+                result.data(), 1);
+  return result;
+}
+
+}  // namespace
+
+Matrix Matrix::identity(int size) {
+  Matrix result(size, size);
+  for (int i = 0; i < size; ++i) result[i][i] = 1;
+  return result;
+}
+
+double dot(std::span<const double> a, std::span<const double> b) {
+  keep_blas_serial();
+  return cblas_ddot(static_cast<blasint>(a.size()), a.data(), 1, b.data(), 1);
+}
+
+double norm(std::span<const double> a) { return std::sqrt(dot(a, a)); }
+
+void add_scaled(std::span<double> y, double factor, std::span<const double> x) {
+  keep_blas_serial();
+  cblas_daxpy(static_cast<blasint>(x.size()), factor, x.data(), 1, y.data(), 1);
+}
+
+void scale(std::span<double> x, double factor) {
+  for (double& value : x) value *= factor;
+}
+
+Vector times(const Matrix& a, std::span<const double> x) { return matrix_vector(a, CblasNoTrans, x); }
+
+Vector transposed_times(const Matrix& a, std::span<const double> x) {
+  return matrix_vector(a, CblasTrans, x);
+}
+
+Matrix times(const Matrix& a, const Matrix& b) {
+  Matrix result(a.rows, b.columns);
+  for_row_blocks(a, [&](int first, int count) {
+    cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, count, b.columns, a.columns, 1, a[first].data(),
+                a.columns, b.values.data(), b.columns, 0, result[first].data(), b.columns);
+  });
+  return result;
+}
+
+Matrix times_transposed(const Matrix& a, const Matrix& b) {
+  Matrix result(a.rows, b.rows);
+  keep_blas_serial();
+  if (!result.values.empty())
+    cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasTrans, a.rows, b.rows, a.columns, 1, a.values.data(),
+                a.columns, b.values.data(), b.columns, 0, result.values.data(), b.rows);
+  return result;
+}
+
+void apply_triangle(Matrix& a, const Matrix& lower) {
+  for_row_blocks(a, [&](int first, int count) {
+    cblas_dtrmm(CblasRowMajor, CblasRight, CblasLower, CblasTrans, CblasNonUnit, count, a.columns, 1,
+                lower.values.data(), a.columns, a[first].data(), a.columns);
+  });
+}
+
+void add_gram(Matrix& sum, const Matrix& a, std::span<const double> weights) {
+  if (a.values.empty()) return;
+  keep_blas_serial();
+  // A narrow sum has a single band, so a tall matrix is shared out by rows instead.
+  const int parts = a.columns > block ? 1 : std::min(blocks_in(a.rows, 16 * block), 16);
+  if (parts == 1) return add_gram_of_rows(sum, a, weights, 0, a.rows);
+  const int size = blocks_in(a.rows, parts);
+  std::vector<Matrix> partial(parts, Matrix(a.columns, a.columns));
+  parallel_for(parts, [&](std::size_t part) {
+    const int first = static_cast<int>(part) * size;
+    add_gram_of_rows(partial[part], a, weights, first, std::min(a.rows, first + size));
+  });
+  for (const Matrix& part : partial) add_scaled(sum.values, 1, part.values);
+}
+
+bool factor_cholesky(Matrix& a) {
+  keep_blas_serial();
+  char upper = 'U';
+  blasint info = 0;
+  BLASFUNC(dpotrf)(&upper, &a.rows, a.values.data(), &a.rows, &info);
+  for (int i = 0; i < a.rows; ++i)
+    if (!std::isfinite(a[i][i])) return false;
+  return info == 0;
+}
+
+void invert_triangle(Matrix& lower) {
+  keep_blas_serial();
+  char upper = 'U';
+  char general_diagonal = 'N';
+  blasint info = 0;
+  BLASFUNC(dtrtri)(&upper, &general_diagonal, &lower.rows, lower.values.data(), &lower.rows, &info);
+}
+
+void solve_triangle(const Matrix& lower, Matrix& b) {
+  keep_blas_serial();
+  parallel_for(blocks_in(b.columns, block), [&](std::size_t index) {
+    const int first = static_cast<int>(index) * block;
+    cblas_dtrsm(CblasRowMajor, CblasLeft, CblasLower, CblasNoTrans, CblasNonUnit, b.rows,
+                std::min(block, b.columns - first), 1, lower.values.data(), b.rows, &b[0][first], b.columns);
+  });
+}
+
+Matrix eigenvectors(Matrix a) {
+  keep_blas_serial();
+  const blasint size = a.rows;
+  const blasint work_size = 1 + 6 * size + 2 * size * size;
+  const blasint integer_work_size = 3 + 5 * size;
+  Vector values(size);
+  Vector work(work_size);
+  std::vector<blasint> integer_work(integer_work_size);
+  blasint info = 0;
+  dsyevd_("V", "U", &size, a.values.data(), &size, values.data(), work.data(), &work_size,
+          integer_work.data(), &integer_work_size, &info, 1, 1);
+  if (info != 0) throw NotConverged("the axes of the target's covariance could not be found");
+  return transposed(a);
+}
+
+// Elimination with row pivoting moves the scales into U, and leaves a well-conditioned L of the same span.
+double orthonormalise(Matrix& a) {
+  keep_blas_serial();
+  Matrix factors = transposed(a);
+  std::vector<blasint> swaps(a.columns);
+  blasint info = 0;
+  BLASFUNC(dgetrf)(&a.rows, &a.columns, factors.values.data(), &a.rows, swaps.data(), &info);
+  a = transposed(factors);
+  double log_volume = 0;
+  for (int j = a.columns - 1; j >= 0; --j) {
+    log_volume += std::log(std::abs(a[j][j]));
+    std::ranges::fill(a[j].subspan(j), 0.0);
+    a[j][j] = 1;
+    if (swaps[j] - 1 != j) std::ranges::swap_ranges(a[j], a[swaps[j] - 1]);
+  }
+  if (a.rows == a.columns) {
+    a = Matrix::identity(a.rows);
+    return log_volume;
+  }
+  Matrix gram(a.columns, a.columns);
+  add_gram(gram, a, Vector(a.rows, 1));
+  if (!factor_cholesky(gram)) throw NotConverged("the volume of the map back is beyond double precision");
+  for (int j = 0; j < a.columns; ++j) log_volume += std::log(gram[j][j]);
+  invert_triangle(gram);
+  apply_triangle(a, gram);
+  return log_volume;
+}
+
+Matrix select(const Matrix& a, std::span<const int> rows) {
+  Matrix result(static_cast<int>(rows.size()), a.columns);
+  for (int i = 0; i < result.rows; ++i) std::ranges::copy(a[rows[i]], result[i].begin());
+  return result;
+}
+
+std::vector<int> indices(std::size_t count) {
+  std::vector<int> result(count);
+  std::iota(result.begin(), result.end(), 0);
+  return result;
+}
+
+}  // namespace inandout::prepare

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+// Dense linear algebra. BLAS runs single-threaded on blocks that depend on the sizes alone, so results
+// are the same to the bit for any number of threads.
+namespace inandout::prepare {
+
+using Vector = std::vector<double>;
+
+/// Stored row by row.
+struct Matrix {
+  int rows = 0;
+  int columns = 0;
+  Vector values;
+
+  Matrix() = default;
+  Matrix(int row_count, int column_count)
+      : rows(row_count), columns(column_count), values(static_cast<std::size_t>(row_count) * column_count) {}
+  Matrix(int row_count, int column_count, Vector entries)
+      : rows(row_count), columns(column_count), values(std::move(entries)) {}
+  static Matrix identity(int size);
+
+  std::span<double> operator[](std::size_t row) { return {values.data() + row * columns, width()}; }
+  std::span<const double> operator[](std::size_t row) const {
+    return {values.data() + row * columns, width()};
+  }
+
+ private:
+  std::size_t width() const { return columns; }
+};
+
+double dot(std::span<const double> a, std::span<const double> b);
+double norm(std::span<const double> a);
+/// y += factor x
+void add_scaled(std::span<double> y, double factor, std::span<const double> x);
+void scale(std::span<double> x, double factor);
+
+Vector times(const Matrix& a, std::span<const double> x);
+Vector transposed_times(const Matrix& a, std::span<const double> x);
+Matrix times(const Matrix& a, const Matrix& b);
+/// a b', on the calling thread.
+Matrix times_transposed(const Matrix& a, const Matrix& b);
+/// a = a lower', for a lower triangular matrix.
+void apply_triangle(Matrix& a, const Matrix& lower);
+
+/// Adds a' diag(weights) a to the lower triangle of `sum`.
+void add_gram(Matrix& sum, const Matrix& a, std::span<const double> weights);
+/// Replaces the lower triangle of L L' by L; false if the matrix is not positive definite.
+bool factor_cholesky(Matrix& a);
+void invert_triangle(Matrix& lower);
+/// b = lower^-1 b
+void solve_triangle(const Matrix& lower, Matrix& b);
+/// The eigenvectors, as columns, of the symmetric matrix with this lower triangle.
+Matrix eigenvectors(Matrix a);
+/// Replaces independent columns by an orthonormal basis of their span, and returns ln of the volume that
+/// they spanned. Rows and columns may differ in scale by any factor.
+double orthonormalise(Matrix& a);
+
+template <class T>
+std::vector<T> select(const std::vector<T>& items, std::span<const int> chosen) {
+  std::vector<T> result;
+  result.reserve(chosen.size());
+  for (const int index : chosen) result.push_back(items[index]);
+  return result;
+}
+
+Matrix select(const Matrix& a, std::span<const int> rows);
+
+/// 0, 1, ..., count - 1
+std::vector<int> indices(std::size_t count);
+
+}  // namespace inandout::prepare

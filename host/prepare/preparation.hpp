@@ -1,0 +1,19 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "host/prepare/prepared.hpp"
+
+namespace inandout::prepare {
+
+/// Everything from the user's polytope to its rounded frame.
+Prepared prepare(Polytope polytope, const Watch& watch);
+
+/// For a polytope that is not empty, says which variable has no end, if one has none.
+std::optional<std::string> find_endless_variable(const Polytope& polytope, const Watch& watch);
+
+/// Throws `InputError`, with the diagnosis, if the body is empty.
+void require_points(const Prepared& body);
+
+}  // namespace inandout::prepare

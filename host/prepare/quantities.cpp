@@ -1,0 +1,145 @@
+#include "host/prepare/quantities.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "inandout/error.hpp"
+
+namespace inandout::prepare {
+namespace {
+
+/// Beyond this, and below its reciprocal, the squares of ratios overflow.
+constexpr double largest_number = 1e100;
+
+int variable_count(const Polytope& polytope) { return static_cast<int>(polytope.variables.size()); }
+
+void validate_range(const Polytope& polytope, int quantity) {
+  const Range range = range_of(polytope, quantity);
+  const auto usable = [](double bound) { return std::abs(bound) <= largest_number; };
+  if ((usable(range.lower) || range.lower == -infinity) && (usable(range.upper) || range.upper == infinity))
+    return;
+  throw InputError(
+      fmt::format("{} has the bounds {} and {}; each must be a number of size at most {}, or an infinity "
+                  "that leaves its side open",
+                  name_of(polytope, quantity), range.lower, range.upper, largest_number));
+}
+
+void validate_terms(const Polytope& polytope, int quantity) {
+  for (const Term& term : polytope.constraints[quantity - variable_count(polytope)].terms) {
+    if (term.variable < 0 || term.variable >= variable_count(polytope))
+      throw InputError(fmt::format("{} refers to the variable of index {}, but there are {} variables",
+                                   name_of(polytope, quantity), term.variable, polytope.variables.size()));
+    const double size = std::abs(term.coefficient);
+    if (size != 0 && !(size <= largest_number && size >= 1 / largest_number))
+      throw InputError(fmt::format("{} has the coefficient {} for {}; it must be 0, or of size {} to {}",
+                                   name_of(polytope, quantity), term.coefficient,
+                                   name_of(polytope, term.variable), 1 / largest_number, largest_number));
+  }
+}
+
+/// The width of the range or else the size of its bound; 0 if it has neither.
+double stated_size(Range range) {
+  if (std::isfinite(range.upper - range.lower) && !range.fixed()) return std::abs(range.upper - range.lower);
+  if (std::isfinite(range.lower)) return std::abs(range.lower);
+  return std::isfinite(range.upper) ? std::abs(range.upper) : 0;
+}
+
+}  // namespace
+
+void validate(const Polytope& polytope) {
+  if (polytope.variables.empty()) throw InputError("the polytope has no variables");
+  if (polytope.variables.size() > max_variables)
+    throw InputError(fmt::format("the polytope has {} variables; the limit is {}", polytope.variables.size(),
+                                 max_variables));
+  if (polytope.constraints.size() > max_constraints)
+    throw InputError(fmt::format("the polytope has {} constraints; the limit is {}",
+                                 polytope.constraints.size(), max_constraints));
+  for (int quantity = 0; quantity < quantity_count(polytope); ++quantity) {
+    validate_range(polytope, quantity);
+    if (quantity >= variable_count(polytope)) {
+      validate_terms(polytope, quantity);
+    } else if (!std::isfinite(polytope.variables[quantity].objective)) {
+      throw InputError(fmt::format("{} has the coefficient {} in the objective", name_of(polytope, quantity),
+                                   polytope.variables[quantity].objective));
+    }
+  }
+}
+
+int quantity_count(const Polytope& polytope) {
+  return static_cast<int>(polytope.variables.size() + polytope.constraints.size());
+}
+
+Range range_of(const Polytope& polytope, int quantity) {
+  const int row = quantity - variable_count(polytope);
+  if (row < 0) return {polytope.variables[quantity].lower, polytope.variables[quantity].upper};
+  return {polytope.constraints[row].lower, polytope.constraints[row].upper};
+}
+
+std::vector<Range> ranges_of(const Polytope& polytope) {
+  std::vector<Range> ranges(quantity_count(polytope));
+  for (int quantity = 0; quantity < std::ssize(ranges); ++quantity)
+    ranges[quantity] = range_of(polytope, quantity);
+  return ranges;
+}
+
+std::string name_of(const Polytope& polytope, int quantity) {
+  const int row = quantity - variable_count(polytope);
+  const std::string& name = row < 0 ? polytope.variables[quantity].name : polytope.constraints[row].name;
+  if (!name.empty()) return name;
+  return row < 0 ? fmt::format("variable {}", quantity + 1) : fmt::format("row {}", row + 1);
+}
+
+std::string describe(const Polytope& polytope, const std::vector<Limit>& limits) {
+  constexpr std::size_t most = 6;
+  std::string text;
+  for (std::size_t k = 0; k < std::min(limits.size(), most); ++k) {
+    const auto [quantity, upper] = limits[k];
+    if (k > 0) text += k + 1 == limits.size() ? " and " : ", ";
+    text += name_of(polytope, quantity);
+    const Range range = range_of(polytope, quantity);
+    if (quantity < variable_count(polytope))
+      text += fmt::format(" {} {}", range.fixed() ? "=" : (upper ? "<=" : ">="), range.end(upper));
+  }
+  if (limits.size() > most) text += fmt::format(" and {} more", limits.size() - most);
+  return text;
+}
+
+// Least squares in logarithms, by alternate sweeps: each term wants coefficient * unit of its variable to be
+// the unit of its constraint, and each quantity wants its stated size.
+Vector units_of(const Polytope& polytope) {
+  const int n = variable_count(polytope);
+  const int count = quantity_count(polytope);
+  Vector stated(count);
+  Vector votes(count);
+  for (int quantity = 0; quantity < count; ++quantity) {
+    const double size = stated_size(range_of(polytope, quantity));
+    votes[quantity] = size > 0 ? 1 : 1e-3;
+    stated[quantity] = size > 0 ? std::log2(size) : 0;
+  }
+  Vector logs = stated;
+  for (int sweep = 0; sweep < 6; ++sweep) {
+    Vector sums = stated;
+    Vector counts = votes;
+    for (int quantity = n; quantity < count; ++quantity) {
+      const std::vector<Term>& terms = polytope.constraints[quantity - n].terms;
+      for (const auto [variable, coefficient] : terms) {
+        if (coefficient == 0) continue;
+        sums[quantity] += std::ilogb(coefficient) + logs[variable];
+        ++counts[quantity];
+      }
+      logs[quantity] = sums[quantity] / counts[quantity];
+      for (const auto [variable, coefficient] : terms) {
+        if (coefficient == 0) continue;
+        sums[variable] += logs[quantity] - std::ilogb(coefficient);
+        ++counts[variable];
+      }
+    }
+    for (int variable = 0; variable < n; ++variable) logs[variable] = sums[variable] / counts[variable];
+  }
+  for (double& value : logs) value = std::exp2(value);
+  return logs;
+}
+
+}  // namespace inandout::prepare

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "host/prepare/matrix.hpp"
+#include "host/prepare/prepared.hpp"
+
+// A quantity is anything with bounds: the variables come first, then the sums of the constraints.
+namespace inandout::prepare {
+
+struct Range {
+  double lower;
+  double upper;
+
+  bool fixed() const { return lower == upper; }
+  double end(bool at_upper) const { return at_upper ? upper : lower; }
+};
+
+/// Throws `InputError` for a polytope that is too large, or holds a number or an index that makes no sense.
+void validate(const Polytope& polytope);
+
+int quantity_count(const Polytope& polytope);
+Range range_of(const Polytope& polytope, int quantity);
+std::vector<Range> ranges_of(const Polytope& polytope);
+std::string name_of(const Polytope& polytope, int quantity);
+/// A few of the limits, for a message: "ATPM >= 8.39, row 3 and 4 more".
+std::string describe(const Polytope& polytope, const std::vector<Limit>& limits);
+
+/// A typical size for each quantity, from equilibrating coefficients and bounds. It steers the choice of
+/// pivots and the starting point; no tolerance depends on it.
+Vector units_of(const Polytope& polytope);
+
+}  // namespace inandout::prepare

@@ -1,0 +1,181 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "host/prepare/centre.hpp"
+#include "host/prepare/ellipsoid.hpp"
+#include "host/prepare/frame.hpp"
+#include "host/prepare/memory.hpp"
+#include "host/prepare/preparation.hpp"
+#include "inandout/error.hpp"
+
+namespace inandout {
+namespace prepare {
+namespace {
+
+void require_numbers(const Vector& values, std::size_t count, std::string_view name) {
+  if (values.size() != count)
+    throw InputError(
+        fmt::format("the {} has {} entries, but the body's variables need {}", name, values.size(), count));
+  for (std::size_t k = 0; k < count; ++k)
+    if (!std::isfinite(values[k]))
+      throw InputError(fmt::format("entry {} of the {} is {}", k + 1, name, values[k]));
+}
+
+Matrix basis_of(const Frame& frame) { return {frame.variables(), frame.dimension, frame.basis}; }
+
+/// Measures distances from a Gaussian's mean in its standard deviations.
+class Standardiser {
+ public:
+  Standardiser(const Gaussian& gaussian, int n) : mean_(gaussian.mean), sigma_(gaussian.sigma) {
+    if (mean_.empty()) mean_.resize(n);
+    require_numbers(mean_, n, "mean");
+    if (gaussian.covariance.empty()) {
+      if (!(sigma_ > 0 && std::isfinite(sigma_)))
+        throw InputError(fmt::format("sigma is {}, but must be positive and finite", sigma_));
+      return;
+    }
+    require_numbers(gaussian.covariance, static_cast<std::size_t>(n) * n, "covariance");
+    root_ = Matrix(n, n, gaussian.covariance);
+    for (int i = 0; i < n; ++i)
+      for (int j = 0; j < i; ++j) {
+        if (std::abs(root_[i][j] - root_[j][i]) > 1e-6 * std::sqrt(std::abs(root_[i][i] * root_[j][j])))
+          throw InputError(fmt::format("the covariance is not symmetric: row {}, column {} is {}, against {}",
+                                       i + 1, j + 1, root_[i][j], root_[j][i]));
+        root_[i][j] = (root_[i][j] + root_[j][i]) / 2;
+      }
+    if (!factor_cholesky(root_))
+      throw InputError(
+          "the covariance is not positive definite in double precision; state a direction without variance "
+          "as "
+          "an equality of the body");
+  }
+
+  Matrix directions(Matrix columns) const {
+    if (root_.rows == 0) {
+      scale(columns.values, 1 / sigma_);
+    } else {
+      solve_triangle(root_, columns);
+    }
+    return columns;
+  }
+
+  Vector point(Vector x) const {
+    add_scaled(x, -1, mean_);
+    return directions(Matrix(static_cast<int>(mean_.size()), 1, std::move(x))).values;
+  }
+
+ private:
+  Vector mean_;
+  double sigma_;
+  Matrix root_;
+};
+
+Region region_of(const Frame& frame) {
+  return {Matrix(frame.facets(), frame.dimension, frame.normals), frame.offsets};
+}
+
+/// Rounds a region of the body's frame for its potential.
+void round_for_potential(Region& region, const Watch& watch) {
+  if (!find_centre(region, 300, watch))
+    throw NotConverged(
+        "the target's mode in the body was not found: their scales differ beyond double precision");
+  fit_ellipsoid(region, watch);
+}
+
+Frame frame_of_region(const Prepared& body, const Region& region) {
+  const Matrix basis = basis_of(body.frame);
+  Vector shift = body.frame.shift;
+  add_scaled(shift, 1, times(basis, region.origin));
+  Frame frame = frame_of(body.polytope, body.limits, std::move(shift), times(basis, region.axes),
+                         body.frame.log_jacobian + region.log_determinant);
+  rescale(frame, std::min(1.0, least_offset(frame)));
+  return frame;
+}
+
+/// Turns the axes to those of the precision, unless they are so already.
+void diagonalise(Region& region) {
+  const int d = region.dimension();
+  Matrix precision(d, d);
+  add_gram(precision, region.springs, Vector(region.springs.rows, 1));
+  for (int i = 0; i < d; ++i)
+    for (int j = 0; j < i; ++j)
+      if (std::abs(precision[i][j]) > 1e-12) {
+        region.axes = times(region.axes, eigenvectors(std::move(precision)));
+        return;
+      }
+}
+
+ShapedTarget flat_target(const Frame& frame) {
+  return {frame, Vector(frame.dimension), Vector(frame.dimension)};
+}
+
+ShapedTarget shape(const Prepared& body, const Uniform& /*target*/, const Watch& /*watch*/) {
+  if (body.status == Status::unbounded)
+    throw InputError(fmt::format("the body is unbounded, so it has no uniform law: {}", body.diagnosis));
+  return flat_target(body.frame);
+}
+
+ShapedTarget shape(const Prepared& body, const Gaussian& gaussian, const Watch& watch) {
+  const Standardiser standardiser(gaussian, body.frame.variables());
+  if (body.status == Status::point) return flat_target(body.frame);
+  Region region = region_of(body.frame);
+  region.springs = standardiser.directions(basis_of(body.frame));
+  region.stretches = standardiser.point(body.frame.shift);
+  round_for_potential(region, watch);
+  diagonalise(region);
+
+  ShapedTarget shaped = flat_target(frame_of_region(body, region));
+  Matrix springs = standardiser.directions(basis_of(shaped.frame));
+  const Vector stretches = standardiser.point(shaped.frame.shift);
+  shaped.slope = transposed_times(springs, stretches);
+  for (int i = 0; i < springs.rows; ++i)
+    for (int k = 0; k < springs.columns; ++k) shaped.precision[k] += springs[i][k] * springs[i][k];
+  // Only the part of the distance from the mean that lies along the hull counts.
+  const double log_root_determinant = orthonormalise(springs);
+  const Vector along = transposed_times(springs, stretches);
+  shaped.log_density = log_root_determinant - shaped.frame.log_jacobian - dot(along, along) / 2 -
+                       springs.columns * std::log(2 * std::numbers::pi) / 2;
+  return shaped;
+}
+
+/// The integral is finite exactly if the sets on which the density exceeds a level are bounded.
+void require_finite_integral(const Prepared& body, const Vector& slope, const Watch& watch) {
+  Polytope level_set = body.polytope;
+  level_set.add_inequality(slope, 0);
+  if (const auto endless = find_endless_variable(level_set, watch))
+    throw InputError(
+        fmt::format("the body is unbounded and the exponential has no finite integral on it: {} while the "
+                    "density does not fall",
+                    *endless));
+}
+
+ShapedTarget shape(const Prepared& body, const Exponential& exponential, const Watch& watch) {
+  require_numbers(exponential.slope, body.frame.variables(), "slope");
+  if (body.status == Status::unbounded) require_finite_integral(body, exponential.slope, watch);
+  ShapedTarget shaped = flat_target(body.frame);
+  if (body.status != Status::point) {
+    Region region = region_of(body.frame);
+    region.slope = transposed_times(basis_of(body.frame), exponential.slope);
+    round_for_potential(region, watch);
+    shaped.frame = frame_of_region(body, region);
+    shaped.slope = transposed_times(basis_of(shaped.frame), exponential.slope);
+  }
+  shaped.log_density = -dot(exponential.slope, shaped.frame.shift);
+  return shaped;
+}
+
+}  // namespace
+}  // namespace prepare
+
+ShapedTarget shape_target(const Prepared& body, const Target& target, const Watch& watch) {
+  prepare::require_points(body);
+  const auto frame_entries = static_cast<double>(body.frame.normals.size() + body.frame.basis.size());
+  prepare::require_memory((std::holds_alternative<Uniform>(target) ? 1 : 5) * frame_entries * sizeof(double),
+                          "rounding for the target");
+  return std::visit([&](const auto& kind) { return prepare::shape(body, kind, watch); }, target);
+}
+
+}  // namespace inandout

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <random>
+#include <vector>
+
+#include "host/prepare/matrix.hpp"
+#include "host/prepare/prepared.hpp"
+
+namespace inandout::testing {
+
+using prepare::Matrix;
+using prepare::Vector;
+using Random = std::mt19937_64;
+
+double uniform(Random& random, double low, double high);
+Vector normal_vector(Random& random, int size);
+Matrix rotation(Random& random, int size);
+
+Polytope box(const Vector& lower, const Vector& upper);
+/// [-1, 1] in each variable.
+Polytope cube(int dimension);
+/// Each variable at least 0.
+Polytope orthant(int dimension);
+/// Variables that are at least 0 and sum to 1.
+Polytope simplex(int variables);
+/// Doubly stochastic matrices.
+Polytope birkhoff(int size);
+/// Random half-spaces at distances from 1 to `farthest`.
+Polytope random_polytope(Random& random, int dimension, int rows, double farthest);
+/// A flux network with about `dimension` degrees of freedom, shared cofactors, dead ends, and reactions that
+/// only their directions block.
+Polytope network(Random& random, int reactions, int dimension);
+
+/// The polytope in variables y with x = map (y - centre); bounds become rows.
+Polytope pulled_back(const Polytope& polytope, const Matrix& map, const Vector& centre);
+
+/// The worst violation of the polytope by points on the frame's boundary, relative to the size of the terms.
+double worst_violation(const Polytope& polytope, const Frame& frame);
+
+}  // namespace inandout::testing
