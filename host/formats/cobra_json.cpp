@@ -13,6 +13,9 @@ namespace {
 
 using Json = nlohmann::json;
 
+/// A parsed value can take 30 times the room of its text.
+constexpr std::size_t max_values = 20'000'000;
+
 /// The length of the string, bare word or single mark that `text` starts with.
 std::size_t token_length(std::string_view text) {
   if (!text.starts_with('"'))
@@ -23,16 +26,19 @@ std::size_t token_length(std::string_view text) {
 }
 
 /// Python writes Infinity and NaN bare, and others write 1e999. A JSON parser refuses them all, so this
-/// puts them in quotes. It checks the nesting on the way.
+/// puts them in quotes. It checks the limits on the way.
 std::string with_infinities_quoted(const Source& source) {
   const std::string_view text = source.text();
   std::string result;
   result.reserve(text.size());
   int depth = 0;
+  std::size_t values = 0;
   for (std::size_t offset = 0; offset < text.size();) {
     const std::string_view token = text.substr(offset, token_length(text.substr(offset)));
     if (token == "{" || token == "[") source.check_nesting(++depth, offset);
     if (token == "}" || token == "]") --depth;
+    if ((token == "," || token == "{" || token == "[") && ++values > max_values)
+      source.fail(fmt::format("the file has more than the limit of {} values", max_values));
     const bool may_be_number = token.size() > 2 && token[0] != '"';
     if (may_be_number && (token == "NaN" || (parse_number(token) && !parse_finite(token)))) {
       result += fmt::format("\"{}\"", token);

@@ -60,10 +60,6 @@ Polytope read_csv(const Source& source) {
     const std::span row = std::span(table.values).subspan(i * table.columns, table.columns);
     polytope.add_inequality(row.first(table.columns - 1), row.back());
     polytope.constraints.back().name = row_name(i + 1, sheet.row_lines[i]);
-    if (!sheet.row_names.empty() && is_one_of(sheet.row_names[i], {"total", "sum", "mean", "average"}) &&
-        i + 1 == table.rows)
-      source.fail(sheet.row_lines[i], fmt::format("the last row, {}, may be a summary; delete or rename it",
-                                                  shown(sheet.row_names[i])));
   }
   return polytope;
 }

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <span>
 #include <unordered_set>
 #include <utility>
 
 #include "host/formats/linear_program.hpp"
+#include "host/formats/mps_fields.hpp"
 #include "host/formats/number.hpp"
 #include "host/formats/readers.hpp"
 #include "host/formats/text.hpp"
@@ -15,36 +15,7 @@
 namespace inandout::formats {
 namespace {
 
-using Fields = std::vector<std::string_view>;
-
 enum class Section { none, sense, rows, columns, rhs, ranges, bounds };
-
-Fields free_fields(std::string_view line) {
-  constexpr std::size_t more_than_any_line_has = 7;
-  Fields fields;
-  for (std::string_view word; fields.size() < more_than_any_line_has && !(word = take_word(line)).empty();) {
-    if (word == "$") break;  // a comment follows
-    fields.push_back(word);
-  }
-  return fields;
-}
-
-/// The fields by their columns, where names may hold blanks; none if the line is not laid out so.
-Fields fixed_fields(std::string_view line) {
-  constexpr std::array<std::pair<std::size_t, std::size_t>, 6> spans{
-      {{1, 3}, {4, 12}, {14, 22}, {24, 36}, {39, 47}, {49, 61}}};
-  const auto slice = [&](std::size_t from, std::size_t to) {
-    return trimmed(line.substr(std::min(from, line.size()), to - from));
-  };
-  Fields fields;
-  std::size_t previous_end = 0;
-  for (const auto& [from, to] : spans) {
-    if (!slice(previous_end, from).empty()) return {};
-    if (!slice(from, to).empty()) fields.push_back(slice(from, to));
-    previous_end = to;
-  }
-  return slice(previous_end, std::string_view::npos).empty() ? fields : Fields{};
-}
 
 class MpsChecker {
  public:
@@ -99,7 +70,7 @@ class MpsChecker {
   }
 
   void read_entry(const Fields& words, std::string_view line) {
-    // Only a name with a blank in it needs the fixed layout, and then that name is a row or a new column.
+    // Only a name with a blank in it needs the fixed layout.
     const Fields fixed = fixed_fields(line);
     const bool is_fixed = !fixed.empty() && fixed.size() < words.size() && !fits_free_layout(words);
     const Fields& fields = is_fixed ? fixed : words;
@@ -168,12 +139,6 @@ class MpsChecker {
     }
   }
 
-  static bool bound_has_value(std::string_view type) { return !is_one_of(type, {"fr", "mi", "pl", "bv"}); }
-
-  static std::size_t bound_column_field(const Fields& fields) {
-    return fields.size() > (bound_has_value(fields[0]) ? 3 : 2) ? 2 : 1;
-  }
-
   void read_bound(const Fields& fields) {
     const std::string_view type = fields[0];
     const bool sets_lower = is_one_of(type, {"lo", "li", "mi", "fx", "fr", "bv"});
@@ -205,17 +170,9 @@ class MpsChecker {
   }
 
   double number(std::string_view word) const {
-    std::string text(word);
-    std::ranges::replace_if(text, [](char c) { return to_lower(c) == 'd'; }, 'e');  // Fortran's exponent
-    const auto value = parse_number(text);
+    const auto value = parse_mps_number(word);
     if (!value) fail(why_not_finite(word));
     return static_cast<double>(*value);
-  }
-
-  static std::string in_capitals(std::string_view word) {
-    std::string result(word);
-    for (char& c : result) c = c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c;
-    return result;
   }
 
   std::string& text_of(Section section) { return texts_[static_cast<std::size_t>(section)]; }

@@ -1,14 +1,18 @@
 #include "host/formats/sbml_text.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <string_view>
 
 #include "host/formats/number.hpp"
 #include "host/formats/text.hpp"
-#include "inandout/polytope.hpp"
 
 namespace inandout::formats {
 namespace {
+
+/// libSBML takes about 4 kB for each.
+constexpr std::size_t max_elements = 1'000'000;
 
 struct Markup {
   std::string_view text;
@@ -70,6 +74,7 @@ std::string essential_sbml(const Source& source) {
   int depth = 0;
   int dropped_from = 0;  // the depth of the element being left out, or 0
   std::size_t reactions = 0;
+  std::size_t elements = 0;
   std::size_t offset = 0;
   for (std::size_t start = 0; (start = text.find('<', offset)) != std::string_view::npos;) {
     pass_on(text.substr(offset, start - offset), dropped_from == 0);
@@ -81,6 +86,8 @@ std::string essential_sbml(const Source& source) {
                     "this is not SBML: the outermost element is " + shown(markup.name));
       if (dropped_from == 0 && is_dispensable(markup.name)) dropped_from = depth;
       if (dropped_from == 0 && markup.name == "reaction") ++reactions;
+      if (dropped_from == 0 && ++elements > max_elements)
+        source.fail(fmt::format("the model has more than the limit of {} XML elements", max_elements));
     }
     // The file's own declaration names its encoding, and must come first.
     if (depth == 0 && markup.text.starts_with("<?xml version=") && result.starts_with(declaration)) {

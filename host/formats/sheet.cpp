@@ -7,6 +7,7 @@
 #include <span>
 
 #include "host/formats/number.hpp"
+#include "host/formats/number_cells.hpp"
 #include "host/formats/records.hpp"
 #include "host/formats/text.hpp"
 
@@ -15,16 +16,15 @@ namespace {
 
 using Cells = std::span<const std::string>;
 
-std::string with_decimal_point(std::string cell) {
-  std::ranges::replace(cell, ',', '.');
-  return cell;
+bool is_filled(const std::string& cell) { return !cell.empty(); }
+
+bool looks_like_unit(std::string_view cell) {
+  return cell == "-" || cell.starts_with('(') || cell.starts_with('[');
 }
 
-/// Whether the cell was meant as a number, even if it is not a valid one.
-bool looks_numeric(std::string_view cell) {
-  return is_one_of(cell, {"nan", "-nan", "#n/a"}) || parse_number(with_decimal_point(std::string(cell))) ||
-         (std::ranges::any_of(cell, is_digit) &&
-          cell.find_first_not_of("0123456789+-.,/%$()' ") == std::string_view::npos);
+bool names_the_labels(std::string_view name) {
+  return is_one_of(name,
+                   {"id", "index", "row", "no", "no.", "#", "name", "label", "constraint", "unnamed: 0"});
 }
 
 /// Whether the cells are 0, 1, 2, ..., as pandas names columns by default.
@@ -32,48 +32,6 @@ bool counts_from_zero(Cells cells) {
   std::size_t expected = 0;
   return std::ranges::all_of(cells, [&](const std::string& cell) { return parse_count(cell) == expected++; });
 }
-
-/// Reads numbers with a decimal point or a decimal comma, and refuses a file that leaves open which it uses.
-class NumberCells {
- public:
-  explicit NumberCells(const Source& source) : source_(source) {}
-
-  double read(const std::string& cell, std::size_t line, std::size_t column) {
-    if (cell.empty()) source_.fail(line, fmt::format("column {} is empty; write 0 if that is meant", column));
-    const std::size_t comma = cell.find(',');
-    const auto value =
-        comma == std::string::npos ? parse_finite(cell) : parse_finite(with_decimal_point(cell));
-    if (!value) source_.fail(line, fmt::format("in column {}, {}", column, why_not_finite(cell)));
-
-    has_point_ = has_point_ || cell.find('.') != std::string::npos;
-    if (comma != std::string::npos) {
-      if (comma_line_ == 0) comma_line_ = line, comma_cell_ = cell;
-      comma_is_decimal_ = comma_is_decimal_ || !may_group_thousands(cell, comma);
-    }
-    return *value;
-  }
-
-  void check_unambiguous() const {
-    if (comma_line_ != 0 && (has_point_ || !comma_is_decimal_))
-      source_.fail(comma_line_,
-                   fmt::format("the comma in {} may mark decimals or thousands; save the numbers "
-                               "with decimal points and no thousands separators",
-                               shown(comma_cell_)));
-  }
-
- private:
-  static bool may_group_thousands(std::string_view cell, std::size_t comma) {
-    const std::size_t first_digit = cell.find_first_of("0123456789");
-    return cell.size() - comma == 4 && is_digits(cell.substr(comma + 1)) && first_digit < comma &&
-           comma - first_digit <= 3 && cell[first_digit] != '0';
-  }
-
-  const Source& source_;
-  std::string comma_cell_;
-  std::size_t comma_line_ = 0;
-  bool has_point_ = false;
-  bool comma_is_decimal_ = false;
-};
 
 class SheetReader {
  public:
@@ -101,7 +59,8 @@ class SheetReader {
         if (may_be_header && (header_.cells.empty() || header_.is_comment)) header_ = record;
       } else if (holds_numbers(record.cells)) {
         return;
-      } else {
+      } else if (record.cells.size() != header_.cells.size() ||
+                 std::ranges::none_of(record.cells, looks_like_unit)) {
         header_ = record;
       }
     }
@@ -132,36 +91,42 @@ class SheetReader {
 
   void lay_out(const Record& first) {
     width_ = first.cells.size();
-    const auto is_filled = [](const std::string& cell) { return !cell.empty(); };
     margin_ = std::ranges::find_if(first.cells, is_filled) - first.cells.begin();
-    const std::string& corner = first.cells[margin_];
+    first_label_ = first.cells[margin_];
+    const bool has_text_labels = !looks_numeric(first_label_) && width_ > margin_ + 1;
 
     std::vector<std::string>& names = header_.cells;
-    has_text_labels_ = !looks_numeric(corner) && width_ > margin_ + 1;
     // R leaves out the cell above its row labels.
-    if (has_text_labels_ && names.size() + 1 == width_ && names.size() > 1) names.insert(names.begin(), "");
+    if (has_text_labels && names.size() + 1 == width_ && names.size() > 1) names.insert(names.begin(), "");
     const bool has_header = names.size() == width_;
-    if (has_header && margin_ > 0 && is_filled(names[margin_ - 1])) numbers_.read("", first.line, margin_);
-    const bool has_index =
-        has_header && is_one_of(names[margin_], {"", "id", "index", "row", "no", "no.", "#", "name", "label",
-                                                 "constraint", "unnamed: 0"});
-    first_number_ = margin_ + (has_text_labels_ || (has_index && width_ > margin_ + 1) ? 1 : 0);
-    has_text_labels_ = has_text_labels_ && !has_index;
-    sheet_.table.columns = width_ - first_number_;
+    has_header ? check_header(first) : check_lack_of_header(first);
 
+    if (has_text_labels) labels_ = Labels::text;
+    if (has_header && width_ > margin_ + 1) {
+      if (names_the_labels(names[margin_])) labels_ = has_text_labels ? Labels::any : Labels::counted;
+      if (names[margin_].empty()) labels_ = Labels::any;
+    }
+    first_number_ = margin_ + (labels_ == Labels::none ? 0 : 1);
+    sheet_.table.columns = width_ - first_number_;
     if (has_header) {
       sheet_.column_names.assign(names.begin() + static_cast<std::ptrdiff_t>(first_number_), names.end());
       sheet_.header_line = header_.line;
-    } else if (std::ranges::count_if(names, is_filled) > 1 && !header_.is_comment &&
-               !records_.splits_at_blanks() && names.size() + 1 >= width_) {
-      source_.fail(header_.line, fmt::format("the header has {} cells, but line {} has {}", names.size(),
-                                             first.line, width_));
-    } else {
-      refuse_numbered_header(first);
     }
   }
 
-  void refuse_numbered_header(const Record& first) const {
+  void check_header(const Record& first) const {
+    const Cells names = header_.cells;
+    if (margin_ > 0 && is_filled(names[margin_ - 1])) numbers_.refuse("", first.line, margin_);
+    if (records_.splits_at_blanks() && looks_numeric(names[0]))
+      source_.fail(header_.line, "this line is neither a header nor a row of numbers");
+  }
+
+  void check_lack_of_header(const Record& first) const {
+    const Cells names = header_.cells;
+    if (!header_.is_comment && !records_.splits_at_blanks() && names.size() + 1 >= width_ &&
+        std::ranges::count_if(names, is_filled) > 1)
+      source_.fail(header_.line, fmt::format("the header has {} cells, but line {} has {}", names.size(),
+                                             first.line, width_));
     if (width_ < 2 || !counts_from_zero(first.cells)) return;
     const auto second = next_row();
     const auto has_point = [](const std::string& cell) { return cell.find('.') != std::string::npos; };
@@ -173,24 +138,35 @@ class SheetReader {
   void add_row(const Record& record) {
     const Cells cells = record.cells;
     if (cells.size() != width_)
-      source_.fail(record.line, fmt::format("there are {} cells, but line {} has {}", cells.size(),
+      source_.fail(record.line, fmt::format("the count of cells is {}, but on line {} it is {}", cells.size(),
                                             sheet_.row_lines.front(), width_));
     source_.check_size(0, sheet_.table.rows + 1, record.line);
     for (std::size_t j = 0; j < margin_; ++j)
-      if (!cells[j].empty()) numbers_.read("", sheet_.row_lines.front(), j + 1);
-    if (first_number_ > margin_) add_label(cells[margin_]);
+      if (!cells[j].empty()) numbers_.refuse("", sheet_.row_lines.front(), j + 1);
+    if (labels_ != Labels::none) check_label(cells[margin_], record.line);
     for (std::size_t j = first_number_; j < width_; ++j)
       sheet_.table.values.push_back(numbers_.read(cells[j], record.line, j + 1));
     sheet_.row_lines.push_back(record.line);
     ++sheet_.table.rows;
   }
 
-  void add_label(const std::string& label) {
+  void check_label(const std::string& label, std::size_t line) const {
     // Numbers further down show that the first cell was a mistyped number, not a label.
-    if (has_text_labels_ && looks_numeric(label))
-      numbers_.read(sheet_.row_names.front(), sheet_.row_lines.front(), margin_ + 1);
-    sheet_.row_names.push_back(label);
+    if (labels_ == Labels::text && looks_numeric(label))
+      numbers_.refuse(first_label_, sheet_.row_lines.front(), margin_ + 1);
+    if (labels_ == Labels::counted &&
+        parse_count(label) != parse_count(first_label_).value_or(0) + sheet_.table.rows)
+      source_.fail(
+          line, fmt::format(
+                    "the column {} does not count the rows; rename it if it holds values, or else delete it",
+                    shown(header_.cells[margin_])));
+    if (is_one_of(label, {"total", "sum", "mean", "average"}) && sheet_.table.rows > 1 && !next_row())
+      source_.fail(line,
+                   fmt::format("the last row, {}, may be a summary; delete or rename it", shown(label)));
   }
+
+  /// What the first column must hold to count as row labels.
+  enum class Labels { none, text, counted, any };
 
   const Source& source_;
   Records records_;
@@ -200,7 +176,8 @@ class SheetReader {
   std::size_t width_ = 0;
   std::size_t margin_ = 0;  ///< empty columns on the left
   std::size_t first_number_ = 0;
-  bool has_text_labels_ = false;  ///< labels that only their being text marks as such
+  Labels labels_ = Labels::none;
+  std::string first_label_;
 };
 
 }  // namespace

@@ -14,7 +14,7 @@ struct Sheet {
   Table table;
   std::vector<std::string> column_names;  ///< empty without a header
   std::size_t header_line = 0;
-  std::vector<std::string> row_names;  ///< empty without a column of labels
+
   std::vector<std::size_t> row_lines;
 };
 

@@ -45,16 +45,19 @@ Source Source::read(const std::filesystem::path& path, std::size_t max_bytes) {
 
   std::string bytes;
   std::vector<char> chunk(std::size_t{1} << 18);
-  for (int count = 0; (count = gzread(file.get(), chunk.data(), chunk.size())) > 0;) {
+  for (;;) {
+    gzclearerr(file.get());  // makes zlib notice a cut that falls exactly between two chunks
+    const int count = gzread(file.get(), chunk.data(), chunk.size());
+    // A file that is cut short still gives data, and the next read would clear the error.
+    int status = Z_OK;
+    gzerror(file.get(), &status);
+    if (status == Z_ERRNO) fail_to_read(path, std::generic_category().message(errno));
+    if (status != Z_OK) fail_to_read(path, "its gzip data is damaged or cut short");
+    if (count <= 0) break;
     if (bytes.size() + count > max_bytes)
       fail_to_read(path, fmt::format("it holds more than the limit of {} MiB, unpacked", max_bytes >> 20));
     bytes.append(chunk.data(), count);
   }
-
-  int status = Z_OK;
-  gzerror(file.get(), &status);
-  if (status == Z_ERRNO) fail_to_read(path, std::generic_category().message(errno));
-  if (status != Z_OK) fail_to_read(path, "its gzip data is damaged or cut short");
   return {path.string(), std::move(bytes)};
 }
 

@@ -20,6 +20,12 @@ inline bool is_one_of(std::string_view word, std::initializer_list<std::string_v
       choices, [&](std::string_view choice) { return std::ranges::equal(word, choice, {}, to_lower); });
 }
 
+inline std::string in_capitals(std::string_view word) {
+  std::string result(word);
+  for (char& c : result) c = c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c;
+  return result;
+}
+
 inline std::string_view trimmed(std::string_view text) {
   while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
   while (!text.empty() && is_space(text.back())) text.remove_suffix(1);

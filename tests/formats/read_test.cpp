@@ -1,0 +1,54 @@
+#include "host/formats/source.hpp"
+#include "tests/formats/examples.hpp"
+#include "tests/formats/support.hpp"
+
+namespace inandout::test {
+namespace {
+
+TEST(Read, PackagingDoesNotMatter) {
+  const Folder folder;
+  for (const auto& [name, text] : examples) {
+    SCOPED_TRACE(name);
+    const std::string expected = describe(read_text(name, text));
+    EXPECT_EQ(describe(read_polytope(folder.write_gzipped(std::string(name) + ".GZ", text))), expected);
+    EXPECT_EQ(describe(read_text("no_extension", text)), expected);
+    EXPECT_EQ(describe(read_text(name, "\xEF\xBB\xBF" + replaced(text, "\n", "\r\n"))), expected);
+    EXPECT_EQ(describe(read_text(name, "\r" + replaced(text, "\n", "\r"))), expected);
+  }
+}
+
+TEST(Read, AdvisesHowToConvertOtherFormats) {
+  EXPECT_THAT(refusal("model.mat", "MATLAB"), HasSubstr("load_matlab_model"));
+  EXPECT_THAT(refusal("cube.ext", "begin"), HasSubstr("ConvexHull"));
+  EXPECT_THAT(refusal("book.XLSX", "PK"), HasSubstr("save the sheet as CSV"));
+}
+
+TEST(Read, RefusesWhatIsNotText) {
+  const Folder folder;
+  EXPECT_THAT(refusal("a.ine", " \n"), HasSubstr("a.ine: the file has no content"));
+  EXPECT_THAT(refusal("a.csv", {"\xFF\xFE"
+                                "1\0",
+                                4}),
+              HasSubstr("UTF-16"));
+  EXPECT_THAT(refusal([&] { read_polytope(folder / "absent.ine"); }), HasSubstr("absent.ine: No such file"));
+  EXPECT_THAT(refusal([&] { read_polytope(folder / "."); }), HasSubstr("Is a directory"));
+}
+
+TEST(Read, RefusesDamagedOrOversizedGzip) {
+  const Folder folder;
+  for (const std::size_t size : {100, 1 << 20}) {
+    const auto cut = folder.write_gzipped("cut.csv.gz", std::string(size, '0'));
+    std::filesystem::resize_file(cut, std::filesystem::file_size(cut) - 6);
+    EXPECT_THAT(refusal([&] { read_polytope(cut); }), HasSubstr("cut short")) << size;
+  }
+
+  const auto large = folder.write_gzipped("large.gz", std::string(2 << 20, '0'));
+  EXPECT_THAT(refusal([&] { formats::Source::read(large, 1 << 20); }), HasSubstr("the limit of 1 MiB"));
+}
+
+TEST(Read, MessagesHoldNoControlCharacters) {
+  EXPECT_THAT(refusal("a.ine", replaced(triangle_ine, "3/2", "\x1B[2J")), HasSubstr("'?[2J'"));
+}
+
+}  // namespace
+}  // namespace inandout::test
