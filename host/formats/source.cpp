@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <cstdio>
 #include <memory>
 #include <system_error>
 #include <vector>
@@ -15,8 +16,52 @@
 namespace inandout::formats {
 namespace {
 
+constexpr std::size_t chunk_size = std::size_t{1} << 16;
+
 [[noreturn]] void fail_to_read(const std::filesystem::path& path, std::string_view cause) {
   throw InputError(fmt::format("cannot read {}: {}", path.string(), cause));
+}
+
+void check_length(std::size_t length, const std::filesystem::path& path, std::size_t max_bytes) {
+  if (length > max_bytes)
+    fail_to_read(path, fmt::format("it holds more than the limit of {} MiB, unpacked", max_bytes >> 20));
+}
+
+std::string read_bytes(const std::filesystem::path& path, std::size_t max_bytes) {
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rbe"), std::fclose);
+  std::string bytes;
+  std::vector<char> chunk(chunk_size);
+  while (file && std::feof(file.get()) == 0 && std::ferror(file.get()) == 0) {
+    const std::size_t count = std::fread(chunk.data(), 1, chunk.size(), file.get());
+    check_length(bytes.size() + count, path, max_bytes);
+    bytes.append(chunk.data(), count);
+  }
+  if (!file || std::ferror(file.get()) != 0) fail_to_read(path, std::generic_category().message(errno));
+  return bytes;
+}
+
+/// Does not use `gzread`, which can take a file that is cut short for a whole one.
+std::string gunzip(std::string& packed, const std::filesystem::path& path, std::size_t max_bytes) {
+  z_stream stream{};
+  constexpr int expect_gzip_header = 16;
+  if (inflateInit2(&stream, MAX_WBITS + expect_gzip_header) != Z_OK) throw std::bad_alloc();
+  const std::unique_ptr<z_stream, int (*)(z_stream*)> owner(&stream, inflateEnd);
+  stream.next_in = reinterpret_cast<Bytef*>(packed.data());
+  stream.avail_in = packed.size();
+
+  std::string bytes;
+  std::vector<char> chunk(chunk_size);
+  for (int status = Z_OK; status != Z_STREAM_END || stream.avail_in > 0;) {
+    if (status == Z_STREAM_END) inflateReset(&stream);  // parallel packers join several streams
+    stream.next_out = reinterpret_cast<Bytef*>(chunk.data());
+    stream.avail_out = chunk.size();
+    status = inflate(&stream, Z_NO_FLUSH);
+    if (status != Z_OK && status != Z_STREAM_END) fail_to_read(path, "its gzip data is damaged or cut short");
+    const std::size_t count = chunk.size() - stream.avail_out;
+    check_length(bytes.size() + count, path, max_bytes);
+    bytes.append(chunk.data(), count);
+  }
+  return bytes;
 }
 
 void unify_line_ends(std::string& text) {
@@ -39,25 +84,8 @@ Source::Source(std::string name, std::string bytes) : name_(std::move(name)), te
 }
 
 Source Source::read(const std::filesystem::path& path, std::size_t max_bytes) {
-  // zlib passes through a file that is not gzipped.
-  const std::unique_ptr<gzFile_s, int (*)(gzFile)> file(gzopen(path.c_str(), "rbe"), gzclose);
-  if (!file) fail_to_read(path, std::generic_category().message(errno));
-
-  std::string bytes;
-  std::vector<char> chunk(std::size_t{1} << 18);
-  for (;;) {
-    gzclearerr(file.get());  // makes zlib notice a cut that falls exactly between two chunks
-    const int count = gzread(file.get(), chunk.data(), chunk.size());
-    // A file that is cut short still gives data, and the next read would clear the error.
-    int status = Z_OK;
-    gzerror(file.get(), &status);
-    if (status == Z_ERRNO) fail_to_read(path, std::generic_category().message(errno));
-    if (status != Z_OK) fail_to_read(path, "its gzip data is damaged or cut short");
-    if (count <= 0) break;
-    if (bytes.size() + count > max_bytes)
-      fail_to_read(path, fmt::format("it holds more than the limit of {} MiB, unpacked", max_bytes >> 20));
-    bytes.append(chunk.data(), count);
-  }
+  std::string bytes = read_bytes(path, max_bytes);
+  if (bytes.starts_with("\x1F\x8B")) bytes = gunzip(bytes, path, max_bytes);
   return {path.string(), std::move(bytes)};
 }
 

@@ -17,6 +17,12 @@ TEST(Read, PackagingDoesNotMatter) {
   }
 }
 
+TEST(Read, JoinsGzipStreams) {
+  const Folder folder;
+  folder.write_gzipped("row.gz", "1,2\n");
+  EXPECT_EQ(read_text("a.csv.gz", folder.read("row.gz") + folder.read("row.gz")).constraints.size(), 2);
+}
+
 TEST(Read, AdvisesHowToConvertOtherFormats) {
   EXPECT_THAT(refusal("model.mat", "MATLAB"), HasSubstr("load_matlab_model"));
   EXPECT_THAT(refusal("cube.ext", "begin"), HasSubstr("ConvexHull"));
