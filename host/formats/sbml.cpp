@@ -27,7 +27,8 @@ bool changes_the_model(const SBMLError& error) {
         phrases, [&](std::string_view phrase) { return message.find(phrase) != std::string::npos; });
   };
   if (error.isFatal()) return true;
-  if (!error.isError()) return false;
+  // The reader itself checks the attributes that it needs.
+  if (!error.isError() || error.getErrorId() == MissingXMLRequiredAttribute) return false;
   if (error.getErrorId() == XMLAttributeTypeMismatch)
     return mentions({"stoichiometry", "denominator", "boundaryCondition", "reversible"});
   if (mentions({"Attribute '"}))

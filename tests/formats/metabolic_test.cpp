@@ -32,6 +32,13 @@ TEST(Sbml, ReadsSenseFixedFluxesAndEscapedIds) {
   EXPECT_EQ(read_text("a.xml", replaced(cell_fbc2, "R_grow", "R___945____D___8594__")).names()[1], "α__D_→");
 }
 
+TEST(Sbml, ToleratesFaultsThatLeaveThePolytopeAlone) {
+  for (const std::string_view instead :
+       {"", R"(compartment="c" charge="-0.5")", R"(compartment="c" formula="H2O")"})
+    EXPECT_EQ(describe(read_text("a.xml", replaced(cell_level2, R"(compartment="c")", instead))), cell)
+        << instead;
+}
+
 TEST(Sbml, RefusesFaultsByLine) {
   expect_refusals(
       "a.xml", cell_fbc2,
