@@ -37,17 +37,20 @@ class Centring {
     for (std::size_t i = 0; i < slacks_.size(); ++i) prices_[i] = 1 / slacks_[i];
   }
 
-  bool whiten() {
+  /// For the Newton matrix.
+  std::optional<Matrix> whitener() {
     Vector weights(slacks_.size());
     for (std::size_t i = 0; i < slacks_.size(); ++i) weights[i] = prices_[i] / slacks_[i];
-    return region_.whiten(weights, 1);
+    return region_.whitener(weights, 1);
   }
 
   /// Raises the prices until they can hold the potential, so that the path is followed from its start.
-  void match_potential() { scale(prices_, std::max(1.0, norm(region_.gradient()))); }
+  void match_potential(const Matrix& whitener) {
+    scale(prices_, std::max(1.0, norm(times(whitener, region_.gradient()))));
+  }
 
-  /// One step, in whitened coordinates. True at the centre.
-  bool advance() {
+  /// Takes one step. True at the centre.
+  bool advance(const Matrix& whitener) {
     const std::size_t m = slacks_.size();
     const double goal = std::max(1.0, 0.1 * dot(prices_, slacks_) / std::max(1.0, static_cast<double>(m)));
     Vector pulls(m);
@@ -58,6 +61,7 @@ class Centring {
     }
     Vector step = transposed_times(region_.normals, pulls);
     add_scaled(step, 1, region_.gradient());
+    step = transposed_times(whitener, times(whitener, step));
     scale(step, -1);
     add_scaled(slack_changes, -1, times(region_.normals, step));
     Vector price_changes(m);
@@ -84,18 +88,19 @@ class Centring {
 
 }  // namespace
 
-bool find_centre(Region& region, int steps, const Watch& watch) {
+std::optional<Matrix> find_centre(Region& region, int steps, const Watch& watch) {
   Centring centring(region);
-  if (norm(region.gradient()) > 0) {
-    if (!centring.whiten()) return false;
-    centring.match_potential();
-  }
   for (int step = 0; step < steps; ++step) {
     watch.poll("centring");
-    if (!centring.whiten()) return false;
-    if (centring.advance()) return true;
+    std::optional<Matrix> whitener = centring.whitener();
+    if (!whitener) break;
+    if (step == 0 && norm(region.gradient()) > 0) {
+      centring.match_potential(*whitener);
+    } else if (centring.advance(*whitener)) {
+      return whitener;
+    }
   }
-  return false;
+  return std::nullopt;
 }
 
 }  // namespace inandout::prepare

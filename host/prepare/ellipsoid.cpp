@@ -16,7 +16,9 @@ namespace {
 /// How far the mean radius may fall short of the optimum's.
 constexpr double accuracy = 0.01;
 /// The last ellipsoid is inscribed like any other, so reaching this limit costs only a little roundness.
-constexpr int most_rounds = 80;
+constexpr int most_rounds = 60;
+/// A weight that keeps moving one way speeds up, which about halves the rounds.
+constexpr double momentum = 0.7;
 
 Vector barrier_gradient(const Region& region, const Vector& weights) {
   Vector prices(weights.size());
@@ -80,8 +82,9 @@ Vector reaches_of(Region& region, const Vector& weights) {
   Vector reaches(weights.size());
   for (std::size_t i = 0; i < weights.size(); ++i)
     reaches[i] = weights[i] / region.slacks[i] / region.slacks[i];
-  if (!region.whiten(reaches, 1.0 / 3))
-    throw NotConverged("the body is too thin to be rounded in double precision");
+  const std::optional<Matrix> whitener = region.whitener(reaches, 1.0 / 3);
+  if (!whitener) throw NotConverged("the body is too thin to be rounded in double precision");
+  region.whiten(*whitener);
   for (std::size_t i = 0; i < weights.size(); ++i) reaches[i] = norm(region.normals[i]) / region.slacks[i];
   return reaches;
 }
@@ -102,6 +105,7 @@ double fit_ellipsoid(Region& region, const Watch& watch) {
   // A row whose weight had vanished could not regain it in time.
   const double least_weight = 0.1 * accuracy * d / std::max<double>(region.rows(), d);
   Vector weights(region.rows(), 1);
+ Vector growth(region.rows());
   for (int round = 0;; ++round) {
     watch.poll("rounding");
     Vector reaches = reaches_of(region, weights);
@@ -118,12 +122,15 @@ double fit_ellipsoid(Region& region, const Watch& watch) {
     if ((longest < 1 + accuracy && misfit < accuracy) || round == most_rounds) return radius;
 
     weights = select(weights, kept);
-    reaches = select(reaches, kept);
+    reaches = select(reaches, kept);growth = select(growth, kept);
     // A power of 2 gives each row its leverage, which is exact for a cube or a simplex. Repeated, it would
     // make the centre swing between opposite rows.
     const double power = round == 0 ? 2 : 1.5;
-    for (std::size_t i = 0; i < weights.size(); ++i)
-      weights[i] = std::max(least_weight, weights[i] * std::pow(reaches[i], power));
+    for (std::size_t i = 0; i < weights.size(); ++i) {
+      const double push = power * std::log(reaches[i]);
+      growth[i] = push + (round > 2 && push * growth[i] > 0 ? momentum * growth[i] : 0);
+      weights[i] = std::max(least_weight, weights[i] * std::exp(growth[i]));
+    }
     recentre(region, weights);
   }
 }

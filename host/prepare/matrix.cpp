@@ -41,16 +41,17 @@ void for_row_blocks(const Matrix& a, const Work& work) {
   });
 }
 
-/// Adds the Gram matrix of rows [first, last) to `sum`, one task for each band of `sum`.
-void add_gram_of_rows(Matrix& sum, const Matrix& a, std::span<const double> weights, int first, int last) {
+/// Adds the Gram matrix of the chosen rows to `sum`, one task for each band of `sum`.
+void add_dense_gram(Matrix& sum, const Matrix& a, std::span<const double> weights, std::span<const int> rows) {
   const int d = a.columns;
   constexpr int slab = 4 * block;
-  Matrix scaled(std::min(slab, last - first), d);
-  for (int start = first; start < last; start += slab) {
-    const int count = std::min(slab, last - start);
+  const int total = static_cast<int>(rows.size());
+  Matrix scaled(std::min(slab, total), d);
+  for (int start = 0; start < total; start += slab) {
+    const int count = std::min(slab, total - start);
     for (int i = 0; i < count; ++i) {
-      const double root = std::sqrt(weights[start + i]);
-      std::ranges::transform(a[start + i], scaled[i].begin(), [root](double x) { return root * x; });
+      const double root = std::sqrt(weights[rows[start + i]]);
+      std::ranges::transform(a[rows[start + i]], scaled[i].begin(), [root](double x) { return root * x; });
     }
     const int bands = blocks_in(d, block);
     const int height = blocks_in(d, bands);
@@ -60,10 +61,21 @@ void add_gram_of_rows(Matrix& sum, const Matrix& a, std::span<const double> weig
       const double* band = &scaled[0][top];
       cblas_dsyrk(CblasRowMajor, CblasLower, CblasTrans, size, count, 1, band, d, 1, &sum[top][top], d);
       if (top > 0)
-        cblas_dgemm(CblasRowMajor, CblasTrans, CblasNoTrans, size, top, count, 1, band, d, scaled[0].data(),
-                    d, 1, sum[top].data(), d);
+        cblas_dgemm(CblasRowMajor, CblasTrans, CblasNoTrans, size, top, count, 1, band, d, scaled[0].data(), d,
+                    1, sum[top].data(), d);
     });
   }
+}
+
+/// Lists the places of a row's entries if they are so few that a loop over them beats BLAS.
+bool is_sparse(std::span<const double> row, std::vector<int>& places) {
+  places.clear();
+  for (int j = 0; j < std::ssize(row); ++j) {
+    if (row[j] == 0) continue;
+    if (places.size() >= row.size() / 8) return false;
+    places.push_back(j);
+  }
+  return true;
 }
 
 Matrix transposed(const Matrix& a) {
@@ -116,18 +128,31 @@ Vector transposed_times(const Matrix& a, std::span<const double> x) {
 Matrix times(const Matrix& a, const Matrix& b) {
   Matrix result(a.rows, b.columns);
   for_row_blocks(a, [&](int first, int count) {
-    cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, count, b.columns, a.columns, 1, a[first].data(),
-                a.columns, b.values.data(), b.columns, 0, result[first].data(), b.columns);
+    std::vector<int> dense;
+    std::vector<int> places;
+    for (int i = first; i < first + count; ++i) {
+      if (!is_sparse(a[i], places)) {
+        dense.push_back(i);
+        continue;
+      }
+      for (const int j : places) add_scaled(result[i], a[i][j], b[j]);
+    }
+    if (dense.empty()) return;
+    const Matrix rows = select(a, dense);
+    Matrix product(rows.rows, b.columns);
+    cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, rows.rows, b.columns, a.columns, 1, rows.values.data(),
+                a.columns, b.values.data(), b.columns, 0, product.values.data(), b.columns);
+    for (int k = 0; k < rows.rows; ++k) std::ranges::copy(product[k], result[dense[k]].begin());
   });
   return result;
 }
 
-Matrix times_transposed(const Matrix& a, const Matrix& b) {
-  Matrix result(a.rows, b.rows);
+Matrix times_transposed(const Matrix& a, const Matrix& b, int count) {
+  Matrix result(a.rows, count);
   keep_blas_serial();
   if (!result.values.empty())
-    cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasTrans, a.rows, b.rows, a.columns, 1, a.values.data(),
-                a.columns, b.values.data(), b.columns, 0, result.values.data(), b.rows);
+    cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasTrans, a.rows, count, a.columns, 1, a.values.data(),
+                a.columns, b.values.data(), b.columns, 0, result.values.data(), count);
   return result;
 }
 
@@ -141,14 +166,28 @@ void apply_triangle(Matrix& a, const Matrix& lower) {
 void add_gram(Matrix& sum, const Matrix& a, std::span<const double> weights) {
   if (a.values.empty()) return;
   keep_blas_serial();
+  std::vector<int> dense;
+  std::vector<int> places;
+  for (int i = 0; i < a.rows; ++i) {
+    const std::span<const double> row = a[i];
+    if (!is_sparse(row, places)) {
+      dense.push_back(i);
+      continue;
+    }
+    for (std::size_t k = 0; k < places.size(); ++k) {
+      const double factor = weights[i] * row[places[k]];
+      for (const int j : std::span(places).first(k + 1)) sum[places[k]][j] += factor * row[j];
+    }
+  }
   // A narrow sum has a single band, so a tall matrix is shared out by rows instead.
-  const int parts = a.columns > block ? 1 : std::min(blocks_in(a.rows, 16 * block), 16);
-  if (parts == 1) return add_gram_of_rows(sum, a, weights, 0, a.rows);
-  const int size = blocks_in(a.rows, parts);
+  const int count = static_cast<int>(dense.size());
+  const int parts = a.columns > block ? 1 : std::min(blocks_in(count, 16 * block), 16);
+  if (parts <= 1) return add_dense_gram(sum, a, weights, dense);
+  const int size = blocks_in(count, parts);
   std::vector<Matrix> partial(parts, Matrix(a.columns, a.columns));
   parallel_for(parts, [&](std::size_t part) {
     const int first = static_cast<int>(part) * size;
-    add_gram_of_rows(partial[part], a, weights, first, std::min(a.rows, first + size));
+    add_dense_gram(partial[part], a, weights, std::span(dense).subspan(first, std::min(size, count - first)));
   });
   for (const Matrix& part : partial) add_scaled(sum.values, 1, part.values);
 }
@@ -169,6 +208,7 @@ void invert_triangle(Matrix& lower) {
   char general_diagonal = 'N';
   blasint info = 0;
   BLASFUNC(dtrtri)(&upper, &general_diagonal, &lower.rows, lower.values.data(), &lower.rows, &info);
+  for (int i = 0; i < lower.rows; ++i) std::ranges::fill(lower[i].subspan(i + 1), 0.0);
 }
 
 void solve_triangle(const Matrix& lower, Matrix& b) {

@@ -12,8 +12,6 @@
 namespace inandout::prepare {
 namespace {
 
-constexpr int centring_steps = 300;
-
 std::string explain_emptiness(const Polytope& polytope, Conflict conflict, const Watch& watch) {
   // The first search forgot the equalities with a right-hand side of 0, which may be part of the conflict.
   const std::vector<Range> ranges = ranges_of(polytope);
@@ -58,11 +56,13 @@ std::optional<std::string> endless_variable(const Polytope& polytope, const Hull
                      cone.point()[fastest].high > 0 ? "grow" : "fall");
 }
 
-/// The size of each quantity near the centre of a whitened region, at which the hull's point must be.
-Vector sizes_of(const Hull& hull, const Region& region) {
+/// Moves the hull's point to the region's centre, and returns the size of each variable and coordinate there.
+Vector move_to_centre(Hull& hull, Region& region, const Matrix& whitener) {
+  hull.move(region.origin);
   Vector sizes(hull.point().size());
   for (std::size_t quantity = 0; quantity < sizes.size(); ++quantity)
     sizes[quantity] = std::abs(hull.point()[quantity].high);
+  apply_triangle(region.axes, whitener);
   const Matrix spreads = times(embedding_of(hull), region.axes);
   for (int variable = 0; variable < spreads.rows; ++variable) sizes[variable] += norm(spreads[variable]);
   const std::vector<int> coordinates = hull.coordinates();
@@ -72,49 +72,48 @@ Vector sizes_of(const Hull& hull, const Region& region) {
 }
 
 /// On a large, dense tableau a few Newton steps cost far less than the simplex method. If they reach a centre
-/// that is well clear of rounding, the body is bounded and has no more equalities, and the hull moves there.
-bool centre_directly(Hull& hull, const Watch& watch) {
+/// that is well clear of rounding, the body is bounded and has no more equalities. Returns the sizes there.
+std::optional<Vector> centre_directly(Hull& hull, const Watch& watch) {
   const auto entries = static_cast<double>(hull.tableau().entry_count());
   const auto d = static_cast<double>(hull.coordinates().size());
-  if (entries * d < 1e6 || entries < 0.05 * d * static_cast<double>(hull.ranges().size())) return false;
+  if (entries * d < 1e6 || entries < 0.05 * d * static_cast<double>(hull.ranges().size())) return std::nullopt;
   Chart chart = chart_of(hull);
-  Region& region = chart.region;
-  Matrix sizes_of_terms = region.normals;
-  if (!find_centre(region, 40, watch)) return false;
-
-  Vector sizes(region.dimension());
-  const std::vector<int> coordinates = hull.coordinates();
-  for (int k = 0; k < region.dimension(); ++k)
-    sizes[k] =
-        std::abs(hull.point()[coordinates[k]].high) + std::abs(region.origin[k]) + norm(region.axes[k]);
-  for (double& value : sizes_of_terms.values) value = std::abs(value);
-  const Vector magnitudes = times(sizes_of_terms, sizes);
-  for (int i = 0; i < region.rows(); ++i) {
-    const Limit limit = chart.limits[i];
-    const double bound = hull.ranges()[limit.quantity].end(limit.upper);
-    if (!(region.slacks[i] > 1e-10 * (magnitudes[i] + std::abs(bound)))) return false;
+  const std::optional<Matrix> whitener = find_centre(chart.region, 40, watch);
+  if (!whitener) return std::nullopt;
+  Vector sizes = move_to_centre(hull, chart.region, *whitener);
+  const Tableau& tableau = hull.tableau();
+  for (int i = 0; i < chart.region.rows(); ++i) {
+    const auto [quantity, upper] = chart.limits[i];
+    double magnitude = std::abs(hull.ranges()[quantity].end(upper));
+    if (tableau.is_basic(quantity))
+      for (const Tableau::Entry& entry : tableau.rows()[tableau.row_of(quantity)].entries)
+        magnitude += std::abs(entry.rounded()) * sizes[entry.quantity];
+    if (!(chart.region.slacks[i] > 1e-10 * magnitude)) return std::nullopt;
   }
-  hull.move(region.origin);
-  return true;
+  return sizes;
 }
 
-/// The chart about the hull's point, moved to its centre. An unbounded body has none, so there each
-/// coordinate is tied to the point by a spring as long as the distance that it can move alone.
-Chart centred_chart(const Polytope& polytope, const Hull& hull, bool bounded, const Watch& watch) {
+/// The chart about the hull's point, which must be inside. An unbounded body has no centre, so there each
+/// coordinate is tied to the point by a spring of its own size.
+Chart chart_inside(const Prepared& body, const Hull& hull) {
   Chart chart = chart_of(hull);
   Region& region = chart.region;
   for (int i = 0; i < region.rows(); ++i)
-    if (!(region.slacks[i] > 0)) refuse_as_too_thin(polytope, chart.limits[i]);
-  if (!bounded) {
-    const std::vector<int> coordinates = hull.coordinates();
-    region.springs = Matrix::identity(region.dimension());
-    region.stretches.resize(region.dimension());
-    for (int k = 0; k < region.dimension(); ++k)
-      region.springs[k][k] = 1 / (hull.units()[coordinates[k]] + std::abs(hull.point()[coordinates[k]].high));
-  }
-  if (!find_centre(region, centring_steps, watch))
-    throw NotConverged("the centre of the body was not found: its shape is beyond double precision");
+    if (!(region.slacks[i] > 0)) refuse_as_too_thin(body.polytope, chart.limits[i]);
+  if (body.status == Status::bounded) return chart;
+  const std::vector<int> coordinates = hull.coordinates();
+  region.springs = Matrix::identity(region.dimension());
+  region.stretches.resize(region.dimension());
+  for (int k = 0; k < region.dimension(); ++k)
+    region.springs[k][k] = 1 / (hull.units()[coordinates[k]] + std::abs(hull.point()[coordinates[k]].high));
   return chart;
+}
+
+Vector centre_from_inside(const Prepared& body, Hull& hull, const Watch& watch) {
+  Region region = chart_inside(body, hull).region;
+  const std::optional<Matrix> whitener = find_centre(region, most_centring_steps, watch);
+  if (!whitener) throw NotConverged("the centre of the body was not found: its shape is beyond double precision");
+  return move_to_centre(hull, region, *whitener);
 }
 
 Vector shift_of(const Polytope& polytope, const Hull& hull) {
@@ -127,15 +126,9 @@ Vector shift_of(const Polytope& polytope, const Hull& hull) {
   return shift;
 }
 
+/// Takes a hull whose point is at the centre. The way there may have been long, so the chart is drawn afresh.
 void round_body(Prepared& body, Hull& hull, const Watch& watch) {
-  const bool bounded = body.status == Status::bounded;
-  {
-    const Chart first = centred_chart(body.polytope, hull, bounded, watch);
-    hull.move(first.region.origin);
-    hull.balance(sizes_of(hull, first.region));
-  }
-  // The way to the centre may have been long, so the chart is drawn again from the exact tableau.
-  Chart chart = centred_chart(body.polytope, hull, bounded, watch);
+  Chart chart = chart_inside(body, hull);
   Region& region = chart.region;
   remove_redundant_rows(region, fit_ellipsoid(region, watch), watch);
   hull.move(region.origin);
@@ -158,8 +151,8 @@ Prepared prepare(Polytope polytope, const Watch& watch) {
   body.polytope = std::move(polytope);
   Hull hull(body.polytope, watch);
   const bool consistent = hull.reduce();
-  const bool centred = consistent && centre_directly(hull, watch);
-  if (!consistent || (!centred && !hull.search())) {
+  const std::optional<Vector> sizes = consistent ? centre_directly(hull, watch) : std::nullopt;
+  if (!consistent || (!sizes && !hull.search())) {
     body.diagnosis = explain_emptiness(body.polytope, hull.conflict(), watch);
     return body;
   }
@@ -169,8 +162,9 @@ Prepared prepare(Polytope polytope, const Watch& watch) {
     body.frame.shift = shift_of(body.polytope, hull);
     return body;
   }
-  if (!centred) body.diagnosis = endless_variable(body.polytope, hull).value_or("");
+  if (!sizes) body.diagnosis = endless_variable(body.polytope, hull).value_or("");
   body.status = body.diagnosis.empty() ? Status::bounded : Status::unbounded;
+  hull.balance(sizes ? *sizes : centre_from_inside(body, hull, watch));
   round_body(body, hull, watch);
   return body;
 }

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include "host/prepare/nearest_point.hpp"
 #include "kernels/cpu/parallel.hpp"
@@ -20,135 +21,128 @@ constexpr std::size_t wave = 8 * team;
 /// A multiplication costs this much less in a matrix product than elsewhere.
 constexpr double product_discount = 0.2;
 
-struct HalfSpaces {
-  Matrix normals;
-  Vector offsets;
-  std::vector<int> rows;  ///< their numbers in the region
+/// The search for a point that breaks one row alone.
+struct Trial {
+  int row;
+  NearestPoint search;
+  std::vector<int> reasons;  ///< if there are any, the rows that make it redundant
+  double checking_work = 0;
+
+  double work() const { return checking_work + search.work(); }
 };
 
-struct Verdict {
-  bool redundant = false;
-  std::vector<int> reasons;  ///< the rows that imply it
-  double work = 0;
-};
-
+/// Takes a region whose rows are of unit length, nearest first.
 class Pruner {
  public:
-  Pruner(const Region& region, double radius, const Watch& watch)
+  Pruner(Region& region, double radius)
       : region_(region),
         radius_(radius),
-        watch_(watch),
         removed_(region.rows()),
-        budget_(5e9 + 20.0 * region.rows() * region.dimension() * region.dimension()) {}
+        budget_(1e10 + 10.0 * region.rows() * region.dimension() * region.dimension()) {}
 
-  /// Tests the rows, nearest first, against those kept before them: cheap where few of many are facets.
-  void sift(const std::vector<int>& rows) {
-    for (std::size_t first = wave; first < rows.size() && budget_ > 0; first += wave)
-      test_wave(std::span(rows).subspan(first, std::min(wave, rows.size() - first)),
-                half_spaces(std::span(rows).first(first)));
-  }
-
-  /// Tests the rows, farthest first, against all others.
-  void settle(const std::vector<int>& rows) {
-    std::vector<int> queue = remaining(rows);
-    std::ranges::reverse(queue);
-    for (std::size_t first = 0; first < queue.size() && budget_ > 0;) {
-      const std::size_t count = std::min(wave, queue.size() - first);
-      const std::vector<int> again = test_wave(std::span(queue).subspan(first, count), half_spaces(rows));
+  /// Tests the rows farthest first, as those are the likeliest to go.
+  void run(const Watch& watch) {
+    const double total = region_.rows();
+    std::vector<int> queue = indices(region_.rows());
+    while (!queue.empty() && budget_ > 0) {
+      watch.poll("removing redundant rows", 1 - static_cast<double>(queue.size()) / total);
+      const std::size_t left = queue.size() - std::min(wave, queue.size());
+      const std::vector<int> again = test_wave(std::span(queue).subspan(left));
+      queue.resize(left);
       queue.insert(queue.end(), again.begin(), again.end());
-      first += count;
+      // Compacting renumbers only rows already tested, so it must wait until none is queued again.
+      if (again.empty() && std::ranges::count(removed_, true) > region_.rows() / 8)
+        compact();
     }
-  }
-
-  std::vector<int> remaining(std::span<const int> rows) const {
-    std::vector<int> result;
-    std::ranges::copy_if(rows, std::back_inserter(result), [&](int row) { return !removed_[row]; });
-    return result;
+    compact();
   }
 
  private:
-  HalfSpaces half_spaces(std::span<const int> rows) const {
-    std::vector<int> kept = remaining(rows);
-    return {select(region_.normals, kept), select(region_.slacks, kept), std::move(kept)};
+  void compact() {
+    std::vector<int> kept = indices(region_.rows());
+    std::erase_if(kept, [&](int row) { return removed_[row]; });
+    region_.keep_rows(kept);
+    removed_.assign(kept.size(), false);
   }
 
   /// Returns the rows to test again, because a row that implied them has just been removed.
-  std::vector<int> test_wave(std::span<const int> rows, const HalfSpaces& others) {
-    watch_.poll("removing redundant rows");
-    std::vector<Verdict> verdicts(rows.size());
+  std::vector<int> test_wave(std::span<const int> rows) {
+    std::vector<Trial> trials;
+    for (const int row : rows) trials.push_back({row, NearestPoint(region_.dimension()), {}});
     parallel_for((rows.size() + team - 1) / team, [&](std::size_t index) {
-      const std::size_t count = std::min(team, rows.size() - index * team);
-      test_team(rows.subspan(index * team, count), others, std::span(verdicts).subspan(index * team, count));
+      test_team(std::span(trials).subspan(index * team, std::min(team, rows.size() - index * team)));
     });
     std::vector<int> again;
-    for (std::size_t k = 0; k < rows.size(); ++k) {
-      budget_ -= verdicts[k].work;
-      if (!verdicts[k].redundant) continue;
-      if (std::ranges::any_of(verdicts[k].reasons, [&](int row) { return removed_[row]; })) {
-        again.push_back(rows[k]);
+    for (const Trial& trial : std::views::reverse(trials)) {
+      budget_ -= trial.work();
+      if (std::ranges::any_of(trial.reasons, [&](int row) { return removed_[row]; })) {
+        again.push_back(trial.row);
       } else {
-        removed_[rows[k]] = true;
+        removed_[trial.row] = !trial.reasons.empty();
       }
     }
     return again;
   }
 
-  void test_team(std::span<const int> rows, const HalfSpaces& others, std::span<Verdict> verdicts) const {
-    const int d = region_.dimension();
-    std::vector<NearestPoint> searches(rows.size(), NearestPoint(d));
-    for (std::size_t k = 0; k < rows.size(); ++k) {
-      Vector outward(region_.normals[rows[k]].begin(), region_.normals[rows[k]].end());
+  /// The nearest few rows imply most of the redundant ones, so the others are brought in by stages.
+  void test_team(std::span<Trial> trials) const {
+    for (Trial& trial : trials) {
+      Vector outward(region_.normals[trial.row].begin(), region_.normals[trial.row].end());
       scale(outward, -1);
-      searches[k].add(outward, -(1 + margin) * region_.slacks[rows[k]], rows[k]);
+      trial.search.add(outward, -(1 + margin) * region_.slacks[trial.row], trial.row);
     }
-    const double check_work = product_discount * others.normals.rows * (d + 32);
-    for (std::vector<int> open = indices(rows.size()); !open.empty();) {
-      Matrix points(static_cast<int>(open.size()), d);
-      for (int i = 0; i < points.rows; ++i) std::ranges::copy(searches[open[i]].point(), points[i].begin());
-      const Matrix heights = times_transposed(points, others.normals);
-      std::vector<int> still_open;
-      for (int i = 0; i < points.rows; ++i) {
-        const int k = open[i];
-        verdicts[k].work += check_work;
-        if (advance(searches[k], rows[k], heights[i], others, verdicts[k]) &&
-            verdicts[k].work + searches[k].work() < budget_ / wave)
-          still_open.push_back(k);
-      }
-      open = std::move(still_open);
+    for (int stage = 256 + 4 * region_.dimension();; stage *= 4) {
+      std::vector<Trial*> open;
+      for (Trial& trial : trials)
+        if (trial.reasons.empty()) open.push_back(&trial);
+      while (!open.empty()) open = check(open, stage);
+      if (stage >= region_.rows()) return;
     }
-    for (std::size_t k = 0; k < rows.size(); ++k) verdicts[k].work += searches[k].work();
   }
 
-  /// Moves the search into the half-spaces that its point breaks most. False once there is a verdict.
-  bool advance(NearestPoint& search, int row, std::span<const double> heights, const HalfSpaces& others,
-               Verdict& verdict) const {
-    const auto breaks = [&](double height, int other) {
-      return height > (1 + margin / 16) * others.offsets[other];
-    };
+  /// Checks the points against the first rows, and returns the trials that had to move and are undecided.
+  std::vector<Trial*> check(const std::vector<Trial*>& trials, int stage) const {
+    Matrix points(static_cast<int>(trials.size()), region_.dimension());
+    double farthest = 0;
+    for (int k = 0; k < points.rows; ++k) {
+      std::ranges::copy(trials[k]->search.point(), points[k].begin());
+      farthest = std::max(farthest, norm(points[k]));
+    }
+    const auto in_reach = std::ranges::upper_bound(region_.slacks, farthest) - region_.slacks.begin();
+    const Matrix heights = times_transposed(points, region_.normals, std::min<int>(stage, in_reach));
+    std::vector<Trial*> open;
+    for (int k = 0; k < points.rows; ++k) {
+      Trial& trial = *trials[k];
+      trial.checking_work += product_discount * heights.columns * (points.columns + 32);
+      if (advance(trial, heights[k]) && trial.work() < budget_ / team) open.push_back(&trial);
+    }
+    return open;
+  }
+
+  /// Moves the search into the half-spaces that its point breaks most. False if there is no more to do.
+  bool advance(Trial& trial, std::span<const double> heights) const {
+    const auto breaks = [&](double height, int row) { return height > (1 + margin / 16) * region_.slacks[row]; };
     std::vector<std::pair<double, int>> broken;
-    for (int other = 0; other < others.normals.rows; ++other)
-      if (breaks(heights[other], other) && others.rows[other] != row)
-        broken.emplace_back(others.offsets[other] - heights[other], other);
+    for (int row = 0; row < std::ssize(heights); ++row)
+      if (breaks(heights[row], row) && row != trial.row && !removed_[row])
+        broken.emplace_back(region_.slacks[row] - heights[row], row);
     const auto worst_end = broken.begin() + std::min<std::ptrdiff_t>(8, std::ssize(broken));
     std::partial_sort(broken.begin(), worst_end, broken.end());
     bool moved = false;
-    for (const auto& [slack, other] : std::span(broken.begin(), worst_end)) {
-      if (!breaks(dot(others.normals[other], search.point()), other)) continue;
+    for (const auto& [slack, row] : std::span(broken.begin(), worst_end)) {
+      if (!breaks(dot(region_.normals[row], trial.search.point()), row)) continue;
       moved = true;
-      if (search.add(others.normals[other], others.offsets[other], others.rows[other]) &&
-          !(norm(search.point()) > radius_))
+      if (trial.search.add(region_.normals[row], region_.slacks[row], row) && !(norm(trial.search.point()) > radius_))
         continue;
-      verdict.redundant = true;
-      verdict.reasons = search.labels();
-      verdict.reasons.push_back(others.rows[other]);
+      trial.reasons = trial.search.labels();
+      trial.reasons.push_back(row);
       return false;
     }
     return moved;
   }
 
-  const Region& region_;
+  Region& region_;
   double radius_;
-  const Watch& watch_;
   std::vector<bool> removed_;
   double budget_;
 };
@@ -163,10 +157,11 @@ void remove_redundant_rows(Region& region, double radius, const Watch& watch) {
   }
   std::vector<int> rows = indices(region.rows());
   std::ranges::stable_sort(rows, {}, [&](int row) { return region.slacks[row]; });
-  Pruner pruner(region, radius, watch);
-  if (region.rows() > 8 * region.dimension()) pruner.sift(rows);
-  pruner.settle(rows);
-  region.keep_rows(pruner.remaining(indices(region.rows())));
+  region.keep_rows(rows);
+  Pruner(region, radius).run(watch);
+  rows = indices(region.rows());
+  std::ranges::sort(rows, {}, [&](int row) { return region.labels[row]; });
+  region.keep_rows(rows);
 }
 
 }  // namespace inandout::prepare

@@ -1,5 +1,6 @@
 #include "host/prepare/region.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 namespace inandout::prepare {
@@ -26,7 +27,7 @@ void Region::move(const Vector& step) {
 }
 
 void Region::keep_rows(std::span<const int> kept) {
-  if (std::ssize(kept) == rows()) return;
+  if (std::ssize(kept) == rows() && std::ranges::is_sorted(kept)) return;
   normals = select(normals, kept);
   slacks = select(slacks, kept);
   labels = select(labels, kept);
@@ -34,9 +35,9 @@ void Region::keep_rows(std::span<const int> kept) {
 
 // The Gram matrix squares the condition number, so one factorisation can undo only about six orders of
 // magnitude. A ridge keeps it from failing, and it is repeated until the ridge no longer matters.
-bool Region::whiten(const Vector& weights, double stiffness) {
+std::optional<Matrix> Region::whitener(const Vector& weights, double stiffness) {
   const int d = dimension();
-  const double ridge = 1e-14 * (d + std::sqrt(rows() + springs.rows));
+  const double ridge = 1e-15 * (d + std::sqrt(rows() + springs.rows));
   for (int pass = 0; pass < 8; ++pass) {
     Matrix factor(d, d);
     add_gram(factor, normals, weights);
@@ -46,19 +47,22 @@ bool Region::whiten(const Vector& weights, double stiffness) {
       ridges[j] = ridge * factor[j][j];
       factor[j][j] += ridges[j];
     }
-    if (!factor_cholesky(factor)) return false;
-    for (int j = 0; j < d; ++j) log_determinant -= std::log(factor[j][j]);
+    if (!factor_cholesky(factor)) break;
     invert_triangle(factor);
-    Matrix slope_row(1, d, std::move(slope));
-    for (Matrix* part : {&normals, &springs, &axes, &slope_row}) apply_triangle(*part, factor);
-    slope = std::move(slope_row.values);
-    // The trace of the ridge in the new coordinates.
+    // The trace of the ridge in the whitened coordinates.
     double error = 0;
     for (int i = 0; i < d; ++i)
       for (int j = 0; j <= i; ++j) error += factor[i][j] * ridges[j] * factor[i][j];
-    if (error < 1e-3) return true;
+    if (error < 1e-3) return factor;
+    whiten(factor);
   }
-  return false;
+  return std::nullopt;
+}
+
+void Region::whiten(const Matrix& triangle) {
+  for (Matrix* part : {&normals, &springs, &axes}) apply_triangle(*part, triangle);
+  slope = times(triangle, slope);
+  for (int j = 0; j < dimension(); ++j) log_determinant += std::log(triangle[j][j]);
 }
 
 }  // namespace inandout::prepare

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "host/prepare/matrix.hpp"
 
 namespace inandout::prepare {
@@ -27,9 +29,11 @@ struct Region {
 
   void move(const Vector& step);
   void keep_rows(std::span<const int> kept);
-  /// Changes coordinates so that normals' diag(weights) normals + stiffness springs' springs is the identity.
-  /// The change is triangular, so a box stays aligned with the axes. False if that matrix is singular.
-  bool whiten(const Vector& weights, double stiffness);
+  /// For the matrix normals' diag(weights) normals + stiffness springs' springs = L L', the triangle L^-1;
+  /// nothing if the matrix is singular. Changes coordinates first if they are too skewed to find it in.
+  std::optional<Matrix> whitener(const Vector& weights, double stiffness);
+  /// Makes that matrix the identity. The change is triangular, so a box stays aligned with the axes.
+  void whiten(const Matrix& triangle);
 };
 
 }  // namespace inandout::prepare

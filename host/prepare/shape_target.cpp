@@ -79,7 +79,7 @@ Region region_of(const Frame& frame) {
 
 /// Rounds a region of the body's frame for its potential.
 void round_for_potential(Region& region, const Watch& watch) {
-  if (!find_centre(region, 300, watch))
+  if (!find_centre(region, most_centring_steps, watch))
     throw NotConverged(
         "the target's mode in the body was not found: their scales differ beyond double precision");
   fit_ellipsoid(region, watch);
