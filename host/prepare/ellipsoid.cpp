@@ -105,7 +105,7 @@ double fit_ellipsoid(Region& region, const Watch& watch) {
   // A row whose weight had vanished could not regain it in time.
   const double least_weight = 0.1 * accuracy * d / std::max<double>(region.rows(), d);
   Vector weights(region.rows(), 1);
- Vector growth(region.rows());
+  Vector growth(region.rows());
   for (int round = 0;; ++round) {
     watch.poll("rounding");
     Vector reaches = reaches_of(region, weights);
@@ -122,7 +122,8 @@ double fit_ellipsoid(Region& region, const Watch& watch) {
     if ((longest < 1 + accuracy && misfit < accuracy) || round == most_rounds) return radius;
 
     weights = select(weights, kept);
-    reaches = select(reaches, kept);growth = select(growth, kept);
+    reaches = select(reaches, kept);
+    growth = select(growth, kept);
     // A power of 2 gives each row its leverage, which is exact for a cube or a simplex. Repeated, it would
     // make the centre swing between opposite rows.
     const double power = round == 0 ? 2 : 1.5;

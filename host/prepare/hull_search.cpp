@@ -16,7 +16,7 @@ double room(double value, double magnitude, Range range, bool upper) {
 }
 
 /// Far more steps than the simplex method takes, unless rounding has made it cycle.
-std::size_t step_limit(std::size_t quantities) { return 1000 + 50 * quantities; }
+std::size_t step_limit(std::size_t quantities) { return 1000 + 10 * quantities; }
 
 }  // namespace
 

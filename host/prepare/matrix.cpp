@@ -42,7 +42,8 @@ void for_row_blocks(const Matrix& a, const Work& work) {
 }
 
 /// Adds the Gram matrix of the chosen rows to `sum`, one task for each band of `sum`.
-void add_dense_gram(Matrix& sum, const Matrix& a, std::span<const double> weights, std::span<const int> rows) {
+void add_dense_gram(Matrix& sum, const Matrix& a, std::span<const double> weights,
+                    std::span<const int> rows) {
   const int d = a.columns;
   constexpr int slab = 4 * block;
   const int total = static_cast<int>(rows.size());
@@ -61,8 +62,8 @@ void add_dense_gram(Matrix& sum, const Matrix& a, std::span<const double> weight
       const double* band = &scaled[0][top];
       cblas_dsyrk(CblasRowMajor, CblasLower, CblasTrans, size, count, 1, band, d, 1, &sum[top][top], d);
       if (top > 0)
-        cblas_dgemm(CblasRowMajor, CblasTrans, CblasNoTrans, size, top, count, 1, band, d, scaled[0].data(), d,
-                    1, sum[top].data(), d);
+        cblas_dgemm(CblasRowMajor, CblasTrans, CblasNoTrans, size, top, count, 1, band, d, scaled[0].data(),
+                    d, 1, sum[top].data(), d);
     });
   }
 }
@@ -140,8 +141,9 @@ Matrix times(const Matrix& a, const Matrix& b) {
     if (dense.empty()) return;
     const Matrix rows = select(a, dense);
     Matrix product(rows.rows, b.columns);
-    cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, rows.rows, b.columns, a.columns, 1, rows.values.data(),
-                a.columns, b.values.data(), b.columns, 0, product.values.data(), b.columns);
+    cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, rows.rows, b.columns, a.columns, 1,
+                rows.values.data(), a.columns, b.values.data(), b.columns, 0, product.values.data(),
+                b.columns);
     for (int k = 0; k < rows.rows; ++k) std::ranges::copy(product[k], result[dense[k]].begin());
   });
   return result;

@@ -76,7 +76,8 @@ Vector move_to_centre(Hull& hull, Region& region, const Matrix& whitener) {
 std::optional<Vector> centre_directly(Hull& hull, const Watch& watch) {
   const auto entries = static_cast<double>(hull.tableau().entry_count());
   const auto d = static_cast<double>(hull.coordinates().size());
-  if (entries * d < 1e6 || entries < 0.05 * d * static_cast<double>(hull.ranges().size())) return std::nullopt;
+  if (entries * d < 1e6 || entries < 0.05 * d * static_cast<double>(hull.ranges().size()))
+    return std::nullopt;
   Chart chart = chart_of(hull);
   const std::optional<Matrix> whitener = find_centre(chart.region, 40, watch);
   if (!whitener) return std::nullopt;
@@ -112,7 +113,8 @@ Chart chart_inside(const Prepared& body, const Hull& hull) {
 Vector centre_from_inside(const Prepared& body, Hull& hull, const Watch& watch) {
   Region region = chart_inside(body, hull).region;
   const std::optional<Matrix> whitener = find_centre(region, most_centring_steps, watch);
-  if (!whitener) throw NotConverged("the centre of the body was not found: its shape is beyond double precision");
+  if (!whitener)
+    throw NotConverged("the centre of the body was not found: its shape is beyond double precision");
   return move_to_centre(hull, region, *whitener);
 }
 

@@ -51,8 +51,7 @@ class Pruner {
       queue.resize(left);
       queue.insert(queue.end(), again.begin(), again.end());
       // Compacting renumbers only rows already tested, so it must wait until none is queued again.
-      if (again.empty() && std::ranges::count(removed_, true) > region_.rows() / 8)
-        compact();
+      if (again.empty() && std::ranges::count(removed_, true) > region_.rows() / 8) compact();
     }
     compact();
   }
@@ -121,7 +120,9 @@ class Pruner {
 
   /// Moves the search into the half-spaces that its point breaks most. False if there is no more to do.
   bool advance(Trial& trial, std::span<const double> heights) const {
-    const auto breaks = [&](double height, int row) { return height > (1 + margin / 16) * region_.slacks[row]; };
+    const auto breaks = [&](double height, int row) {
+      return height > (1 + margin / 16) * region_.slacks[row];
+    };
     std::vector<std::pair<double, int>> broken;
     for (int row = 0; row < std::ssize(heights); ++row)
       if (breaks(heights[row], row) && row != trial.row && !removed_[row])
@@ -132,7 +133,8 @@ class Pruner {
     for (const auto& [slack, row] : std::span(broken.begin(), worst_end)) {
       if (!breaks(dot(region_.normals[row], trial.search.point()), row)) continue;
       moved = true;
-      if (trial.search.add(region_.normals[row], region_.slacks[row], row) && !(norm(trial.search.point()) > radius_))
+      if (trial.search.add(region_.normals[row], region_.slacks[row], row) &&
+          !(norm(trial.search.point()) > radius_))
         continue;
       trial.reasons = trial.search.labels();
       trial.reasons.push_back(row);

@@ -22,12 +22,30 @@ auto position_of(Entries& entries, int quantity) {
   return std::ranges::lower_bound(entries, quantity, {}, &Entry::quantity);
 }
 
-/// Whether the sum of `operand` and something else is more than noise. Records a doubtful case in the row.
-inline bool survives(const Tracked& sum, const Tracked& operand, Row& row) {
+/// Adds to drifts an imitation of the rounding errors of `Wide`, which then spreads as the real errors do.
+class Roundoff {
+ public:
+  explicit Roundoff(std::uint64_t seed) : state_(seed) {}
+
+  void add(Tracked& sum, double size_of_terms) {
+    state_ = state_ * 6364136223846793005U + 1442695040888963407U;
+    const double unit = 0x1p-31 * tolerance::arithmetic / tolerance::coefficient * size_of_terms;
+    sum.drift[0] += unit * static_cast<std::int32_t>(state_ >> 32U);
+    sum.drift[1] += unit * static_cast<std::int32_t>(state_ >> 8U);
+  }
+
+ private:
+  std::uint64_t state_;
+};
+
+/// Adds `term` to `sum`, and says whether more than noise is left. Records a doubtful case in the row.
+inline bool accumulate(Tracked& sum, const Tracked& term, Roundoff& roundoff, Row& row) {
+  const double size_of_terms = std::abs(sum.value.high) + std::abs(term.value.high);
+  sum = sum + term;
+  roundoff.add(sum, size_of_terms);
   const double size = std::abs(sum.value.high);
-  if (size <= tolerance::arithmetic * std::abs(operand.value.high)) return false;
   if (size > tolerance::coefficient * sum.sensitivity()) return true;
-  row.doubt = std::max(row.doubt, size / sum.sensitivity());
+  if (size > 0) row.doubt = std::max(row.doubt, size / sum.sensitivity());
   return false;
 }
 
@@ -35,17 +53,16 @@ inline bool survives(const Tracked& sum, const Tracked& operand, Row& row) {
 INANDOUT_WITH_FMA Entry* substitute(Row& row, const Row& solved, Entry* out) {
   const Entry* replaced = &*position_of(row.entries, solved.basic);
   const Tracked factor = replaced->coefficient;
+  Roundoff roundoff(static_cast<std::uint64_t>(row.basic) << 32U | solved.basic);
   const Entry* own = row.entries.data();
   const Entry* const end = own + row.entries.size();
   for (const Entry& entry : solved.entries) {
     for (; own != end && own->quantity < entry.quantity; ++own)
       if (own != replaced) *out++ = *own;
     Tracked sum = factor * entry.coefficient;
-    if (own != end && own->quantity == entry.quantity) {
-      const Tracked& operand = (own++)->coefficient;
-      sum = sum + operand;
-      if (!survives(sum, operand, row)) continue;
-    }
+    if (own != end && own->quantity == entry.quantity &&
+        !accumulate(sum, (own++)->coefficient, roundoff, row))
+      continue;
     *out++ = {entry.quantity, sum};
   }
   for (; own != end; ++own)
@@ -65,6 +82,7 @@ Row row_of_terms(std::vector<Term> terms, int basic) {
   Row row{basic, {}};
   row.entries.reserve(terms.size());
   std::uint64_t key = static_cast<std::uint64_t>(basic) << 32U;
+  Roundoff roundoff(key);
   for (const Term& term : terms) {
     if (term.coefficient == 0) continue;
     const Tracked coefficient = track(term.coefficient, key++);
@@ -72,9 +90,7 @@ Row row_of_terms(std::vector<Term> terms, int basic) {
       row.entries.push_back({term.variable, coefficient});
       continue;
     }
-    Tracked& sum = row.entries.back().coefficient;
-    sum = sum + coefficient;
-    if (!survives(sum, coefficient, row)) row.entries.pop_back();
+    if (!accumulate(row.entries.back().coefficient, coefficient, roundoff, row)) row.entries.pop_back();
   }
   return row;
 }

@@ -4,10 +4,11 @@
 // none depends on how variables or constraints are scaled.
 namespace inandout::prepare::tolerance {
 
-/// A sum of exact numbers that cancels to this is 0. It leaves 11 of 32 digits for the growth of errors.
-inline constexpr double arithmetic = 1e-21;
+/// A coefficient is 0 if errors of this size in each sum that led to it could make it so. The real errors
+/// are 1e5 times smaller.
+inline constexpr double arithmetic = 1e-27;
 
-/// A coefficient is 0 if changing the rounded input coefficients by this much would make it so.
+/// It is also 0 if changing the rounded input coefficients by this much would make it so.
 inline constexpr double coefficient = 1e-13;
 /// Above this, such a coefficient is unlikely to be mere rounding, and the user is told.
 inline constexpr double silent_coefficient = 4e-15;

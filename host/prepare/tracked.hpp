@@ -37,9 +37,9 @@ inline Wide operator/(Wide a, Wide b) {
   return first + Wide{(a - b * first).high / b.high};
 }
 
-/// A coefficient that knows how much of it is rounding noise from the input. `drift` holds its derivatives
-/// along two random relative changes of the inexact input coefficients. Unlike an error bound, derivatives
-/// do not grow with the number of pivots; with two of them, both are seldom small by chance.
+/// A coefficient that knows how much of it is rounding noise. `drift` holds its derivatives
+/// along two random relative changes of whatever was rounded. Unlike an error bound, derivatives cancel
+/// where the errors do; with two of them, both are seldom small by chance.
 struct Tracked {
   Wide value;
   std::array<double, 2> drift{};
