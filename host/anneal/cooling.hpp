@@ -1,0 +1,18 @@
+#pragma once
+
+#include "kernels/batch.hpp"
+
+namespace inandout {
+
+/// The precision of a Gaussian at the origin that a rounded body holds at least half of.
+double narrow_precision(int dimension, int facets);
+
+/// Runs In-and-Out for `steps` steps, and then steers its step size toward the
+/// share of moves that is about best. Returns the variance that a coordinate gained on the way.
+double steer_step_size(Batch& batch, int steps);
+
+/// Gives In-and-Out chains a warm start by Gaussian cooling: an exact narrow Gaussian, then the proximal
+/// sampler at halving precisions. It leaves the batch at its target, with a step size near the best.
+void cool(Batch& batch, int facets);
+
+}  // namespace inandout

@@ -1,0 +1,108 @@
+#include "host/bench/suite.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "host/bench/known_body.hpp"
+#include "host/sample/features.hpp"
+#include "kernels/cpu/parallel.hpp"
+
+namespace inandout {
+namespace {
+
+constexpr int draws = 12;
+constexpr int max_checked_chains = 4096;
+constexpr int max_traced_chains = 1024;
+
+}  // namespace
+
+std::string BenchCase::name() const { return fmt::format("{} d={} m={}", name_of(walk), dimension, facets); }
+
+std::vector<BenchCase> bench_cases() {
+  using enum Walk;
+  return {{in_and_out, 10, 20},   {in_and_out, 20, 40},   {in_and_out, 50, 100}, {in_and_out, 100, 200},
+          {in_and_out, 300, 600}, {billiard, 10, 20},     {billiard, 20, 40},    {billiard, 100, 200},
+          {billiard, 100, 101},   {billiard, 582, 752},   {billiard, 50, 5000},  {billiard, 1000, 2000},
+          {coordinate, 20, 40},   {coordinate, 100, 200}, {hit_and_run, 20, 40}, {hit_and_run, 100, 200},
+          {ball, 20, 40},         {ball, 100, 200},       {speedy, 10, 20}};
+}
+
+Pace standard_pace(Walk walk, int dimension) {
+  const auto d = static_cast<float>(dimension);
+  switch (walk) {
+    case Walk::in_and_out:
+      return {3 / (d + 2), 2};
+    case Walk::ball:
+      return {4 / std::sqrt(d + 4), 1};
+    case Walk::speedy:
+      return {1 / std::sqrt(d + 4), 256};
+    default:
+      return {2, 1};
+  }
+}
+
+double standard_spacing(const BenchCase& bench_case) {
+  const double d = bench_case.dimension;
+  if (bench_case.walk == Walk::billiard) return 1;
+  return (d + 2) * (d + 2) * (family_of(bench_case.walk) == Family::chord ? 0.25 : 0.2);
+}
+
+BenchResult run_case(const BenchCase& bench_case, const Placement& placement, std::uint64_t seed,
+                     double seconds, const Watch& watch) {
+  const KnownBody body(bench_case.dimension, bench_case.facets);
+  BenchResult result;
+  result.chains = placement.on_gpu() ? choose_chains(placement, bench_case.walk, body.frame(), 1 << 30)
+                                     : std::max(256, 32 * thread_count());
+  const std::string name = bench_case.name();
+  const auto batch = make_batch(
+      body.problem(), {bench_case.walk, result.chains, {seed}, [&](double /*share*/) { watch.poll(name); }},
+      placement);
+  result.device = batch->device();
+  const int checked = std::min(result.chains, max_checked_chains);
+  const std::vector<float> starts = body.exact_points(checked, seed);
+  batch->place(starts);
+  batch->set_pace(standard_pace(bench_case.walk, bench_case.dimension));
+
+  // Reading the tally waits for the device.
+  const auto time_steps = [&](double steps) {
+    const Stopwatch clock;
+    batch->advance(static_cast<std::int64_t>(steps));
+    batch->tally();
+    return clock.seconds();
+  };
+  double steps = 1;
+  double taken = time_steps(steps);
+  while (taken < seconds / 4 / draws) taken = time_steps(steps *= 2);
+
+  const double affordable = seconds * steps / taken;
+  const double spacing = std::ceil(standard_spacing(bench_case));
+  const int traced = std::min(result.chains, max_traced_chains);
+  std::vector<float> trace;
+  const bool mixes = spacing * draws <= 2 * affordable;
+  for (int draw = 0; mixes && draw < draws; ++draw) {
+    batch->advance(static_cast<std::int64_t>(spacing));
+    std::ranges::copy(batch->read(traced), std::back_inserter(trace));
+  }
+
+  const Tally before = batch->tally();
+  steps = std::ceil(affordable / 2);
+  taken = time_steps(steps);
+  result.steps_per_second = steps * result.chains / taken;
+  result.queries_per_second = static_cast<double>((batch->tally() - before).queries) / taken;
+  if (mixes)
+    result.ess_per_second =
+        result.steps_per_second / spacing /
+        Autocorrelations(Features(body.frame()).trace(trace, traced), draws - 2).longest_time();
+
+  const std::vector<float> ends = batch->read(checked);
+  const std::size_t unmoved = std::transform_reduce(ends.begin(), ends.end(), starts.begin(), std::size_t{0},
+                                                    std::plus(), std::equal_to());
+  result.law_score = body.law_score(ends);
+  result.correct = result.law_score < max_law_score && unmoved < ends.size() / 4;
+  return result;
+}
+
+}  // namespace inandout

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "host/sample/setup.hpp"
+
+namespace inandout {
+
+/// Changes whenever the cases or their method do, as figures are comparable only within one version.
+inline constexpr int suite_version = 1;
+
+struct BenchCase {
+  Walk walk;
+  int dimension;
+  int facets;
+
+  std::string name() const;
+};
+
+struct BenchResult {
+  std::string device;
+  int chains = 0;
+  double steps_per_second = 0;
+  double queries_per_second = 0;         ///< trials, reflections or chords
+  std::optional<double> ess_per_second;  ///< absent where the case is too short to mix
+  double law_score = 0;
+  bool correct = false;
+};
+
+std::vector<BenchCase> bench_cases();
+
+/// A pace and a number of steps between draws that suit a `KnownBody`, by formula, so that every device does
+/// the same work.
+Pace standard_pace(Walk walk, int dimension);
+double standard_spacing(const BenchCase& bench_case);
+
+/// Starts chains at exact samples, times them for about `seconds`, and checks that they moved and are still
+/// exact.
+BenchResult run_case(const BenchCase& bench_case, const Placement& placement, std::uint64_t seed,
+                     double seconds, const Watch& watch);
+
+}  // namespace inandout

@@ -1,0 +1,122 @@
+#include "host/cli/arguments.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+#include <ranges>
+
+namespace inandout::cli {
+namespace {
+
+std::optional<double> to_number(const std::string& text) {
+  char* end = nullptr;
+  const double value = std::strtod(text.c_str(), &end);
+  if (end == text.c_str() || *end != '\0' || std::isnan(value)) return std::nullopt;
+  return value;
+}
+
+void apply_bound(const std::string& text, Polytope& polytope) {
+  const auto malformed = [&] {
+    return InputError(fmt::format("--bound {}: write NAME=LOW:HIGH, as in EX_o2_e=-10:0", text));
+  };
+  const std::size_t equals = text.rfind('=');
+  const std::size_t colon = text.find(':', equals);
+  if (colon == std::string::npos) throw malformed();
+  const std::string name = text.substr(0, equals);
+  const auto variable = std::ranges::find(polytope.variables, name, &Variable::name);
+  if (variable == polytope.variables.end())
+    throw InputError(fmt::format("--bound {}: there is no variable named '{}'", text, name));
+
+  // A side left out keeps its value.
+  const auto set = [&](double& bound, const std::string& side) {
+    if (side.empty()) return;
+    const auto value = to_number(side);
+    if (!value) throw malformed();
+    bound = *value;
+  };
+  set(variable->lower, text.substr(equals + 1, colon - equals - 1));
+  set(variable->upper, text.substr(colon + 1));
+  if (variable->lower > variable->upper)
+    throw InputError(fmt::format("--bound {}: the lower bound {} is above the upper bound {}", text,
+                                 variable->lower, variable->upper));
+}
+
+/// A comma list, or a file that holds one row or one column.
+std::vector<double> to_vector(const char* option, const std::string& text) {
+  std::vector<double> values;
+  for (const auto item : std::views::split(text, ',')) {
+    const std::string word(item.begin(), item.end());
+    if (const auto value = to_number(word)) {
+      values.push_back(*value);
+      continue;
+    }
+    if (std::error_code ignored; !std::filesystem::exists(text, ignored))
+      throw InputError(
+          fmt::format("{}: '{}' is not a number, and there is no file of that name", option, word));
+    Table table = read_table(text);
+    if (table.rows != 1 && table.columns != 1)
+      throw InputError(fmt::format("{}: {} has {} rows of {} numbers, not one row or one column", option,
+                                   text, table.rows, table.columns));
+    return std::move(table.values);
+  }
+  return values;
+}
+
+}  // namespace
+
+Body load_body(const std::string& path, const BodyArguments& arguments, const Control& control,
+               Seconds& seconds) {
+  Stopwatch clock;
+  Polytope polytope;
+  if (Body::is_saved(path)) {
+    Body saved = Body::load(path);
+    if (arguments.bounds.empty() && !arguments.objective_fraction) {
+      seconds.read += clock.lap();
+      return saved;
+    }
+    polytope = saved.polytope();
+  } else {
+    polytope = read_polytope(path, arguments.reading);
+  }
+  for (const std::string& bound : arguments.bounds) apply_bound(bound, polytope);
+  seconds.read += clock.lap();
+
+  try {
+    if (arguments.objective_fraction) restrict_objective(polytope, *arguments.objective_fraction, control);
+    Body body(std::move(polytope), control);
+    seconds.prepare += clock.lap();
+    return body;
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: {}", path, error.what()));
+  }
+}
+
+void require_distinct(const Arguments& arguments) {
+  if (std::error_code ignored;
+      std::filesystem::equivalent(arguments.paths.front(), arguments.output, ignored))
+    throw InputError(fmt::format("the output {} would replace the input", arguments.output));
+}
+
+Target make_target(const TargetArguments& arguments) {
+  if (arguments.kind != "gaussian" &&
+      (!arguments.mean.empty() || arguments.sigma || !arguments.covariance.empty()))
+    throw InputError("--mean, --sigma and --cov need --target gaussian");
+  if ((arguments.kind == "exponential") == arguments.slope.empty())
+    throw InputError("--slope and --target exponential need each other");
+  if (arguments.kind == "uniform") return Uniform{};
+  if (arguments.kind == "exponential") return Exponential{to_vector("--slope", arguments.slope)};
+
+  Gaussian gaussian{to_vector("--mean", arguments.mean), arguments.sigma.value_or(1), {}};
+  if (!arguments.covariance.empty()) {
+    Table table = read_table(arguments.covariance);
+    if (table.rows != table.columns)
+      throw InputError(fmt::format("--cov: {} has {} rows of {} numbers, but a covariance is square",
+                                   arguments.covariance, table.rows, table.columns));
+    gaussian.covariance = std::move(table.values);
+  }
+  return gaussian;
+}
+
+}  // namespace inandout::cli

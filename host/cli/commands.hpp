@@ -1,0 +1,12 @@
+#pragma once
+
+#include "host/cli/arguments.hpp"
+
+namespace inandout::cli {
+
+void run_info(const Arguments& arguments, Console& console);
+void run_prepare(const Arguments& arguments, Console& console);
+void run_sample(const Arguments& arguments, Console& console);
+void run_bench(const Arguments& arguments, Console& console);
+
+}  // namespace inandout::cli

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+#include <string>
+
+#include "host/common/watch.hpp"
+#include "inandout/control.hpp"
+
+namespace inandout::cli {
+
+using Json = nlohmann::ordered_json;
+
+/// The options that every command takes.
+struct CommonOptions {
+  bool json = false;
+  bool quiet = false;
+  int threads = 0;
+  double max_seconds = Control().max_seconds;
+};
+
+/// Makes Ctrl-C and SIGTERM ask for a clean stop, and a closed pipe an ordinary write error.
+void catch_signals();
+
+/// Everything that a command tells its user: progress and summaries on standard error, JSON on standard
+/// output.
+class Console {
+ public:
+  explicit Console(const CommonOptions& options);
+  Console(const Console&) = delete;
+  Console& operator=(const Console&) = delete;
+  ~Console() { clear_progress(); }
+
+  /// For the next call into the library, with the time that is left.
+  Control control();
+  const CommonOptions& options() const { return options_; }
+
+  void say(const std::string& summary);
+  /// Prints a command's result: as JSON if that was asked for, otherwise as text.
+  void answer(const Json& report, const std::string& text);
+
+ private:
+  void show_progress(std::string_view stage, double share);
+  void clear_progress();
+
+  CommonOptions options_;
+  bool on_terminal_;
+  Stopwatch clock_;
+  double last_shown_ = 0;
+  bool showing_ = false;
+};
+
+}  // namespace inandout::cli

@@ -1,0 +1,175 @@
+// Declares the options, and turns errors into exit codes.
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <cmath>
+
+#include "host/cli/commands.hpp"
+
+namespace inandout::cli {
+namespace {
+
+/// Accepts a whole number from `least` on, also as 1e8.
+CLI::Validator count_from(double least) {
+  return {[least](std::string& text) -> std::string {
+            double value = 0;
+            if (!CLI::detail::lexical_cast(text, value) || !(value >= least && value <= 1e15) ||
+                value != std::floor(value))
+              return fmt::format("'{}' is not a whole number from {} to 1e15", text, least);
+            text = fmt::format("{:.0f}", value);
+            return {};
+          },
+          ""};
+}
+
+CLI::Validator positive() {
+  return {[](const std::string& text) {
+            double value = 0;
+            return CLI::detail::lexical_cast(text, value) && value > 0 && std::isfinite(value)
+                       ? std::string()
+                       : fmt::format("'{}' is not a positive number", text);
+          },
+          ""};
+}
+
+template <class Value, std::size_t count>
+void add_choice(CLI::App& command, const std::string& name, Value& value,
+                const std::array<std::pair<std::string_view, Value>, count>& choices,
+                const std::string& help) {
+  std::vector<std::string> names;
+  for (const auto& choice : choices) names.emplace_back(choice.first);
+  const auto choose = [&value, &choices](const std::string& text) {
+    value = std::ranges::find(choices, text, &std::pair<std::string_view, Value>::first)->second;
+  };
+  command.add_option_function<std::string>(name, choose, help)
+      ->transform(CLI::IsMember(names, CLI::ignore_case));
+}
+
+void add_common_options(CLI::App& command, Arguments& arguments) {
+  const auto group = [](CLI::Option* option) { return option->group("General"); };
+  CommonOptions& common = arguments.common;
+  group(command.add_flag("--json", common.json, "Print one JSON object on standard output"));
+  group(command.add_flag("-q,--quiet", common.quiet, "Print no progress or summary"));
+  group(command.add_option("--seed", arguments.sampling.seed,
+                           "Fixes the result (default: random, and reported)"))
+      ->check(CLI::NonNegativeNumber.description(""));
+  group(
+      command.add_option("--device", arguments.sampling.device, "auto (the default), cpu, cuda or cuda:0,1"));
+  group(command.add_option("--threads", common.threads, "CPU threads (default: every core)"))
+      ->transform(count_from(1));
+  group(command.add_option("--max-seconds", common.max_seconds, "Give up, with exit code 3, after this long"))
+      ->check(positive());
+}
+
+void add_body_options(CLI::App& command, Arguments& arguments, int max_bodies = 1) {
+  const auto group = [](CLI::Option* option) { return option->group("Body"); };
+  BodyArguments& body = arguments.body;
+  command
+      .add_option("BODY", arguments.paths,
+                  ".ine, SBML, COBRA JSON, MPS, LP, CSV, or a prepared body; plain or gzipped")
+      ->required()
+      ->expected(1, max_bodies);
+  group(command.add_option("--bound", body.bounds, "Change a variable's bounds; may be repeated"))
+      ->type_name("NAME=LOW:HIGH")
+      ->allow_extra_args(false);
+  group(command.add_option("--objective-fraction", body.objective_fraction,
+                           "Keep the objective within this share of its optimum"));
+  group(command.add_flag("--relax-integers", body.reading.relax_integers,
+                         "Treat integer variables as continuous"));
+}
+
+void add_run_options(CLI::App& command, Arguments& arguments) {
+  const auto group = [](CLI::Option* option) { return option->group("Target"); };
+  TargetArguments& target = arguments.target;
+  add_choice(command, "--walk", arguments.sampling.walk, walk_names, "Default: auto");
+  command.add_option("--chains", arguments.sampling.chains, "Independent chains")->transform(count_from(1));
+  group(command.add_option("--target", target.kind, "Default: uniform"))
+      ->transform(CLI::IsMember({"uniform", "gaussian", "exponential"}, CLI::ignore_case));
+  group(
+      command.add_option("--mean", target.mean, "The Gaussian's mean: a comma list or a file (default: 0)"));
+  auto* sigma = group(command.add_option("--sigma", target.sigma, "Its standard deviation (default: 1)"))
+                    ->check(positive());
+  group(command.add_option("--cov", target.covariance, "A file with its covariance matrix"))->excludes(sigma);
+  group(
+      command.add_option("--slope", target.slope, "For the density exp(-slope . x): a comma list or a file"));
+}
+
+void add_sample_options(CLI::App& command, Arguments& arguments) {
+  SampleOptions& sampling = arguments.sampling;
+  command.add_option("-n,--rows", arguments.rows, "Rows to draw (default: 1000)")->transform(count_from(0));
+  command.add_option("-o,--output", arguments.output,
+                     "FILE.csv or FILE.npy (default: CSV on standard output)");
+  command.add_option("--ess", arguments.ess, "Draw until every variable's ESS reaches this")
+      ->check(positive())
+      ->check(CLI::Range(0.0, 1e15).description(""));
+  command.add_flag("--float32", arguments.float32, "Write single precision");
+  command
+      .add_option("--thin", sampling.thin,
+                  "Steps between a chain's rows (default: enough to make them nearly independent)")
+      ->transform(count_from(1));
+  command
+      .add_option("--step-size", sampling.step_size,
+                  "In-and-Out's h, the ball's radius or the billiard's flight time, in the rounded body")
+      ->check(positive());
+  command.add_option("--max-trials", sampling.max_trials, "In-and-Out's N")->transform(count_from(1));
+}
+
+int run(int argc, char** argv) {
+  CLI::App app("Samples convex bodies, on a GPU or a CPU.", "inandout");
+  app.set_version_flag("--version", INANDOUT_VERSION);
+  app.require_subcommand(1);
+  Arguments arguments;
+  void (*chosen)(const Arguments&, Console&) = nullptr;
+  const auto add_command = [&](const char* name, const char* help, auto action) -> CLI::App& {
+    CLI::App& command = *app.add_subcommand(name, help)->callback([&chosen, action] { chosen = action; });
+    add_common_options(command, arguments);
+    return command;
+  };
+
+  add_body_options(add_command("info", "Report a body's status and dimension", run_info), arguments);
+  CLI::App& sample = add_command("sample", "Draw samples", run_sample);
+  add_sample_options(sample, arguments);
+  add_run_options(sample, arguments);
+  add_body_options(sample, arguments);
+  CLI::App& prepare =
+      add_command("prepare", "Save the rounded body, which every command accepts", run_prepare);
+  prepare.add_option("-o,--output", arguments.output, "The file to write")->required();
+  add_body_options(prepare, arguments);
+  add_command("bench", "Time every kernel on generated bodies, and check its samples", run_bench)
+      .add_option("--only", arguments.only, "Run the cases whose names hold this text");
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : 2;
+  }
+  Console console(arguments.common);
+  chosen(arguments, console);
+  return 0;
+}
+
+int fail(const char* message, int code) {
+  std::fprintf(stderr, "inandout: %s\n", message);
+  return code;
+}
+
+}  // namespace
+}  // namespace inandout::cli
+
+int main(int argc, char** argv) {
+  using inandout::cli::fail;
+  inandout::cli::catch_signals();
+  try {
+    return inandout::cli::run(argc, argv);
+  } catch (const inandout::InputError& error) {
+    return fail(error.what(), 2);
+  } catch (const inandout::NotConverged& error) {
+    return fail(error.what(), 3);
+  } catch (const inandout::Interrupted& error) {
+    return fail(error.what(), 130);
+  } catch (const std::bad_alloc&) {
+    return fail("out of memory", 1);
+  } catch (const std::exception& error) {
+    return fail(error.what(), 1);
+  }
+}

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "host/prepare/prepared.hpp"
+#include "host/sample/trace.hpp"
+#include "kernels/aligned_vector.hpp"
+
+namespace inandout {
+
+/// The variables that are not fixed, thinned evenly to at most `limit`.
+std::vector<int> free_variables(const Frame& frame, std::size_t limit);
+
+/// How far the variable moves along the longest unit step in the frame.
+double spread_of(const Frame& frame, int variable);
+
+/// The functions of a point that warm-up watches: rounded coordinates and the user's variables (a bounded
+/// number of each), their distances from their means, |z|^2 and, last of all, gauge^d.
+class Features {
+ public:
+  explicit Features(const Frame& frame);
+
+  /// `points` holds the chains' points, draw by draw.
+  Trace trace(std::span<const float> points, int chains) const;
+
+ private:
+  void measure(const float* points, int count, float* features) const;
+  int linear_count() const { return coordinates_ + variables_; }
+  int count() const { return 2 * linear_count() + 2; }
+
+  int dimension_;
+  int coordinates_;
+  int variables_ = 0;
+  int facets_;
+  AlignedVector<float> variable_panels_, facet_panels_;
+};
+
+}  // namespace inandout

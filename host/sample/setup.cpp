@@ -1,0 +1,112 @@
+#include "host/sample/setup.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+#include <charconv>
+#include <cmath>
+#include <random>
+#include <ranges>
+
+#include "inandout/error.hpp"
+
+namespace inandout {
+namespace {
+
+/// Starting CUDA takes about as long as a few cores need for this.
+constexpr double operations_worth_a_gpu = 1e11;
+
+bool is_axis_aligned_box(const Frame& frame) {
+  const auto off_axis = [](double entry) { return std::abs(entry) > 1e-3 && std::abs(entry) < 0.999; };
+  return std::ranges::none_of(frame.normals, off_axis);
+}
+
+std::vector<int> parse_gpus(std::string_view device) {
+  if (device == "cuda") return {0};
+  const auto malformed = [&] {
+    return InputError(fmt::format("unknown device '{}': use auto, cpu, cuda or cuda:0,1", device));
+  };
+  if (!device.starts_with("cuda:") || device.size() == 5) throw malformed();
+  std::vector<int> gpus;
+  for (const auto item : std::views::split(device.substr(5), ',')) {
+    int gpu = -1;
+    const auto [end, error] = std::from_chars(item.data(), item.data() + item.size(), gpu);
+    if (error != std::errc() || end != item.data() + item.size() || gpu < 0) throw malformed();
+    if (std::ranges::count(gpus, gpu) > 0)
+      throw InputError(fmt::format("device '{}' names GPU {} twice", device, gpu));
+    gpus.push_back(gpu);
+  }
+  return gpus;
+}
+
+}  // namespace
+
+Problem facets_of(const Frame& frame) {
+  Problem problem;
+  problem.dimension = frame.dimension;
+  problem.normals = frame.normals;
+  problem.offsets = frame.offsets;
+  return problem;
+}
+
+Walk choose_walk(const RunOptions& options, const Frame& frame) {
+  const bool uniform = std::holds_alternative<Uniform>(options.target);
+  if (options.walk == Walk::automatic)
+    return uniform && is_axis_aligned_box(frame) ? Walk::coordinate : Walk::billiard;
+  if (!uniform && options.walk != Walk::in_and_out && options.walk != Walk::billiard)
+    throw InputError(fmt::format("the {} walk serves only the uniform target: use billiard or in-and-out",
+                                 name_of(options.walk)));
+  return options.walk;
+}
+
+std::uint64_t choose_seed(const RunOptions& options) {
+  if (options.seed) return *options.seed;
+  // Short enough to survive any JSON reader.
+  std::random_device entropy;
+  return std::uniform_int_distribution<std::uint64_t>(0, std::uint64_t{1} << 48)(entropy);
+}
+
+double operations_per_sample(Walk walk, const Frame& frame) {
+  const double d = frame.dimension;
+  const double step = operations_per_step(walk, frame.dimension, frame.facets());
+  if (family_of(walk) == Family::flight) return step;
+  if (walk == Walk::coordinate) return step * d * (is_axis_aligned_box(frame) ? 1 : d / 4);
+  return step * d * d * (walk == Walk::speedy ? d : walk == Walk::hit_and_run ? 1 : 4);
+}
+
+Placement choose_device(const std::string& device, double operations) {
+  if (device == "cpu") return {};
+  std::string why_none;
+  if (device == "auto") {
+    if (operations < operations_worth_a_gpu || cuda_device_count(why_none) == 0) return {};
+    return {{0}};
+  }
+  Placement placement{parse_gpus(device)};
+  const int count = cuda_device_count(why_none);
+  if (count == 0) throw InputError(fmt::format("cannot use device '{}': {}", device, why_none));
+  if (const int last = std::ranges::max(placement.gpus); last >= count)
+    throw InputError(fmt::format("cannot use GPU {}: this machine has {}, numbered from 0", last, count));
+  return placement;
+}
+
+int choose_chains(const Placement& placement, Walk walk, const Frame& frame, std::int64_t rows) {
+  const auto share = [&](std::uint64_t rows_each) {
+    return std::bit_floor(static_cast<std::uint64_t>(rows) / rows_each);
+  };
+  // Each chain's warm-up costs as much as some 20 of its rows, so more chains must have idle lanes to fill.
+  if (!placement.on_gpu())
+    return static_cast<int>(std::clamp<std::uint64_t>(share(64), share(16) < 64 ? 32 : 64, 1024));
+  const int threads_per_chain = family_of(walk) == Family::flight                          ? 32
+                                : family_of(walk) == Family::trial && frame.dimension > 32 ? 4
+                                                                                           : 1;
+  const std::uint64_t filling = 132 * 1024 / threads_per_chain;
+  return static_cast<int>(std::clamp<std::uint64_t>(share(2), 256, filling));
+}
+
+std::unique_ptr<Batch> make_batch(const Problem& problem, const BatchSpec& spec, const Placement& placement) {
+  return placement.on_gpu() ? make_cuda_batch(problem, spec, placement.gpus.front())
+                            : make_cpu_batch(problem, spec);
+}
+
+}  // namespace inandout

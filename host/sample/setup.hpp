@@ -1,0 +1,38 @@
+// The choices made before any chain moves. They depend on the job alone, so that a seed fixes the result.
+#pragma once
+
+#include <memory>
+
+#include "host/common/watch.hpp"
+#include "host/prepare/prepared.hpp"
+#include "inandout/run.hpp"
+#include "kernels/batch.hpp"
+
+namespace inandout {
+
+/// The frame's facets alone, with the uniform target and no map back.
+Problem facets_of(const Frame& frame);
+
+/// Resolves `Walk::automatic`, and refuses a walk that cannot serve the target.
+Walk choose_walk(const RunOptions& options, const Frame& frame);
+
+std::uint64_t choose_seed(const RunOptions& options);
+
+/// Roughly the arithmetic for one independent point.
+double operations_per_sample(Walk walk, const Frame& frame);
+
+struct Placement {
+  std::vector<int> gpus;  ///< empty for the CPU
+
+  bool on_gpu() const { return !gpus.empty(); }
+};
+
+/// Reads the device option. "auto" takes a GPU where the job, of about this many operations, repays starting
+/// it.
+Placement choose_device(const std::string& device, double operations);
+
+int choose_chains(const Placement& placement, Walk walk, const Frame& frame, std::int64_t rows);
+
+std::unique_ptr<Batch> make_batch(const Problem& problem, const BatchSpec& spec, const Placement& placement);
+
+}  // namespace inandout

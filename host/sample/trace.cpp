@@ -1,0 +1,79 @@
+#include "host/sample/trace.hpp"
+
+#include <algorithm>
+
+#include "kernels/cpu/parallel.hpp"
+
+namespace inandout {
+
+Series Trace::series(int feature) const {
+  Series result{chains, draws(), std::vector<double>(points())};
+  for (std::size_t draw = 0; draw < static_cast<std::size_t>(result.draws); ++draw)
+    for (std::size_t chain = 0; chain < static_cast<std::size_t>(chains); ++chain)
+      result.values[chain * result.draws + draw] = values[(draw * chains + chain) * features + feature];
+  return result;
+}
+
+std::vector<double> Trace::means(int first, int end) const {
+  std::vector<double> sums(features);
+  const double weight = 1.0 / (end - first) / chains;
+  for (std::size_t point = static_cast<std::size_t>(first) * chains;
+       point < static_cast<std::size_t>(end) * chains; ++point)
+    for (int f = 0; f < features; ++f) sums[f] += weight * values[point * features + f];
+  return sums;
+}
+
+Autocorrelations::Autocorrelations(const Trace& trace, int lags)
+    : features_(trace.features),
+      lags_(std::min(lags, trace.draws() - 1)),
+      covariances_(static_cast<std::size_t>(lags_ + 1) * features_) {
+  const std::vector<double> means = trace.means(0, trace.draws());
+  const std::size_t points = trace.points();
+  // A block of features is small enough to stay in cache over all the lags.
+  constexpr int block = 16;
+  parallel_for((features_ + block - 1) / block, [&](std::size_t index) {
+    const std::size_t first = index * block;
+    const int width = std::min(block, features_ - static_cast<int>(first));
+    std::vector<float> centred(points * block);
+    for (std::size_t point = 0; point < points; ++point)
+      for (int f = 0; f < width; ++f)
+        centred[point * block + f] =
+            trace.values[point * features_ + first + f] - static_cast<float>(means[first + f]);
+
+    for (std::size_t lag = 0; lag <= static_cast<std::size_t>(lags_); ++lag) {
+      const std::size_t pairs = points - lag * trace.chains;
+      const float* later = &centred[lag * trace.chains * block];
+      float sums[block] = {};
+      for (std::size_t point = 0; point < pairs; ++point)
+#pragma omp simd
+        for (int f = 0; f < block; ++f) sums[f] += centred[point * block + f] * later[point * block + f];
+      for (int f = 0; f < width; ++f)
+        covariances_[lag * features_ + first + f] = sums[f] / static_cast<double>(pairs);
+    }
+  });
+}
+
+double Autocorrelations::at(int feature, int lag) const {
+  return variance(feature) > 0
+             ? covariances_[static_cast<std::size_t>(lag) * features_ + feature] / variance(feature)
+             : 0;
+}
+
+double Autocorrelations::time(int feature, int stride, double length) const {
+  // True autocorrelations are positive and falling; where the estimates stop being so, they are noise.
+  double time = 1;
+  double least = 1;
+  for (int step = 1; step * stride <= lags_ && least > 0; ++step) {
+    least = std::clamp(at(feature, step * stride), 0.0, least);
+    time += 2 * least * (1 - step / length);
+  }
+  return time;
+}
+
+double Autocorrelations::longest_time(int stride) const {
+  double longest = 1;
+  for (int feature = 0; feature < features_; ++feature) longest = std::max(longest, time(feature, stride));
+  return longest;
+}
+
+}  // namespace inandout

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "host/sample/diagnostics.hpp"
+
+namespace inandout {
+
+/// Many features of a few chains, draw by draw and then chain by chain.
+struct Trace {
+  int chains = 0;
+  int features = 0;
+  std::vector<float> values;
+
+  std::size_t points() const { return values.size() / features; }
+  int draws() const { return static_cast<int>(points() / chains); }
+  Series series(int feature) const;
+  /// Each feature's mean over the draws from `first` up to `end`.
+  std::vector<double> means(int first, int end) const;
+};
+
+/// Every feature's autocorrelations about its mean over all chains, so that chains which disagree count as
+/// correlated. That keeps it valid for chains of only a few draws.
+class Autocorrelations {
+ public:
+  Autocorrelations(const Trace& trace, int lags);
+
+  double variance(int feature) const { return covariances_[feature]; }
+  /// 0 for a constant.
+  double at(int feature, int lag) const;
+  /// The rows for each effective sample if every `stride`-th draw were kept, in chains of `length` rows.
+  double time(int feature, int stride = 1, double length = 1e18) const;
+  double longest_time(int stride = 1) const;
+
+ private:
+  int features_;
+  int lags_;
+  std::vector<double> covariances_;  ///< lag by lag
+};
+
+}  // namespace inandout

@@ -1,0 +1,116 @@
+#include "host/sample/tuning.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "host/anneal/cooling.hpp"
+#include "inandout/error.hpp"
+
+namespace inandout {
+namespace {
+
+constexpr int max_trials_limit = 1 << 20;
+constexpr int speedy_trials = 256;
+constexpr float flight_time = 1.5F;
+constexpr int max_ladder_rungs = 24;
+
+/// The squared distance covered for each oracle query, over legs too short to feel the body's size.
+double efficiency(Batch& batch, const Pace& pace) {
+  batch.set_pace(pace);
+  const int watched = std::min(batch.chains(), 1024);
+  const int legs = 1024 / watched;
+  const Tally before = batch.tally();
+  double distance = 0;
+  std::vector<float> from = batch.read(watched);
+  for (int leg = 0; leg < legs; ++leg) {
+    batch.advance(std::max(1, batch.dimension() / 2));
+    std::vector<float> to = batch.read(watched);
+    for (std::size_t i = 0; i < to.size(); ++i) distance += (to[i] - from[i]) * (to[i] - from[i]);
+    from = std::move(to);
+  }
+  return distance / static_cast<double>((batch.tally() - before).queries);
+}
+
+struct Candidate {
+  Pace pace;
+  double efficiency;
+};
+
+/// Climbs a ladder of step sizes. Large steps stick in corners, so one must be clearly better to be taken.
+Candidate best_step(Batch& batch, const Pace& start) {
+  Candidate best{start, efficiency(batch, start)};
+  for (const float factor : {1.3F, 1 / 1.3F}) {
+    for (int rung = 0; rung < max_ladder_rungs; ++rung) {
+      const Pace pace{best.pace.step * factor, start.max_trials};
+      const double gain = efficiency(batch, pace);
+      if (gain < best.efficiency * (factor > 1 ? 1.05 : 1) || (factor > 1 && gain == 0)) break;
+      best = {pace, gain};
+    }
+    if (best.pace.step != start.step) break;
+  }
+  return best;
+}
+
+Pace tuned_trials(Batch& batch, float start, float fixed_step, const std::vector<int>& trial_limits) {
+  Candidate best{{start, 1}, -1};
+  for (const int trials : trial_limits) {
+    const Pace fixed{fixed_step, trials};
+    const Candidate next = fixed_step > 0 ? Candidate{fixed, efficiency(batch, fixed)}
+                                          : best_step(batch, {best.pace.step, trials});
+    if (next.efficiency <= best.efficiency) break;
+    best = next;
+  }
+  return best.pace;
+}
+
+}  // namespace
+
+void check_pace_options(Walk walk, const SampleOptions& options) {
+  if (options.step_size != 0 && family_of(walk) == Family::chord)
+    throw InputError(fmt::format("the {} walk has no step size", name_of(walk)));
+  if (options.step_size != 0 && !(options.step_size >= 1e-12 && options.step_size <= 1e4))
+    throw InputError(fmt::format("the step size is {}, but must be from 1e-12 to 1e4", options.step_size));
+  if (options.max_trials != 0 && walk != Walk::in_and_out && walk != Walk::speedy)
+    throw InputError(
+        fmt::format("the {} walk has no trial limit; in-and-out and speedy have", name_of(walk)));
+  if (options.max_trials < 0 || options.max_trials > max_trials_limit)
+    throw InputError(
+        fmt::format("the trial limit is {}, but must be from 1 to {}", options.max_trials, max_trials_limit));
+}
+
+void tune(Batch& batch, int facets, const SampleOptions& options) {
+  const int d = batch.dimension();
+  const auto given = static_cast<float>(options.step_size);
+  const auto limits = [&](const std::vector<int>& defaults) {
+    return options.max_trials > 0 ? std::vector{options.max_trials} : defaults;
+  };
+  switch (batch.walk()) {
+    case Walk::in_and_out:
+      cool(batch, facets);
+      return batch.set_pace(tuned_trials(batch, batch.pace().step, std::sqrt(given), limits({2, 4, 8, 16})));
+    case Walk::ball:
+    case Walk::speedy: {
+      const bool speedy = batch.walk() == Walk::speedy;
+      const Pace start{speedy ? 1.0F / static_cast<float>(d) : 3 / std::sqrt(static_cast<float>(d) + 2),
+                       speedy ? speedy_trials : 1};
+      // The best radius depends on the boundary, so the chains must get there first.
+      batch.set_pace(start);
+      batch.advance(static_cast<std::int64_t>(d / (start.step * start.step)) + 1);
+      return batch.set_pace(tuned_trials(batch, start.step, given, limits({start.max_trials})));
+    }
+    case Walk::billiard:
+      batch.set_pace({given > 0 ? given : flight_time, 1});
+      return batch.advance(2);
+    default:
+      return batch.advance(d);
+  }
+}
+
+double step_size_of(Walk walk, const Pace& pace) {
+  if (family_of(walk) == Family::chord) return 0;
+  return walk == Walk::in_and_out ? pace.step * pace.step : pace.step;
+}
+
+}  // namespace inandout

@@ -1,0 +1,6 @@
+#pragma once
+
+#include "inandout/body.hpp"
+#include "inandout/error.hpp"
+#include "inandout/files.hpp"
+#include "inandout/sample.hpp"

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "inandout/control.hpp"
+#include "inandout/target.hpp"
+#include "inandout/walk.hpp"
+
+namespace inandout {
+
+/// What sampling and volume estimation have in common.
+struct RunOptions {
+  Target target;
+  Walk walk = Walk::automatic;
+  int chains = 0;                     ///< 0 chooses from the job and the kind of device
+  std::optional<std::uint64_t> seed;  ///< drawn at random, and reported, where not given
+  std::string device = "auto";        ///< auto, cpu, cuda, or cuda: and a list of GPUs
+  Control control;
+};
+
+/// Wall-clock seconds, which add up to the run.
+struct Seconds {
+  double read = 0;
+  double prepare = 0;
+  double warmup = 0;
+  double sample = 0;
+  double write = 0;
+};
+
+/// What a run chose and how long it took.
+struct RunReport {
+  Walk walk = Walk::automatic;
+  std::string device;
+  std::uint64_t seed = 0;
+  int chains = 0;
+  int dimension = 0;
+  Seconds seconds;
+};
+
+}  // namespace inandout

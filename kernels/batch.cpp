@@ -1,0 +1,65 @@
+#include "kernels/batch.hpp"
+
+#include <algorithm>
+
+namespace inandout {
+
+double operations_per_step(Walk walk, int dimension, int facets) {
+  const double d = dimension;
+  const double m = facets;
+  switch (family_of(walk)) {
+    case Family::trial:
+      return 2 * m * d + 100 * d + 100;
+    case Family::flight:
+      return 20 * (m + 100) * (d + 1);
+    case Family::chord:
+      break;
+  }
+  return 10 * m + 4 * d + 100;
+}
+
+Batch::Batch(const Problem& problem, const BatchSpec& spec, double operations_per_leg)
+    : facets_(problem.facets()), operations_per_leg_(operations_per_leg), poll_(spec.poll) {
+  leg_.walk = spec.walk;
+  leg_.stream = spec.stream;
+  leg_.chains = spec.chains;
+  leg_.dimension = problem.dimension;
+}
+
+std::span<const double> Batch::draw(int draws, std::int64_t thin) {
+  const std::size_t points = static_cast<std::size_t>(draws) * chains();
+  run_in_legs(draws, thin, record_buffer(points));
+  buffer_ ^= 1;
+  return map_back(points, buffer_);
+}
+
+// Legs decide which random numbers a step gets, so their length depends on the job alone, never on timings.
+std::int64_t Batch::steps_per_leg() const {
+  const double trials = std::min(leg_.pace.max_trials, 16);
+  double steps =
+      operations_per_leg_ / (chains() * trials * operations_per_step(walk(), dimension(), facets_));
+  // The kernels count trials in floats.
+  steps = std::min(steps, 0x1p24 / leg_.pace.max_trials);
+  // Each step of hit-and-run has its own row in a table that should stay in cache.
+  if (walk() == Walk::hit_and_run) steps = std::min(steps, 16 + 0x1p18 / (2.0 * facets_ + dimension()));
+  return std::max<std::int64_t>(1, static_cast<std::int64_t>(steps));
+}
+
+void Batch::run_in_legs(int draws, std::int64_t steps, float* record) {
+  const std::int64_t limit = steps_per_leg();
+  const std::size_t draw_size = static_cast<std::size_t>(chains()) * dimension();
+  std::int64_t steps_done = 0;
+  for (int draw = 0; draw < draws;) {
+    if (poll_) poll_((draw + static_cast<double>(steps_done) / static_cast<double>(steps + 1)) / draws);
+    leg_.steps = static_cast<int>(std::min(steps - steps_done, limit));
+    leg_.draws =
+        static_cast<int>(std::clamp<std::int64_t>(limit / std::max<std::int64_t>(steps, 1), 1, draws - draw));
+    steps_done = steps_done + leg_.steps == steps ? 0 : steps_done + leg_.steps;
+    leg_.record = record != nullptr && steps_done == 0 ? record + draw * draw_size : nullptr;
+    run(leg_);
+    leg_.position = leg_.position_of(leg_.draws);
+    if (steps_done == 0) draw += leg_.draws;
+  }
+}
+
+}  // namespace inandout

@@ -1,0 +1,221 @@
+// The billiard on the CPU. Included by kernels.cpp.
+
+namespace inandout::cpu::HWY_NAMESPACE {
+
+/// Between flights the lanes are a group's chains, and the work is matrix products. During a flight the
+/// lanes are facets, and a few chains take turns, so that one's pass hides the latency of another's hit.
+template <bool curved>
+class FlightGroup : public Group {
+ public:
+  FlightGroup(const Leg& leg, const FlightTables& tables, int first)
+      : Group(leg, first),
+        leg_(leg),
+        tables_(tables),
+        motion_(leg),
+        velocities_(new_vector()),
+        slopes_(new_vector()),
+        ends_(new_vector()),
+        slacks_(tables.stride),
+        speeds_(tables.stride),
+        pulls_(curved ? tables.stride : 0),
+        kicks_(tables.facets),
+        spare_row_(tables.gram == nullptr ? tables.stride / Floats::lanes : 0) {}
+
+  void run() {
+    measure_slacks();
+    if (curved && leg_.potential.uniform) measure_pulls();
+    std::uint64_t position = leg_.position;
+    for (int draw = 0; draw < leg_.draws; ++draw) {
+      for (int step = 0; step < leg_.steps; ++step) take_step(position++);
+      record(draw);
+    }
+    for (int chain = 0; chain < group_size; ++chain) count(chain, tallies_[chain]);
+  }
+
+ private:
+  struct Flight {
+    int chain;
+    int facet;  ///< the next to be hit
+    int reflections_left;
+    float time_left;
+    Arc<float> arc;  ///< up to that hit
+    float kick;      ///< twice the speed at that hit
+  };
+
+  float* row_of(Vectors& table, int chain) {
+    return floats_of(table) + static_cast<std::size_t>(chain) * tables_.stride;
+  }
+
+  void project(Vectors& vectors, Vectors& out) {
+    multiply_panels({floats_of(vectors), 1, group_size}, group_size, tables_.panels, size(), tables_.stride,
+                    floats_of(out));
+  }
+
+  /// Returns a bit for each chain that is outside.
+  unsigned measure_slacks() {
+    project(points(), slacks_);
+    unsigned outside = 0;
+    for (int chain = 0; chain < group_size; ++chain) {
+      float* slack = row_of(slacks_, chain);
+      Words signs(0);
+      for (int i = 0; i < tables_.stride; i += Floats::lanes) {
+        const Floats value = Floats::load(tables_.offsets + i) - Floats::load(slack + i);
+        value.store(slack + i);
+        signs = maximum(signs, value.bits_as<std::uint32_t>());
+      }
+      // As a word, a negative or NaN slack is above infinity.
+      outside |= static_cast<unsigned>(signs.largest() > 0x7f800000U) << chain;
+    }
+    return outside;
+  }
+
+  void measure_pulls() {
+    if (!leg_.potential.uniform) project(slopes_, pulls_);
+    for (int chain = 0; chain < group_size; ++chain) {
+      float* pull = row_of(pulls_, chain);
+      for (int i = 0; i < tables_.stride; i += Floats::lanes)
+        (Floats::load(pull + i) + motion_.precision() * Floats::load(tables_.offsets + i)).store(pull + i);
+    }
+  }
+
+  void take_step(std::uint64_t position) {
+    if (curved && !leg_.potential.uniform) {
+      fill_with_normals(position, second_vector_block, slopes_);
+      for (int j = 0; j < size(); ++j) slopes_[j] = slope_given_auxiliary(leg_, j, point(j), slopes_[j]);
+      measure_pulls();
+    }
+    fill_with_normals(position, 0, velocities_);
+    project(velocities_, speeds_);
+    float times[group_size];
+    motion_.flight_time(leg_.pace.step, noise.uniform(position)).store(times);
+
+    const unsigned unfinished = fly(times);
+
+    const auto whole = motion_.arc(Floats::load(times));
+    multiply(Scalars<float>{tables_.normals, 1, round_up(size(), 4)}, size(), floats_of(kicks_),
+             tables_.facets, [&](int j, const Floats& kicked) HWY_ATTR {
+               ends_[j] = motion_.free_end(whole, point(j), velocities_[j], slopes_[j]) - kicked;
+             });
+    points().swap(ends_);
+    if (const unsigned refused = unfinished | measure_slacks(); refused != 0) send_back(refused);
+  }
+
+  void send_back(unsigned refused) {
+    for (int chain = 0; chain < group_size; ++chain) {
+      if ((refused >> chain & 1) == 0) continue;
+      ++tallies_[chain].refusals;
+      for (int j = 0; j < size(); ++j)
+        floats_of(points())[j * group_size + chain] = floats_of(ends_)[j * group_size + chain];
+    }
+    measure_slacks();
+  }
+
+  /// Fills `kicks_`, and returns a bit for each chain that ran out of reflections.
+  HWY_NOINLINE unsigned fly(const float* times) {
+    std::fill(floats_of(kicks_), floats_of(kicks_) + kicks_.size() * group_size, 0.0F);
+    // As many chains in the air as keep their slacks and speeds in the first-level cache.
+    const int capacity = std::clamp(1536 / tables_.stride, 2, group_size);
+    const int limit = reflection_limit(leg_);
+    Flight flights[group_size];
+    int airborne = 0;
+    int launched = 0;
+    unsigned unfinished = 0;
+    for (;;) {
+      for (; airborne < capacity && launched < group_size; ++launched) {
+        Flight& flight = flights[airborne++];
+        flight = {launched, 0, limit, times[launched], {0, 0, 1}, 0};
+        flight.facet = sweep(flight, tables_.offsets);
+      }
+      if (airborne == 0) return unfinished;
+
+      for (int i = 0; i < airborne;) {
+        Flight& flight = flights[i];
+        if (flight.reflections_left > 0 && reach_facet(flight)) {
+          ++i;
+          continue;
+        }
+        unfinished |= static_cast<unsigned>(flight.reflections_left == 0) << flight.chain;
+        tallies_[flight.chain].queries += limit - flight.reflections_left;
+        flight = flights[--airborne];
+      }
+      for (int i = 0; i < airborne; ++i) flights[i].facet = sweep(flights[i], gram_row(flights[i].facet));
+    }
+  }
+
+  /// Moves the flight's clock to its next hit, or returns false if time runs out first.
+  HWY_INLINE bool reach_facet(Flight& flight) {
+    float slack = row_of(slacks_, flight.chain)[flight.facet];
+    float speed = row_of(speeds_, flight.chain)[flight.facet];
+    const float pull = curved ? row_of(pulls_, flight.chain)[flight.facet] : 0;
+    float tau = 0;
+    if (!motion_.hits(slack, speed, pull, flight.time_left, tau)) return false;
+    flight.arc = motion_.arc(tau);
+    motion_.advance(flight.arc, slack, speed, pull);
+    flight.kick = 2 * speed;
+    flight.time_left = motion_.after(flight.time_left, tau);
+    --flight.reflections_left;
+    floats_of(kicks_)[flight.facet * group_size + flight.chain] +=
+        flight.kick * motion_.arc(flight.time_left).sine;
+    return true;
+  }
+
+  HWY_INLINE const float* gram_row(int facet) {
+    if (HWY_LIKELY(tables_.gram != nullptr))
+      return tables_.gram + static_cast<std::size_t>(facet) * tables_.stride;
+    const float* normal = tables_.normals + static_cast<std::size_t>(facet) * round_up(size(), 4);
+    multiply_panels({normal, 0, 1}, 1, tables_.panels, size(), tables_.stride, floats_of(spare_row_));
+    return floats_of(spare_row_);
+  }
+
+  /// The fused pass: advances every facet to the hit, reflects its speed, and returns the facet hit next.
+  HWY_INLINE int sweep(const Flight& flight, const float* gram) {
+    float* slacks = row_of(slacks_, flight.chain);
+    float* speeds = row_of(speeds_, flight.chain);
+    const float* pulls = curved ? row_of(pulls_, flight.chain) : nullptr;
+    const Motion<curved> motion = motion_;
+    const Arc<float> arc = flight.arc;
+    const float kick = flight.kick;
+    const int stride = tables_.stride;
+
+    int best_key = 0;
+    int best_start = 0;
+    for (int start = 0; start < stride; start += facet_index_mask + 1) {
+      Ints keys(0);
+      Words indices = Words::counting_from(0);
+      for (int i = start, end = std::min(stride, start + facet_index_mask + 1); i < end; i += Floats::lanes) {
+        Floats slack = Floats::load(slacks + i);
+        Floats speed = Floats::load(speeds + i);
+        const Floats pull = curved ? Floats::load(pulls + i) : Floats(0);
+        motion.advance(arc, slack, speed, pull);
+        speed -= kick * Floats::load(gram + i);
+        slack.store(slacks + i);
+        speed.store(speeds + i);
+        const Floats rate = motion.rate(slack, speed, pull);
+        keys = maximum(
+            keys,
+            merge_bits(facet_index_mask, indices, rate.bits_as<std::uint32_t>()).bits_as<std::int32_t>());
+        indices = indices + Floats::lanes;
+      }
+      const int key = keys.largest();
+      best_start = key > best_key ? start : best_start;
+      best_key = std::max(key, best_key);
+    }
+    return best_start + (best_key & facet_index_mask);
+  }
+
+  const Leg& leg_;
+  const FlightTables tables_;
+  Motion<curved> motion_;
+  Vectors velocities_, slopes_, ends_;  ///< a pack for each coordinate
+  Vectors slacks_, speeds_, pulls_;     ///< a row of facets for each chain
+  Vectors kicks_;  ///< for each facet, how far its reflections push the end along its normal
+  Vectors spare_row_;
+  Tally tallies_[group_size];
+};
+
+void run_flight_group(const Leg& leg, const FlightTables& tables, int first) {
+  if (leg.curved()) return FlightGroup<true>(leg, tables, first).run();
+  FlightGroup<false>(leg, tables, first).run();
+}
+
+}  // namespace inandout::cpu::HWY_NAMESPACE

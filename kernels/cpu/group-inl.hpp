@@ -1,0 +1,164 @@
+// Sixteen chains, one in each lane, and the kernels that keep them there. Included by kernels.cpp.
+
+namespace inandout::cpu::HWY_NAMESPACE {
+
+static_assert(Floats::lanes == group_size);
+
+using Vectors = std::vector<Floats>;
+
+HWY_INLINE float* floats_of(Vectors& vectors) { return reinterpret_cast<float*>(vectors.data()); }
+
+/// The points and random numbers of the chains from `first` on. Lanes past the last chain start at the
+/// origin and are never stored.
+class Group {
+ public:
+  Group(const Leg& leg, int first)
+      : noise(leg.stream, Words::counting_from(first)),
+        leg_(leg),
+        first_(first),
+        count_(std::min(group_size, leg.chains - first)),
+        points_(new_vector()) {
+    const float* from = leg.points + static_cast<std::size_t>(first) * size();
+    for (int chain = 0; chain < count_; ++chain)
+      for (int j = 0; j < size(); ++j) floats_of(points_)[j * group_size + chain] = *from++;
+  }
+
+  int size() const { return leg_.dimension; }
+  HWY_INLINE Floats& point(int j) { return points_[j]; }
+  Vectors& points() { return points_; }
+
+  /// Zeros for each coordinate, with room for whole blocks of normals.
+  Vectors new_vector() const {
+    Vectors vector(round_up(size(), normals_per_block));
+    return vector;
+  }
+
+  HWY_NOINLINE void fill_with_normals(std::uint64_t position, std::uint32_t block, Vectors& out) const {
+    for (int j = 0; j < size(); j += normals_per_block) noise.normals(position, block++, &out[j]);
+  }
+
+  void record(int draw) {
+    if (leg_.record != nullptr) store(leg_.record + static_cast<std::size_t>(draw) * leg_.chains * size());
+    if (draw + 1 == leg_.draws) store(leg_.points);
+  }
+
+  void count(int lane, const Tally& work) const {
+    if (lane < count_) leg_.tallies[first_ + lane] = leg_.tallies[first_ + lane] + work;
+  }
+
+  Noise<Floats, Words> noise;
+
+ private:
+  void store(float* all) {
+    float* to = all + static_cast<std::size_t>(first_) * size();
+    for (int chain = 0; chain < count_; ++chain)
+      for (int j = 0; j < size(); ++j) *to++ = floats_of(points_)[j * group_size + chain];
+  }
+
+  const Leg& leg_;
+  int first_;
+  int count_;
+  Vectors points_;
+};
+
+class TrialGroup : public Group {
+ public:
+  TrialGroup(const Leg& leg, int first)
+      : Group(leg, first), centres_(new_vector()), proposals_(new_vector()) {}
+
+  static int coordinate(int slot) { return slot; }
+  static HWY_INLINE Floats total(const Floats& value) { return value; }
+  HWY_INLINE Floats& centre(int j) { return centres_[j]; }
+  HWY_INLINE Floats& proposal(int j) { return proposals_[j]; }
+  void fill_proposal(std::uint64_t position) { fill_with_normals(position, 0, proposals_); }
+  const float* proposals() { return floats_of(proposals_); }
+
+ private:
+  Vectors centres_;
+  Vectors proposals_;
+};
+
+struct PolytopeOracle {
+  const float* rows;
+  int facets;
+
+  HWY_NOINLINE Floats operator()(TrialGroup& group) const {
+    Floats gauge(0);
+    multiply(Scalars<float>{rows, round_up(group.size(), 4), 1}, facets, group.proposals(), group.size(),
+             [&](int /*facet*/, const Floats& height) HWY_ATTR { gauge = maximum(gauge, height); });
+    return gauge;
+  }
+};
+
+template <class Rule>
+void run_trial_rule(const Leg& leg, const PolytopeOracle& oracle, int first) {
+  TrialGroup group(leg, first);
+  for (int draw = 0; draw < leg.draws; ++draw) {
+    const auto counts = run_trials<Floats, Rule>(leg, leg.position_of(draw), group, oracle);
+    float queries[group_size];
+    float refusals[group_size];
+    counts.queries.store(queries);
+    counts.refusals.store(refusals);
+    for (int lane = 0; lane < group_size; ++lane)
+      group.count(lane,
+                  {static_cast<std::uint32_t>(queries[lane]), static_cast<std::uint32_t>(refusals[lane])});
+    group.record(draw);
+  }
+}
+
+void run_trial_group(const Leg& leg, const float* rows, int facets, int first) {
+  const PolytopeOracle oracle{rows, facets};
+  if (leg.walk != Walk::in_and_out) return run_trial_rule<BallWalk<Floats>>(leg, oracle, first);
+  if (leg.shaped()) return run_trial_rule<InAndOut<Floats, true>>(leg, oracle, first);
+  run_trial_rule<InAndOut<Floats, false>>(leg, oracle, first);
+}
+
+class ChordGroup : public Group {
+ public:
+  ChordGroup(const Leg& leg, const ChordTables& tables, int first)
+      : Group(leg, first), tables_(tables), storage_(tables.facets), slacks_(storage_.data()) {}
+
+  HWY_INLINE Floats& slack(int i) { return slacks_[i]; }
+
+  HWY_NOINLINE void refresh_slacks() {
+    multiply(Scalars<float>{tables_.rows, round_up(size(), 4), 1}, tables_.facets, floats_of(points()),
+             size(), [&](int facet, const Floats& height) HWY_ATTR { slacks_[facet] = 1.0F - height; });
+  }
+
+ private:
+  const ChordTables& tables_;
+  Vectors storage_;
+  Floats* slacks_;
+};
+
+void run_chord_group(const Leg& leg, const ChordTables& tables, int first) {
+  ChordGroup group(leg, tables, first);
+  run_chords<Floats>(leg, tables, group);
+  for (int lane = 0; lane < group_size; ++lane)
+    group.count(lane, {static_cast<std::uint64_t>(leg.steps) * leg.draws, 0});
+}
+
+/// The directions of 16 consecutive steps of a hit-and-run leg, and the facets' speeds along them.
+void fill_lines(const Leg& leg, const float* rows, int facets, int first, float* directions, float* speeds) {
+  // The lanes are steps, and the stream belongs to the whole batch, however it is split.
+  Stream shared = leg.stream;
+  shared.first_chain = 0;
+  const Noise<Floats, Words> noise(shared, Words::counting_from(first));
+  const int d = leg.dimension;
+  Vectors normals(round_up(d, normals_per_block));
+  for (int j = 0; j < d; j += normals_per_block)
+    noise.normals(leg.position, direction_block + j / normals_per_block, &normals[j]);
+
+  for (std::size_t lane = 0; lane < group_size; ++lane)
+    for (int j = 0; j < d; ++j)
+      directions[(first + lane) * d + j] = floats_of(normals)[j * group_size + lane];
+  multiply(Scalars<float>{rows, round_up(d, 4), 1}, facets, floats_of(normals), d,
+           [&](int facet, const Floats& along) HWY_ATTR {
+             float speed[group_size];
+             along.store(speed);
+             for (std::size_t lane = 0; lane < group_size; ++lane)
+               store_speed(speed[lane], speeds + 2 * ((first + lane) * facets + facet));
+           });
+}
+
+}  // namespace inandout::cpu::HWY_NAMESPACE

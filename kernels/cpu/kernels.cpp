@@ -1,0 +1,70 @@
+// Compiles the CPU kernels once for each instruction set, and picks one at run time.
+#include "kernels/cpu/kernels.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <type_traits>
+#include <vector>
+
+// One target for each vector width is enough, and packs need vectors of a fixed size.
+#define HWY_DISABLED_TARGETS \
+  (~(HWY_AVX3 | HWY_AVX2 | HWY_SSE2 | HWY_NEON_WITHOUT_AES | HWY_EMU128 | HWY_SCALAR))
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/cpu/kernels.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+
+// clang-format off
+#include "kernels/cpu/lanes-inl.hpp"
+#include "kernels/cpu/random-inl.hpp"
+#include "kernels/walks/all-inl.hpp"
+#include "kernels/cpu/product-inl.hpp"
+#include "kernels/cpu/group-inl.hpp"
+#include "kernels/cpu/flights-inl.hpp"
+#include "kernels/cpu/map_back-inl.hpp"
+// clang-format on
+
+namespace inandout::cpu::HWY_NAMESPACE {
+
+void multiply_rows(const float* rows, int count, int row_stride, const float* panels, int depth, int stride,
+                   float* out) {
+  multiply_panels({rows, row_stride, 1}, count, panels, depth, stride, out);
+}
+
+void random_block(const Stream& stream, std::uint64_t position, std::uint32_t block, std::uint32_t* words,
+                  float* normals) {
+  const Noise<Floats, Words> noise(stream, Words::counting_from(0));
+  const Block<Words> bits = noise.words(position, block);
+  for (int i = 0; i < 4; ++i) bits.word[i].store(words + i * group_size);
+  Floats values[normals_per_block];
+  noise.normals(position, block, values);
+  for (int i = 0; i < normals_per_block; ++i) values[i].store(normals + i * group_size);
+}
+
+Kernels target_kernels() {
+  return {HWY_TARGET == HWY_AVX3 ? "AVX-512" : hwy::TargetName(HWY_TARGET),
+          run_trial_group,
+          run_flight_group,
+          run_chord_group,
+          fill_lines,
+          multiply_rows,
+          map_back_block,
+          random_block};
+}
+
+}  // namespace inandout::cpu::HWY_NAMESPACE
+
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace inandout::cpu {
+
+HWY_EXPORT(target_kernels);
+
+Kernels kernels() { return HWY_DYNAMIC_DISPATCH(target_kernels)(); }
+
+}  // namespace inandout::cpu
+#endif

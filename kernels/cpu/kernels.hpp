@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+
+#include "kernels/leg.hpp"
+#include "kernels/map_tables.hpp"
+
+namespace inandout::cpu {
+
+/// Chains that a kernel runs together; also the width of its panels of floats. Panels of doubles are half
+/// that.
+inline constexpr int group_size = 16;
+
+/// The single-threaded kernels of one instruction set. `first` is the first chain or line of a group.
+struct Kernels {
+  const char* instruction_set;
+  void (*run_trials)(const Leg& leg, const float* rows, int facets, int first);
+  void (*run_flights)(const Leg& leg, const FlightTables& tables, int first);
+  void (*run_chords)(const Leg& leg, const ChordTables& tables, int first);
+  void (*fill_lines)(const Leg& leg, const float* rows, int facets, int first, float* directions,
+                     float* speeds);
+  /// out (count x stride) = rows (count x depth, `row_stride` apart) times panels (depth x stride).
+  void (*multiply)(const float* rows, int count, int row_stride, const float* panels, int depth, int stride,
+                   float* out);
+  void (*map_back)(const MapTables& map, const float* points, int count, double* rows);
+  /// One block of words, and the normals made from it, for each chain of the first group: word by word.
+  void (*random_block)(const Stream& stream, std::uint64_t position, std::uint32_t block,
+                       std::uint32_t* words, float* normals);
+};
+
+/// The best that this processor runs.
+Kernels kernels();
+
+}  // namespace inandout::cpu

@@ -1,0 +1,151 @@
+#include <cub/device/device_reduce.cuh>
+#include <cuda/std/functional>
+
+#include "kernels/batch.hpp"
+#include "kernels/cuda/runtime.cuh"
+#include "kernels/cuda/walker.hpp"
+#include "kernels/mirrors.hpp"
+
+namespace inandout {
+namespace cuda {
+namespace {
+
+/// Page-locked host memory, which the GPU copies to several times faster.
+class PinnedRows {
+ public:
+  double* reserve(std::size_t count) {
+    if (count > capacity_) {
+      void* memory = nullptr;
+      check(cudaMallocHost(&memory, count * sizeof(double)), "allocating host memory");
+      data_.reset(static_cast<double*>(memory));
+      capacity_ = count;
+    }
+    return data_.get();
+  }
+
+ private:
+  std::unique_ptr<double, cudaError_t (*)(void*)> data_{nullptr, cudaFreeHost};
+  std::size_t capacity_ = 0;
+};
+
+__global__ __launch_bounds__(256) void kernel_repeat(float* values, std::size_t period, std::size_t count) {
+  const std::size_t i = period + static_cast<std::size_t>(blockIdx.x) * blockDim.x + threadIdx.x;
+  if (i < count) values[i] = values[i % period];
+}
+
+std::unique_ptr<Walker> make_walker(const Problem& problem, Walk walk) {
+  if (family_of(walk) == Family::flight) return make_flight_walker(problem);
+  if (family_of(walk) == Family::chord) return make_chord_walker(problem);
+  return fits_in_registers(problem) ? make_register_walker(problem) : make_tile_walker(problem);
+}
+
+/// The chains stay on the device from the first step to the last.
+class CudaBatch final : public Batch {
+ public:
+  CudaBatch(const Problem& problem, const BatchSpec& spec, int device)
+      : Batch(problem, spec, 2e12),
+        device_(device),
+        points_(coordinates(spec.chains)),
+        tallies_(spec.chains),
+        potential_(problem),
+        map_(problem),
+        walker_(make_walker(problem, spec.walk)) {}
+
+  std::vector<float> read(int count) const override {
+    select_device();
+    std::vector<float> points(coordinates(count));
+    points_.copy_to(points.data(), points.size());
+    return points;
+  }
+
+  void place(std::span<const float> points) override {
+    select_device();
+    const std::size_t all = coordinates(chains());
+    points_.assign(points.data(), std::min(points.size(), all));
+    if (points.size() < all)
+      launch(kernel_repeat, {all - points.size(), 256}, points_.data(), points.size(), all);
+  }
+
+  Tally tally() const override {
+    select_device();
+    std::size_t bytes = 0;
+    const auto reduce = [&](void* space) {
+      check(cub::DeviceReduce::Reduce(space, bytes, tallies_.data(), total_.data(), chains(),
+                                      ::cuda::std::plus<Tally>(), Tally{}),
+            "summing the chains' counts");
+    };
+    reduce(nullptr);
+    reduce(reduction_space_.reserve(bytes));
+    Tally total;
+    total_.copy_to(&total, 1);
+    return total;
+  }
+
+  std::string device() const override {
+    cudaDeviceProp properties{};
+    check(cudaGetDeviceProperties(&properties, device_), "querying the GPU");
+    return "cuda:" + std::to_string(device_) + " (" + properties.name + ")";
+  }
+
+ private:
+  std::size_t coordinates(std::size_t points) const { return points * dimension(); }
+  void select_device() const { check(cudaSetDevice(device_), "selecting the GPU"); }
+
+  void run(Leg leg) override {
+    select_device();
+    leg.points = points_.data();
+    leg.tallies = tallies_.data();
+    leg.potential = potential_.view();
+    // Waiting for the last leg keeps the queue, and so the delay of an interruption, short.
+    check(cudaStreamSynchronize(nullptr), "running a walk");
+    walker_->launch(leg);
+  }
+
+  float* record_buffer(std::size_t points) override {
+    select_device();
+    return record_.reserve(coordinates(points));
+  }
+
+  std::span<const double> map_back(std::size_t points, int buffer) override {
+    const MapTables map = map_.view();
+    const std::size_t count = points * map.variables;
+    launch_map_back(map, record_.data(), points, rows_.reserve(count));
+    double* rows = host_rows_[buffer].reserve(count);
+    rows_.copy_to(rows, count);
+    return {rows, count};
+  }
+
+  int device_;
+  DeviceArray<float> points_, record_;
+  DeviceArray<Tally> tallies_;
+  mutable DeviceArray<Tally> total_{1};
+  mutable DeviceArray<char> reduction_space_;
+  DeviceArray<double> rows_;
+  PinnedRows host_rows_[2];
+  PotentialMirror<DeviceMemory> potential_;
+  MapMirror<DeviceMemory> map_;
+  std::unique_ptr<Walker> walker_;
+};
+
+}  // namespace
+}  // namespace cuda
+
+int cuda_device_count(std::string& why_none) {
+  int count = 0;
+  const cudaError_t status = cudaGetDeviceCount(&count);
+  if (status == cudaSuccess && count > 0) return count;
+  int driver = 0;
+  cudaDriverGetVersion(&driver);
+  // With no driver at all, the runtime reports one that is too old.
+  const bool absent = driver == 0 || status == cudaSuccess || status == cudaErrorNoDevice;
+  why_none = absent ? "no NVIDIA GPU was found" : cudaGetErrorString(status);
+  cudaGetLastError();
+  return 0;
+}
+
+std::unique_ptr<Batch> make_cuda_batch(const Problem& problem, const BatchSpec& spec, int device) {
+  cuda::check(cudaSetDevice(device), "selecting the GPU");
+  return std::make_unique<cuda::CudaBatch>(problem, spec, device);
+}
+
+}  // namespace inandout

@@ -1,0 +1,94 @@
+// Coordinate hit-and-run and hit-and-run: a thread to a chain.
+#include "kernels/cuda/lanes.cuh"
+#include "kernels/cuda/runtime.cuh"
+#include "kernels/cuda/walker.hpp"
+#include "kernels/tables.hpp"
+
+namespace inandout::cuda {
+namespace {
+
+constexpr int block_size = 64;
+
+class ChordChain {
+ public:
+  INANDOUT_FN ChordChain(const Leg& leg, const ChordTables& tables, int chain, const ThreadArray& state)
+      : noise(leg.stream, chain), leg_(leg), tables_(tables), chain_(chain), state_(state) {
+    for (int j = 0; j < leg.dimension; ++j)
+      point(j) = leg.points[static_cast<std::size_t>(chain) * leg.dimension + j];
+  }
+
+  INANDOUT_FN float& slack(int i) { return state_[i]; }
+  INANDOUT_FN float& point(int j) { return state_[tables_.facets + j]; }
+
+  INANDOUT_FN void refresh_slacks() {
+    const std::size_t stride = round_up(leg_.dimension, 4);
+    for (int i = 0; i < tables_.facets; ++i) {
+      float height = 0;
+      for (int j = 0; j < leg_.dimension; ++j) height += __ldg(tables_.rows + i * stride + j) * point(j);
+      slack(i) = 1 - height;
+    }
+  }
+
+  INANDOUT_FN void record(int draw) {
+    for (int j = 0; j < leg_.dimension; ++j) record_coordinate(leg_, draw, chain_, j, point(j));
+  }
+
+  const ChainNoise noise;
+
+ private:
+  const Leg& leg_;
+  const ChordTables& tables_;
+  int chain_;
+  ThreadArray state_;
+};
+
+template <bool in_shared>
+__global__ __launch_bounds__(block_size) void kernel_chords(const Leg leg, const ChordTables tables,
+                                                            float* scratch) {
+  extern __shared__ float shared_state[];
+  if (thread_index() >= static_cast<std::size_t>(leg.chains)) return;
+  const int chain = static_cast<int>(thread_index());
+  const int floats = tables.facets + leg.dimension;
+  ChordChain own(leg, tables, chain,
+                 in_shared ? ThreadArray(shared_state, floats, threadIdx.x)
+                           : ThreadArray(scratch, floats, thread_index()));
+  run_chords<float>(leg, tables, own);
+  leg.tallies[chain].queries += static_cast<std::uint64_t>(leg.steps) * leg.draws;
+}
+
+class ChordWalker final : public Walker {
+ public:
+  explicit ChordWalker(const Problem& problem) : lines_(problem), rows_(lines_.rows()) {}
+
+  void launch(const Leg& leg) override {
+    if (lines_.update(leg)) {
+      directions_.assign(lines_.directions().data(), lines_.directions().size());
+      speeds_.assign(lines_.speeds().data(), lines_.speeds().size());
+    }
+    ChordTables tables = lines_.tables();
+    tables.rows = rows_.data();
+    tables.directions = directions_.data();
+    tables.speeds = speeds_.data();
+
+    const std::size_t floats = tables.facets + leg.dimension;
+    Grid grid{static_cast<std::size_t>(leg.chains), block_size};
+    // Shared memory is faster only while enough warps fit in it.
+    if (floats > 128)
+      return cuda::launch(kernel_chords<false>, grid, leg, tables,
+                          scratch_.reserve(grid.padded_threads() * floats));
+    grid.shared_bytes = sizeof(float) * floats * block_size;
+    cuda::launch(kernel_chords<true>, grid, leg, tables, nullptr);
+  }
+
+ private:
+  Lines lines_;
+  DeviceArray<float> rows_, directions_, speeds_, scratch_;
+};
+
+}  // namespace
+
+std::unique_ptr<Walker> make_chord_walker(const Problem& problem) {
+  return std::make_unique<ChordWalker>(problem);
+}
+
+}  // namespace inandout::cuda

@@ -1,0 +1,315 @@
+// The billiard: a warp to a chain, with four facets in each lane at a time.
+#include "kernels/cuda/lanes.cuh"
+#include "kernels/cuda/runtime.cuh"
+#include "kernels/cuda/walker.hpp"
+#include "kernels/mirrors.hpp"
+
+namespace inandout::cuda {
+namespace {
+
+constexpr int block_size = 128;
+constexpr int panel_width = DeviceMemory::panel_width<float>;
+static_assert(panel_width == 4 * warp_size);
+
+struct alignas(16) Four {
+  float value[4];
+
+  INANDOUT_FN float& operator[](int i) { return value[i]; }
+};
+
+INANDOUT_FN Four& four_at(float* data) { return *reinterpret_cast<Four*>(data); }
+
+INANDOUT_FN Four four_from_table(const float* data) {
+  const float4 loaded = __ldg(reinterpret_cast<const float4*>(data));
+  return {{loaded.x, loaded.y, loaded.z, loaded.w}};
+}
+
+INANDOUT_FN int warp_max(int value) {
+#if __CUDA_ARCH__ >= 800
+  return __reduce_max_sync(whole_warp, value);
+#else
+  for (int gap = 1; gap < warp_size; gap *= 2) value = max(value, __shfl_xor_sync(whole_warp, value, gap));
+  return value;
+#endif
+}
+
+/// The floats that one chain works in: slacks, speeds, kicks and pulls; then point, velocity and slope.
+constexpr int floats_per_chain(const Leg& leg, const FlightTables& tables) {
+  return (leg.curved() ? 4 : 3) * tables.stride +
+         (leg.curved() ? 3 : 2) * round_up(leg.dimension, normals_per_block);
+}
+
+/// `large` is for bodies whose state is in global memory: they may have more facets than an index holds,
+/// and no Gram matrix.
+template <bool curved, bool large>
+class WarpChain {
+ public:
+  INANDOUT_FN WarpChain(const Leg& leg, const FlightTables& tables, int chain, float* state)
+      : leg_(leg),
+        tables_(tables),
+        motion_(leg),
+        noise_(leg.stream, chain),
+        chain_(chain),
+        lane_(static_cast<int>(threadIdx.x % warp_size)),
+        length_(round_up(leg.dimension, normals_per_block)),
+        slacks_(state),
+        speeds_(slacks_ + tables.stride),
+        kicks_(speeds_ + tables.stride),
+        pulls_(kicks_ + tables.stride),
+        point_(pulls_ + (curved ? tables.stride : 0)),
+        velocity_(point_ + length_),
+        slope_(velocity_ + length_) {}
+
+  /// One product serves two ends: it checks where a step ended, and sets up the next.
+  INANDOUT_FN void run() {
+    const int steps = leg_.steps * leg_.draws;
+    Tally tally;
+    bool unchecked = false;
+    recall_point();
+    for (int step = 0;;) {
+      draw_velocity(leg_.position + step);
+      if (project() && unchecked) {
+        ++tally.refusals;
+        recall_point();
+        unchecked = false;
+        continue;
+      }
+      keep_point(step);
+      if (step == steps) break;
+      unchecked = fly(motion_.flight_time(leg_.pace.step, noise_.uniform(leg_.position + step)), tally);
+      ++step;
+    }
+    if (lane_ == 0) leg_.tallies[chain_] = leg_.tallies[chain_] + tally;
+  }
+
+ private:
+  INANDOUT_FN float* kept_point() const {
+    return leg_.points + static_cast<std::size_t>(chain_) * leg_.dimension;
+  }
+
+  INANDOUT_FN void recall_point() {
+    for (int j = lane_; j < length_; j += warp_size) point_[j] = j < leg_.dimension ? kept_point()[j] : 0;
+    __syncwarp();
+  }
+
+  INANDOUT_FN void keep_point(int steps_done) {
+    const bool ends_draw = steps_done > 0 && steps_done % leg_.steps == 0;
+    for (int j = lane_; j < leg_.dimension; j += warp_size) {
+      kept_point()[j] = point_[j];
+      if (ends_draw) record_coordinate(leg_, steps_done / leg_.steps - 1, chain_, j, point_[j]);
+    }
+  }
+
+  INANDOUT_FN void draw_velocity(std::uint64_t position) {
+    for (int first = lane_ * normals_per_block; first < length_; first += warp_size * normals_per_block) {
+      noise_.normals(position, first / normals_per_block, velocity_ + first);
+      if constexpr (curved) {
+        float normals[normals_per_block] = {};
+        if (!leg_.potential.uniform)
+          noise_.normals(position, second_vector_block + first / normals_per_block, normals);
+        INANDOUT_UNROLL
+        for (int i = 0; i < normals_per_block; ++i)
+          slope_[first + i] = slope_given_auxiliary(leg_, first + i, point_[first + i], normals[i]);
+      }
+    }
+    __syncwarp();
+  }
+
+  /// Calls use(j, column) with this lane's four entries of each column j of the normals from facet `first`
+  /// on.
+  template <class Use>
+  INANDOUT_FN void for_each_column(int first, Use use) const {
+    const float* column =
+        tables_.panels + static_cast<std::size_t>(first - 4 * lane_) * leg_.dimension + 4 * lane_;
+#pragma unroll 4
+    for (int j = 0; j < leg_.dimension; ++j, column += panel_width) use(j, four_from_table(column));
+  }
+
+  /// Sets every facet's slack, speed and pull, and returns whether the point is outside.
+  INANDOUT_FN bool project() {
+    bool outside = false;
+    for (int first = 4 * lane_; first < tables_.stride; first += panel_width) {
+      Four offset = four_from_table(tables_.offsets + first);
+      Four height = {};
+      Four speed = {};
+      Four pull = {};
+      for_each_column(first, [&](int j, Four column) {
+        INANDOUT_UNROLL
+        for (int i = 0; i < 4; ++i) {
+          height[i] += column[i] * point_[j];
+          speed[i] += column[i] * velocity_[j];
+          if constexpr (curved) pull[i] += column[i] * slope_[j];
+        }
+      });
+      Four slack;
+      INANDOUT_UNROLL
+      for (int i = 0; i < 4; ++i) {
+        slack[i] = offset[i] - height[i];
+        pull[i] += motion_.precision() * offset[i];
+        outside |= !(slack[i] >= 0);
+      }
+      four_at(slacks_ + first) = slack;
+      four_at(speeds_ + first) = speed;
+      four_at(kicks_ + first) = {};
+      if constexpr (curved) four_at(pulls_ + first) = pull;
+    }
+    __syncwarp();
+    return any(outside);
+  }
+
+  /// Returns whether the point moved.
+  INANDOUT_FN bool fly(float time, Tally& tally) {
+    const int limit = reflection_limit(leg_);
+    int reflections = 0;
+    float time_left = time;
+    Arc<float> arc{0, 0, 1};
+    float kick = 0;
+    for (int facet = 0; reflections < limit; ++reflections) {
+      facet = sweep(arc, kick, facet);
+      float slack = slacks_[facet];
+      float speed = speeds_[facet];
+      const float pull = curved ? pulls_[facet] : 0;
+      float tau = 0;
+      if (!motion_.hits(slack, speed, pull, time_left, tau)) break;
+      arc = motion_.arc(tau);
+      motion_.advance(arc, slack, speed, pull);
+      kick = 2 * speed;
+      time_left = motion_.after(time_left, tau);
+      if (lane_ == 0) kicks_[facet] += kick * motion_.arc(time_left).sine;
+      __syncwarp();
+    }
+    tally.queries += reflections;
+    tally.refusals += static_cast<int>(reflections == limit);
+    if (reflections < limit) land(motion_.arc(time));
+    return reflections < limit;
+  }
+
+  INANDOUT_FN const float* normal_of(int facet) const {
+    return tables_.normals + static_cast<std::size_t>(facet) * round_up(leg_.dimension, 4);
+  }
+
+  INANDOUT_FN Four gram_entries(int facet, int first) const {
+    if (!large || tables_.gram != nullptr)
+      return four_from_table(tables_.gram + static_cast<std::size_t>(facet) * tables_.stride + first);
+    Four products = {};
+    for_each_column(first, [&](int j, Four column) {
+      INANDOUT_UNROLL
+      for (int i = 0; i < 4; ++i) products[i] += column[i] * __ldg(normal_of(facet) + j);
+    });
+    return products;
+  }
+
+  /// The fused pass: advances every facet to the hit on `facet`, reflects its speed, and returns the next
+  /// hit.
+  INANDOUT_FN int sweep(const Arc<float>& arc, float kick, int facet) {
+    int best_key = 0;
+    int best_start = 0;
+    int start = 0;
+    do {
+      const int end = large ? min(tables_.stride, start + facet_index_mask + 1) : tables_.stride;
+      int key = 0;
+#pragma unroll 1
+      for (int first = start + 4 * lane_; first < end; first += panel_width) {
+        Four gram = gram_entries(facet, first);
+        Four slack = four_at(slacks_ + first);
+        Four speed = four_at(speeds_ + first);
+        Four pull = curved ? four_at(pulls_ + first) : Four{};
+        INANDOUT_UNROLL
+        for (int i = 0; i < 4; ++i) {
+          motion_.advance(arc, slack[i], speed[i], pull[i]);
+          speed[i] -= kick * gram[i];
+          const int rate = __float_as_int(motion_.rate(slack[i], speed[i], pull[i]));
+          key = max(key, (rate & ~facet_index_mask) | (first - start + i));
+        }
+        four_at(slacks_ + first) = slack;
+        four_at(speeds_ + first) = speed;
+      }
+      key = warp_max(key);
+      best_start = key > best_key ? start : best_start;
+      best_key = max(key, best_key);
+      start = end;
+    } while (large && start < tables_.stride);
+    __syncwarp();
+    return best_start + (best_key & facet_index_mask);
+  }
+
+  /// Moves the point to the end of the flight, visiting only the facets that were hit.
+  INANDOUT_FN void land(const Arc<float>& whole) {
+    for (int start = 0; start < leg_.dimension; start += panel_width) {
+      const int first = start + 4 * lane_;
+      const bool mine = first < leg_.dimension;
+      Four kicked = {};
+      for (int base = 0; base < tables_.facets; base += warp_size) {
+        for (unsigned hit =
+                 __ballot_sync(whole_warp, base + lane_ < tables_.facets && kicks_[base + lane_] != 0);
+             hit != 0; hit &= hit - 1) {
+          const int facet = base + __ffs(static_cast<int>(hit)) - 1;
+          Four normal = four_from_table(normal_of(facet) + (mine ? first : 0));
+          INANDOUT_UNROLL
+          for (int i = 0; i < 4; ++i) kicked[i] += kicks_[facet] * normal[i];
+        }
+      }
+      INANDOUT_UNROLL
+      for (int i = 0; i < 4; ++i)
+        if (const int j = first + i; j < leg_.dimension)
+          point_[j] = motion_.free_end(whole, point_[j], velocity_[j], curved ? slope_[j] : 0) - kicked[i];
+    }
+    __syncwarp();
+  }
+
+  const Leg& leg_;
+  const FlightTables& tables_;
+  const Motion<curved> motion_;
+  const ChainNoise noise_;
+  const int chain_;
+  const int lane_;
+  const int length_;
+  float *slacks_, *speeds_, *kicks_, *pulls_;
+  float *point_, *velocity_, *slope_;
+};
+
+template <bool curved, bool large>
+__global__ __launch_bounds__(block_size,
+                             curved || large ? 4 : 6) void kernel_flights(const Leg leg,
+                                                                          const FlightTables tables,
+                                                                          float* scratch) {
+  extern __shared__ float4 shared_state[];
+  const std::size_t chain = thread_index() / warp_size;
+  if (chain >= static_cast<std::size_t>(leg.chains)) return;
+  const int floats = floats_per_chain(leg, tables);
+  float* state = large ? scratch + chain * floats
+                       : reinterpret_cast<float*>(shared_state) + threadIdx.x / warp_size * floats;
+  WarpChain<curved, large>(leg, tables, static_cast<int>(chain), state).run();
+}
+
+class FlightWalker final : public Walker {
+ public:
+  explicit FlightWalker(const Problem& problem)
+      : mirror_(problem), shared_limit_(device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin)) {}
+
+  void launch(const Leg& leg) override {
+    const FlightTables tables = mirror_.view();
+    const std::size_t floats = floats_per_chain(leg, tables);
+    Grid grid{static_cast<std::size_t>(leg.chains) * warp_size, block_size,
+              sizeof(float) * floats * (block_size / warp_size)};
+    if (tables.gram != nullptr && tables.stride <= facet_index_mask + 1 && grid.shared_bytes <= shared_limit_)
+      return cuda::launch(leg.curved() ? kernel_flights<true, false> : kernel_flights<false, false>, grid,
+                          leg, tables, nullptr);
+    grid.shared_bytes = 0;
+    cuda::launch(leg.curved() ? kernel_flights<true, true> : kernel_flights<false, true>, grid, leg, tables,
+                 scratch_.reserve(floats * leg.chains));
+  }
+
+ private:
+  FlightMirror<DeviceMemory> mirror_;
+  std::size_t shared_limit_;
+  DeviceArray<float> scratch_;
+};
+
+}  // namespace
+
+std::unique_ptr<Walker> make_flight_walker(const Problem& problem) {
+  return std::make_unique<FlightWalker>(problem);
+}
+
+}  // namespace inandout::cuda

@@ -1,0 +1,85 @@
+// From the rounded body to the user's variables, in double precision.
+#include "kernels/cuda/lanes.cuh"
+#include "kernels/cuda/runtime.cuh"
+#include "kernels/cuda/walker.hpp"
+
+namespace inandout::cuda {
+namespace {
+
+// A warp multiplies its points by a panel, with two of the panel's rows in each lane.
+constexpr int block_size = 128;
+constexpr int points_per_warp = 8;
+constexpr int panel_width = DeviceMemory::panel_width<double>;
+static_assert(panel_width == 2 * warp_size);
+
+using Staging = double[warp_size][points_per_warp + 2];  // padded against bank conflicts
+
+INANDOUT_FN void warp_multiply(const float* points, int count, int dimension, const double* panel,
+                               Staging& staged, double2 (&sums)[points_per_warp]) {
+  const int lane = static_cast<int>(threadIdx.x % warp_size);
+  for (double2& sum : sums) sum = {0, 0};
+  for (int start = 0; start < dimension; start += warp_size) {
+    const int depth = min(warp_size, dimension - start);
+    __syncwarp();
+    INANDOUT_UNROLL
+    for (int p = 0; p < points_per_warp; ++p)
+      staged[lane][p] = p < count && lane < depth ? points[p * dimension + start + lane] : 0;
+    __syncwarp();
+#pragma unroll 4
+    for (int j = 0; j < depth; ++j) {
+      const double2 column = __ldg(reinterpret_cast<const double2*>(panel) + (start + j) * warp_size + lane);
+      INANDOUT_UNROLL
+      for (int p = 0; p < points_per_warp; ++p) {
+        sums[p].x += column.x * staged[j][p];
+        sums[p].y += column.y * staged[j][p];
+      }
+    }
+  }
+}
+
+__global__ __launch_bounds__(block_size) void kernel_map_back(const MapTables map, const float* all_points,
+                                                              std::size_t total, double* rows) {
+  __shared__ alignas(16) Staging staging[block_size / warp_size];
+  const std::size_t first_point = thread_index() / warp_size * points_per_warp;
+  if (first_point >= total) return;
+  const int count = static_cast<int>(min(total - first_point, static_cast<std::size_t>(points_per_warp)));
+  const float* points = all_points + first_point * map.dimension;
+  Staging& staged = staging[threadIdx.x / warp_size];
+  double2 sums[points_per_warp];
+
+  double factors[points_per_warp] = {};
+  for (std::size_t first = 0; first < static_cast<std::size_t>(map.facets); first += panel_width) {
+    warp_multiply(points, count, map.dimension, map.facet_panels + first * map.dimension, staged, sums);
+    INANDOUT_UNROLL
+    for (int p = 0; p < points_per_warp; ++p) factors[p] = fmax(factors[p], fmax(sums[p].x, sums[p].y));
+  }
+  INANDOUT_UNROLL
+  for (double& gauge : factors) {
+    if (any(gauge > 1))
+      for (int gap = 1; gap < warp_size; gap *= 2)
+        gauge = fmax(gauge, __shfl_xor_sync(whole_warp, gauge, gap));
+    gauge = factor_to_inside(gauge);
+  }
+
+  for (std::size_t first = 0; first < static_cast<std::size_t>(map.variables); first += panel_width) {
+    warp_multiply(points, count, map.dimension, map.basis_panels + first * map.dimension, staged, sums);
+    INANDOUT_UNROLL
+    for (int i = 0; i < 2; ++i) {
+      const int j = static_cast<int>(first + 2 * (threadIdx.x % warp_size)) + i;
+      INANDOUT_UNROLL
+      for (int p = 0; p < points_per_warp; ++p)
+        if (p < count && j < map.variables)
+          rows[(first_point + p) * map.variables + j] = fmin(
+              fmax(map.shift[j] + factors[p] * (i == 0 ? sums[p].x : sums[p].y), map.lower[j]), map.upper[j]);
+    }
+  }
+}
+
+}  // namespace
+
+void launch_map_back(const MapTables& map, const float* points, std::size_t count, double* rows) {
+  launch(kernel_map_back, {(count + points_per_warp - 1) / points_per_warp * warp_size, block_size}, map,
+         points, count, rows);
+}
+
+}  // namespace inandout::cuda

@@ -1,0 +1,93 @@
+// Trial walks in few dimensions: a thread keeps its chain in registers, and the facets are in shared memory.
+#include "kernels/cuda/runtime.cuh"
+#include "kernels/cuda/trials.cuh"
+#include "kernels/cuda/walker.hpp"
+#include "kernels/tables.hpp"
+
+namespace inandout::cuda {
+namespace {
+
+constexpr int block_size = 128;
+constexpr int facets_at_once = 4;
+constexpr std::size_t shared_limit = 32 * 1024;
+
+/// The compiled sizes are 4, 8, ..., 24 and 32.
+int padded_dimension(int dimension) { return round_up(dimension, dimension > 24 ? 8 : 4); }
+
+template <int slots>
+struct SharedOracle {
+  const float4* rows;
+  int facets;
+
+  template <class Chain>
+  INANDOUT_FN float operator()(Chain& own) const {
+    float gauge = 0;
+#pragma unroll 1
+    for (const float4 *row = rows, *end = rows + facets * (slots / 4); row != end;
+         row += facets_at_once * (slots / 4)) {
+      INANDOUT_UNROLL
+      for (int facet = 0; facet < facets_at_once; ++facet) {
+        float height = 0;
+        INANDOUT_UNROLL
+        for (int j = 0; j < slots; j += 4) {
+          const float4 a = row[(facet * slots + j) / 4];
+          height = fmaf(a.x, own.proposal(j),
+                        fmaf(a.y, own.proposal(j + 1),
+                             fmaf(a.z, own.proposal(j + 2), fmaf(a.w, own.proposal(j + 3), height))));
+        }
+        gauge = fmaxf(gauge, height);
+      }
+    }
+    return gauge;
+  }
+};
+
+template <class Rule, int slots>
+__global__ __launch_bounds__(block_size, 2) void kernel_register_trials(const Leg leg, const float4* rows,
+                                                                        int facets) {
+  extern __shared__ float4 shared_rows[];
+  for (int i = static_cast<int>(threadIdx.x); i < facets * (slots / 4); i += block_size)
+    shared_rows[i] = rows[i];
+  __syncthreads();
+  thread_run_leg<Rule, ThreadChain<slots, 1>>(leg, nullptr, SharedOracle<slots>{shared_rows, facets});
+}
+
+class RegisterWalker final : public Walker {
+ public:
+  explicit RegisterWalker(const Problem& problem)
+      : slots_(padded_dimension(problem.dimension)), facets_(round_up(problem.facets(), facets_at_once)) {
+    AlignedVector<float> rows = to_rows(gauge_rows(problem), problem.dimension, slots_);
+    rows.resize(static_cast<std::size_t>(facets_) * slots_);
+    rows_.assign(rows.data(), rows.size());
+  }
+
+  void launch(const Leg& leg) override {
+    with_rule(leg, [&]<class Rule>() { launch_sized<Rule, 4, 8, 12, 16, 20, 24, 32>(leg); });
+  }
+
+ private:
+  template <class Rule, int... sizes>
+  void launch_sized(const Leg& leg) {
+    const Grid grid{static_cast<std::size_t>(leg.chains), block_size, sizeof(float) * facets_ * slots_};
+    const auto* rows = reinterpret_cast<const float4*>(rows_.data());
+    ((slots_ == sizes ? cuda::launch(kernel_register_trials<Rule, sizes>, grid, leg, rows, facets_) : void()),
+     ...);
+  }
+
+  int slots_;
+  int facets_;
+  DeviceArray<float> rows_;
+};
+
+}  // namespace
+
+bool fits_in_registers(const Problem& problem) {
+  return problem.dimension <= 32 &&
+         sizeof(float) * padded_dimension(problem.dimension) * problem.facets() <= shared_limit;
+}
+
+std::unique_ptr<Walker> make_register_walker(const Problem& problem) {
+  return std::make_unique<RegisterWalker>(problem);
+}
+
+}  // namespace inandout::cuda

@@ -1,0 +1,162 @@
+// Trial walks at any size, on tensor cores. A warp owns a tile of eight chains, four threads to each.
+//
+// Facets and proposals are both split into a high and a low half-precision part, and three products give the
+// heights as accurately as floats would. Heights come from the proposal itself, so nothing drifts.
+#include <cuda_fp16.h>
+
+#include "kernels/cuda/runtime.cuh"
+#include "kernels/cuda/trials.cuh"
+#include "kernels/cuda/walker.hpp"
+#include "kernels/tables.hpp"
+
+namespace inandout::cuda {
+namespace {
+
+constexpr int block_size = 128;
+constexpr int threads_per_chain = 4;
+constexpr int tile_facets = 16;
+constexpr int tiles_at_once = 2;
+constexpr int slots_per_product = 4;  ///< a product has depth 16, spread over a chain's threads
+/// The facets are scaled up, so that their low parts stay clear of half precision's subnormals.
+constexpr float facet_scale = 1024;
+
+/// Two numbers, as two words of two halves.
+struct Split {
+  unsigned high;
+  unsigned low;
+};
+
+__host__ __device__ __forceinline__ unsigned bits_of(__half2 pair) {
+  unsigned bits = 0;
+  memcpy(&bits, &pair, sizeof bits);
+  return bits;
+}
+
+__host__ __device__ __forceinline__ Split split(float first, float second) {
+  const __half2 high = __floats2half2_rn(first, second);
+  return {bits_of(high), bits_of(__floats2half2_rn(first - __low2float(high), second - __high2float(high)))};
+}
+
+/// sums (16 facets x 8 chains) += facets (16 x 16) times proposals (16 x 8), in PTX's fragment layout.
+INANDOUT_FN void warp_multiply_add(float (&sums)[4], const uint4& facets, unsigned first, unsigned second) {
+#if __CUDA_ARCH__ >= 800
+  asm("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 {%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, "
+      "{%0,%1,%2,%3};"
+      : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])
+      : "r"(facets.x), "r"(facets.y), "r"(facets.z), "r"(facets.w), "r"(first), "r"(second));
+#else
+  asm("mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32 {%0,%1,%2,%3}, {%4,%5}, {%8}, {%0,%1,%2,%3};\n"
+      "mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32 {%0,%1,%2,%3}, {%6,%7}, {%9}, {%0,%1,%2,%3};"
+      : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])
+      : "r"(facets.x), "r"(facets.y), "r"(facets.z), "r"(facets.w), "r"(first), "r"(second));
+#endif
+}
+
+struct TensorOracle {
+  const uint4* fragments;  ///< in the order of use: pass, product, tile, high or low, lane
+  int passes;
+
+  template <class Chain>
+  INANDOUT_FN float operator()(Chain& own) const {
+    const unsigned lane = threadIdx.x % warp_size;
+    const uint4* next = fragments + lane;
+    // A thread's sums belong to chains 2 part and 2 part + 1 of the tile.
+    float even = 0;
+    float odd = 0;
+#pragma unroll 1
+    for (int pass = 0; pass < passes; ++pass) {
+      float sums[tiles_at_once][4] = {};
+      float corrections[tiles_at_once][4] = {};
+      INANDOUT_UNROLL
+      for (int slot = 0; slot < own.size(); slot += slots_per_product) {
+        const Split first = split(own.proposal(slot), own.proposal(slot + 1));
+        const Split second = split(own.proposal(slot + 2), own.proposal(slot + 3));
+        INANDOUT_UNROLL
+        for (int tile = 0; tile < tiles_at_once; ++tile, next += 2 * warp_size) {
+          const uint4 high = __ldg(next);
+          warp_multiply_add(corrections[tile], high, first.low, second.low);
+          warp_multiply_add(sums[tile], high, first.high, second.high);
+          warp_multiply_add(corrections[tile], __ldg(next + warp_size), first.high, second.high);
+        }
+      }
+      INANDOUT_UNROLL
+      for (int tile = 0; tile < tiles_at_once; ++tile) {
+        even = fmaxf(even, fmaxf(sums[tile][0] + corrections[tile][0], sums[tile][2] + corrections[tile][2]));
+        odd = fmaxf(odd, fmaxf(sums[tile][1] + corrections[tile][1], sums[tile][3] + corrections[tile][3]));
+      }
+    }
+
+    // Lanes whose own chain is odd gather the odd maxima, and the others the even ones.
+    const unsigned chain = lane / threads_per_chain;
+    const bool is_odd = chain % 2 != 0;
+    float gauge = fmaxf(is_odd ? odd : even, __shfl_xor_sync(whole_warp, is_odd ? even : odd, 4));
+    gauge = fmaxf(gauge, __shfl_xor_sync(whole_warp, gauge, 8));
+    gauge = fmaxf(gauge, __shfl_xor_sync(whole_warp, gauge, 16));
+    return __shfl_sync(whole_warp, gauge, static_cast<int>(chain % 2 * threads_per_chain + chain / 2)) *
+           (1 / facet_scale);
+  }
+};
+
+template <class Rule, int slots>
+__global__ __launch_bounds__(block_size) void kernel_tile_trials(const Leg leg, const TensorOracle oracle,
+                                                                 float* scratch) {
+  thread_run_leg<Rule, ThreadChain<slots, threads_per_chain>>(leg, scratch, oracle);
+}
+
+class TileWalker final : public Walker {
+ public:
+  explicit TileWalker(const Problem& problem)
+      : slots_(ThreadChain<0, threads_per_chain>::slots_for(problem.dimension)),
+        passes_((problem.facets() + tiles_at_once * tile_facets - 1) / (tiles_at_once * tile_facets)),
+        fragments_(arrange(problem)) {}
+
+  void launch(const Leg& leg) override {
+    const Grid grid{static_cast<std::size_t>(leg.chains) * threads_per_chain, block_size};
+    const TensorOracle oracle{fragments_.data(), passes_};
+    float* scratch = slots_ > 32 ? scratch_.reserve(grid.padded_threads() * 3 * slots_) : nullptr;
+    with_rule(leg, [&]<class Rule>() {
+      const auto kernel = slots_ == 8    ? kernel_tile_trials<Rule, 8>
+                          : slots_ == 16 ? kernel_tile_trials<Rule, 16>
+                          : slots_ == 24 ? kernel_tile_trials<Rule, 24>
+                          : slots_ == 32 ? kernel_tile_trials<Rule, 32>
+                                         : kernel_tile_trials<Rule, 0>;
+      cuda::launch(kernel, grid, leg, oracle, scratch);
+    });
+  }
+
+ private:
+  AlignedVector<uint4> arrange(const Problem& problem) const {
+    const std::size_t stride = static_cast<std::size_t>(slots_) * threads_per_chain;
+    AlignedVector<float> rows = to_rows(gauge_rows(problem), problem.dimension, static_cast<int>(stride));
+    rows.resize(stride * passes_ * tiles_at_once * tile_facets);
+    const auto pair_at = [&](int facet, int j) {
+      return split(facet_scale * rows[facet * stride + j], facet_scale * rows[facet * stride + j + 1]);
+    };
+
+    AlignedVector<uint4> fragments;
+    for (int pass = 0; pass < passes_; ++pass)
+      for (int slot = 0; slot < slots_; slot += slots_per_product)
+        for (int tile = 0; tile < tiles_at_once; ++tile)
+          for (const auto half : {&Split::high, &Split::low})
+            for (int lane = 0; lane < warp_size; ++lane) {
+              const int facet = (pass * tiles_at_once + tile) * tile_facets + lane / threads_per_chain;
+              const int j = ThreadChain<0, threads_per_chain>::coordinate_of(slot, lane % threads_per_chain);
+              fragments.push_back({pair_at(facet, j).*half, pair_at(facet + 8, j).*half,
+                                   pair_at(facet, j + 2).*half, pair_at(facet + 8, j + 2).*half});
+            }
+    return fragments;
+  }
+
+  int slots_;
+  int passes_;
+  DeviceArray<uint4> fragments_;
+  DeviceArray<float> scratch_;
+};
+
+}  // namespace
+
+std::unique_ptr<Walker> make_tile_walker(const Problem& problem) {
+  return std::make_unique<TileWalker>(problem);
+}
+
+}  // namespace inandout::cuda

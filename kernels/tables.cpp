@@ -1,0 +1,77 @@
+#include "kernels/tables.hpp"
+
+#include <algorithm>
+
+#include "kernels/cpu/kernels.hpp"
+#include "kernels/cpu/parallel.hpp"
+
+namespace inandout {
+
+AlignedVector<float> to_rows(std::span<const double> matrix, int columns, int stride) {
+  const std::size_t rows = matrix.size() / columns;
+  AlignedVector<float> result(std::max<std::size_t>(rows, 1) * stride);
+  for (std::size_t i = 0; i < rows; ++i) std::copy_n(&matrix[i * columns], columns, &result[i * stride]);
+  return result;
+}
+
+std::vector<double> gauge_rows(const Problem& problem) {
+  std::vector<double> rows(problem.normals.size());
+  for (std::size_t i = 0; i < problem.offsets.size(); ++i)
+    for (std::size_t k = i * problem.dimension; k < (i + 1) * problem.dimension; ++k)
+      rows[k] = problem.normals[k] / problem.offsets[i];
+  return rows;
+}
+
+AlignedVector<float> gram_matrix(const Problem& problem, int stride) {
+  const int m = problem.facets();
+  const int d = problem.dimension;
+  // Past 256 MB a row comes from main memory, which is no faster than computing it unless d is large.
+  if (m > std::max(8192, 16 * d)) return {};
+
+  const AlignedVector<float> rows = to_rows(problem.normals, d, d);
+  AlignedVector<float> panels = to_panels<float>(problem.normals, d, cpu::group_size);
+  panels.resize(static_cast<std::size_t>(stride) * d);
+  AlignedVector<float> gram(static_cast<std::size_t>(m) * stride);
+  constexpr int block = 48;
+  const auto multiply = cpu::kernels().multiply;
+  parallel_for((m + block - 1) / block, [&](std::size_t index) {
+    const std::size_t first = index * block;
+    multiply(&rows[first * d], std::min(block, m - static_cast<int>(first)), d, panels.data(), d, stride,
+             &gram[first * stride]);
+  });
+  return gram;
+}
+
+Lines::Lines(const Problem& problem)
+    : rows_(to_rows(gauge_rows(problem), problem.dimension, round_up(problem.dimension, 4))) {
+  tables_.facets = problem.facets();
+  tables_.rows = rows_.data();
+}
+
+bool Lines::update(const Leg& leg) {
+  const std::size_t m = tables_.facets;
+  const std::size_t d = leg.dimension;
+  if (leg.walk == Walk::coordinate) {
+    tables_.count = leg.dimension;
+    tables_.first = static_cast<int>(leg.position % d);
+    if (!speeds_.empty()) return false;
+    speeds_.resize(2 * m * d);
+    for (std::size_t j = 0; j < d; ++j)
+      for (std::size_t i = 0; i < m; ++i)
+        store_speed(rows_[i * round_up(leg.dimension, 4) + j], &speeds_[2 * (j * m + i)]);
+  } else {
+    tables_.count = round_up(std::max(leg.steps * leg.draws, 1), cpu::group_size);
+    directions_.resize(d * tables_.count);
+    speeds_.resize(2 * m * tables_.count);
+    const auto fill_lines = cpu::kernels().fill_lines;
+    parallel_for(tables_.count / cpu::group_size, [&](std::size_t group) {
+      fill_lines(leg, rows_.data(), tables_.facets, static_cast<int>(group) * cpu::group_size,
+                 directions_.data(), speeds_.data());
+    });
+    tables_.directions = directions_.data();
+  }
+  tables_.speeds = speeds_.data();
+  return true;
+}
+
+}  // namespace inandout

@@ -1,0 +1,58 @@
+// Builds, on the host, the read-only tables that the kernels of both back ends use.
+#pragma once
+
+#include <span>
+
+#include "kernels/aligned_vector.hpp"
+#include "kernels/batch.hpp"
+
+namespace inandout {
+
+/// Lays a matrix out as panels of `width` rows, each stored column by column. The last is padded with zeros.
+template <class T>
+AlignedVector<T> to_panels(std::span<const double> matrix, int columns, int width) {
+  const int rows = static_cast<int>(matrix.size() / columns);
+  AlignedVector<T> panels(static_cast<std::size_t>(round_up(rows > 0 ? rows : 1, width)) * columns);
+  for (std::size_t i = 0; i < static_cast<std::size_t>(rows); ++i)
+    for (int j = 0; j < columns; ++j)
+      panels[(i / width * columns + j) * width + i % width] = static_cast<T>(matrix[i * columns + j]);
+  return panels;
+}
+
+template <class T>
+AlignedVector<T> padded(std::span<const double> values, int size, T filler = 0) {
+  AlignedVector<T> result(values.begin(), values.end());
+  result.resize(size, filler);
+  return result;
+}
+
+/// The matrix in single precision, with each row padded with zeros to `stride` entries.
+/// Here and in panels, a matrix without rows gets one of zeros.
+AlignedVector<float> to_rows(std::span<const double> matrix, int columns, int stride);
+
+/// The facets as rows . z <= 1.
+std::vector<double> gauge_rows(const Problem& problem);
+
+/// The products of all pairs of normals, in rows of `stride` entries, a multiple of 16.
+/// Empty where that would dwarf the body itself.
+AlignedVector<float> gram_matrix(const Problem& problem, int stride);
+
+/// The lines of a chord walk; see `ChordTables`.
+class Lines {
+ public:
+  explicit Lines(const Problem& problem);
+
+  /// Brings the lines up to date for this leg, and returns whether they changed.
+  bool update(const Leg& leg);
+  ChordTables tables() const { return tables_; }
+
+  const AlignedVector<float>& rows() const { return rows_; }
+  const AlignedVector<float>& directions() const { return directions_; }
+  const AlignedVector<float>& speeds() const { return speeds_; }
+
+ private:
+  AlignedVector<float> rows_, directions_, speeds_;
+  ChordTables tables_;
+};
+
+}  // namespace inandout

@@ -1,0 +1,14 @@
+// Every walk's mathematics, on a value type V that holds one number for each lane.
+//
+// These headers have no include guards, as Highway compiles them once for each instruction set. A back end
+// first defines INANDOUT_BACK_END (its namespace), INANDOUT_FN (its function qualifiers), INANDOUT_UNROLL,
+// and the lane operations, as kernels/cuda/lanes.cuh does in their simplest form.
+
+// clang-format off
+#include "kernels/walks/noise-inl.hpp"
+#include "kernels/walks/in_and_out-inl.hpp"
+#include "kernels/walks/ball-inl.hpp"
+#include "kernels/walks/trials-inl.hpp"
+#include "kernels/walks/billiard-inl.hpp"
+#include "kernels/walks/chords-inl.hpp"
+// clang-format on

@@ -1,0 +1,121 @@
+// Included through all-inl.hpp.
+
+namespace inandout::INANDOUT_BACK_END {
+
+/// A facet's index shares a word with its approximate rate, so that one maximum finds both.
+inline constexpr int facet_index_bits = 10;
+inline constexpr int facet_index_mask = (1 << facet_index_bits) - 1;
+
+/// The motion over a stretch of time t, for frequency w: sin(wt) / w, (1 - cos(wt)) / w^2 and cos(wt).
+template <class T>
+struct Arc {
+  T sine;
+  T versine;
+  T cosine;
+};
+
+/// Reflective Hamiltonian motion under the force -a z - g, solved exactly; without force, the billiard.
+///
+/// A facet is tracked by its slack s, its speed u = normal . velocity and its pull B = a offset + normal . g.
+/// Time is measured as tau = (2 / w) tan(w t / 2) with w^2 = a, which makes the motion rational:
+/// the facet is hit at 1 / tau = (u + sqrt(u^2 - s (2 B - a s))) / (2 s).
+template <bool curved>
+class Motion {
+ public:
+  INANDOUT_FN explicit Motion(const Leg& leg) : a_(leg.potential.top_precision + leg.stage.precision) {}
+
+  INANDOUT_FN float precision() const { return a_; }
+
+  /// Jittered against resonance, and held near a quarter period, past which a path starts to undo itself.
+  template <class V>
+  INANDOUT_FN V flight_time(float mean, const V& uniform) const {
+    return (0.6F + 0.8F * uniform) * (curved ? inverse_root(1 / (mean * mean) + a_ / 4) : mean);
+  }
+
+  template <class V>
+  INANDOUT_FN Arc<V> arc(const V& tau) const {
+    if constexpr (!curved) return {tau, 0.0F, 1.0F};
+    const V sine = tau * reciprocal_exact(1.0F + a_ / 4 * tau * tau);
+    const V versine = 0.5F * sine * tau;
+    return {sine, versine, 1.0F - a_ * versine};
+  }
+
+  /// The time left once `tau` has passed.
+  INANDOUT_FN float after(float left, float tau) const {
+    return curved ? (left - tau) * reciprocal_exact(1 + a_ / 4 * left * tau) : left - tau;
+  }
+
+  template <class V>
+  INANDOUT_FN void advance(const Arc<float>& arc, V& slack, V& speed, const V& pull) const {
+    if constexpr (curved) {
+      const V force = a_ * slack - pull;
+      slack -= arc.sine * speed + arc.versine * force;
+      speed = arc.cosine * speed + arc.sine * force;
+    } else {
+      slack -= arc.sine * speed;
+    }
+  }
+
+  /// A coordinate at the end of the arc, had there been no reflection.
+  template <class V>
+  INANDOUT_FN V free_end(const Arc<V>& arc, const V& point, const V& velocity, const V& slope) const {
+    if constexpr (curved) return arc.cosine * point + arc.sine * velocity - arc.versine * slope;
+    return point + arc.sine * velocity;
+  }
+
+  /// About 1 / tau to the facet, and not positive where it is not hit.
+  template <class V>
+  INANDOUT_FN V rate(const V& slack, const V& speed, const V& pull) const {
+    const Ratio<V> rate = exact_rate(slack, speed, pull);
+    return rate.above * reciprocal(rate.below);
+  }
+
+  /// Whether the facet is hit before `left`, and if so at which `tau`.
+  INANDOUT_FN bool hits(float slack, float speed, float pull, float left, float& tau) const {
+    const Ratio<float> rate = exact_rate(slack, speed, pull);
+    tau = rate.below * reciprocal_exact(rate.above);
+    return rate.below < left * rate.above;
+  }
+
+ private:
+  template <class V>
+  struct Ratio {
+    V above;
+    V below;  ///< positive
+  };
+
+  template <class V>
+  INANDOUT_FN Ratio<V> exact_rate(const V& slack, const V& speed, const V& pull) const {
+    // Where two facets are hit almost together, the slack of the second can be just below 0.
+    const V gap = maximum(slack, V(1e-20F));
+    if constexpr (curved) {
+      const V bend = a_ * gap - 2.0F * pull;
+      const V discriminant = speed * speed + gap * bend;
+      const V sum = absolute(speed) + square_root(maximum(discriminant, V(1e-30F)));
+      // Leaving the facet, the usual form of the root would cancel.
+      const auto closing = speed > 0.0F;
+      return {select(discriminant > 0.0F, select(closing, sum, bend), V(0)),
+              2.0F * select(closing, gap, sum)};
+    } else {
+      return {speed, gap};
+    }
+  }
+
+  float a_;
+};
+
+/// Exact motion needs the same precision a in every coordinate. Each step therefore draws an auxiliary
+/// y ~ N(D z, D), where D is the coordinate's shortfall from a. Given y, z has precision a and slope g - y.
+template <class V>
+INANDOUT_FN V slope_given_auxiliary(const Leg& leg, int j, const V& point, const V& normal) {
+  const float shortfall = leg.potential.top_precision - leg.potential.precision[j];
+  return leg.stage.slope * leg.potential.slope[j] - shortfall * point - square_root(shortfall) * normal;
+}
+
+/// A flight with more reflections than this is refused. Its reverse has as many, so the law is kept.
+INANDOUT_FN int reflection_limit(const Leg& leg) {
+  return static_cast<int>(
+      minimum(64.0F * static_cast<float>(leg.dimension + 16) * maximum(leg.pace.step, 1.0F), 1e9F));
+}
+
+}  // namespace inandout::INANDOUT_BACK_END

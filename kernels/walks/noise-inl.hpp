@@ -1,0 +1,38 @@
+// Included through all-inl.hpp.
+
+namespace inandout::INANDOUT_BACK_END {
+
+/// The random numbers of one chain in each lane; see `Stream` for the layout.
+template <class V, class Words>
+class Noise {
+ public:
+  INANDOUT_FN Noise(const Stream& stream, const Words& chain)
+      : stream_(stream), chain_(chain + stream.first_chain) {}
+
+  /// Eight standard normals by Box-Muller. One word makes a pair: it sets the radius, out to 6.6 sigma, and
+  /// its multiple modulo 2^32 sets the angle. The multiplier's continued fraction has no term above 3, so the
+  /// 2^32 pairs form a lattice that covers the plane more evenly than as many independent points would.
+  INANDOUT_FN void normals(std::uint64_t position, std::uint32_t block, V* out) const {
+    const Block<Words> bits = words(position, block);
+    INANDOUT_UNROLL
+    for (int pair = 0; pair < 4; ++pair) {
+      const V radius = square_root(minus_two_log(to_uniform(bits.word[pair])));
+      from_polar(radius, bits.word[pair] * 0x9e3778c1U, out[2 * pair], out[2 * pair + 1]);
+    }
+  }
+
+  INANDOUT_FN V uniform(std::uint64_t position) const {
+    return to_uniform(words(position, scalar_block).word[0]);
+  }
+  INANDOUT_FN V chi_squared_2(std::uint64_t position) const { return minus_two_log(uniform(position)); }
+
+  INANDOUT_FN Block<Words> words(std::uint64_t position, std::uint32_t block) const {
+    return philox(stream_.seed, position, chain_, stream_.last_word(block));
+  }
+
+ private:
+  Stream stream_;
+  Words chain_;
+};
+
+}  // namespace inandout::INANDOUT_BACK_END

@@ -1,0 +1,77 @@
+// Included through all-inl.hpp.
+
+namespace inandout::INANDOUT_BACK_END {
+
+/// Counts for one draw. A leg is short enough for a float to hold them exactly.
+template <class V>
+struct TrialCounts {
+  V queries;
+  V refusals;
+};
+
+/// Runs every lane for `leg.steps` completed steps. Each tick is one trial in every lane, so none waits for
+/// another's retries, and a lane that is done idles. After N misses a chain stays where it is, which is
+/// reversible for every N. Stopping on ticks instead of steps would favour the boundary.
+///
+/// `chains` is the back end's storage: `size()` slots of `point`, `centre` and `proposal`, where slot i holds
+/// `coordinate(i)`; `fill_proposal` with standard normals; and `total`, a sum over the threads of one chain.
+/// `oracle(chains)` is the proposal's gauge: at most 1 exactly where it is inside.
+template <class V, class Rule, class Chains, class Oracle>
+INANDOUT_FN TrialCounts<V> run_trials(const Leg& leg, std::uint64_t position, Chains& chains,
+                                      const Oracle& oracle) {
+  const Rule rule(leg);
+  const auto steps = static_cast<float>(leg.steps);
+  const auto max_trials = static_cast<float>(leg.pace.max_trials);
+  const float inverse_square_radius = 1 / (leg.stage.radius * leg.stage.radius);
+
+  INANDOUT_UNROLL
+  for (int i = 0; i < chains.size(); ++i)
+    chains.centre(i) = rule.first_centre(chains.coordinate(i), chains.point(i));
+
+  TrialCounts<V> counts{V(0), V(0)};
+  V done(0);
+  V misses(0);
+  for (auto active = done < steps; any(active); active = done < steps, ++position) {
+    chains.fill_proposal(position);
+    V squared_length(0);
+    if constexpr (Rule::needs_length) {
+      INANDOUT_UNROLL
+      for (int i = 0; i < chains.size(); ++i) squared_length += chains.proposal(i) * chains.proposal(i);
+      squared_length = chains.total(squared_length) + chains.noise.chi_squared_2(position);
+    }
+
+    V squared_norm(0);
+    INANDOUT_UNROLL
+    for (int i = 0; i < chains.size(); ++i) {
+      const V proposal =
+          chains.centre(i) + rule.spread(chains.coordinate(i), misses, squared_length) * chains.proposal(i);
+      chains.proposal(i) = proposal;
+      if constexpr (Rule::may_be_enclosed) squared_norm += proposal * proposal;
+    }
+    V gauge = oracle(chains);
+    if constexpr (Rule::may_be_enclosed)
+      gauge = maximum(gauge, chains.total(squared_norm) * inverse_square_radius);
+
+    const Verdict<V> verdict = rule.judge(gauge, misses);
+    const auto moved = active && verdict.moved;
+    const auto ended = verdict.moved || misses + 1.0F >= max_trials;
+    INANDOUT_UNROLL
+    for (int i = 0; i < chains.size(); ++i) {
+      const int j = chains.coordinate(i);
+      const V proposal = chains.proposal(i);
+      const V centre = chains.centre(i);
+      const V point = select(moved, proposal, chains.point(i));
+      chains.point(i) = point;
+      chains.centre(i) = select(ended, rule.first_centre(j, point),
+                                centre + rule.pull(j, misses, verdict) * (proposal - centre));
+    }
+
+    misses = select(ended, V(0), misses + 1.0F);
+    done += select(ended, V(1), V(0));
+    counts.queries += select(active, V(1), V(0));
+    counts.refusals += select(active && ended && !moved, V(1), V(0));
+  }
+  return counts;
+}
+
+}  // namespace inandout::INANDOUT_BACK_END
