@@ -50,12 +50,6 @@ class Expander {
   int dimension_ = 0;
 };
 
-double slack_of(const Hull& hull, Limit limit) {
-  const double gap =
-      (Wide{hull.ranges()[limit.quantity].end(limit.upper)} - hull.point()[limit.quantity]).high;
-  return limit.upper ? gap : -gap;
-}
-
 std::vector<Limit> tightest_limits(const Hull& hull, const Expander& expander) {
   std::vector<Limit> limits;
   Vector distances;
@@ -91,6 +85,12 @@ int variable_count(const Hull& hull) {
 }
 
 }  // namespace
+
+double slack_of(const Hull& hull, Limit limit) {
+  const double gap =
+      (Wide{hull.ranges()[limit.quantity].end(limit.upper)} - hull.point()[limit.quantity]).high;
+  return limit.upper ? gap : -gap;
+}
 
 Chart chart_of(const Hull& hull) {
   const Expander expander(hull);

@@ -11,6 +11,9 @@ struct Chart {
   std::vector<Limit> limits;  ///< for each label of the region
 };
 
+/// The room between the hull's point and the limit.
+double slack_of(const Hull& hull, Limit limit);
+
 /// Leaves out constant rows and, of parallel ones, all but the tightest.
 Chart chart_of(const Hull& hull);
 

@@ -5,15 +5,14 @@
 
 namespace inandout::prepare {
 
-Hull::Hull(const Polytope& polytope, const Watch& watch, bool explain)
-    : Hull(Tableau(polytope), ranges_of(polytope), units_of(polytope), watch, explain) {}
+Hull::Hull(const Polytope& polytope, const Watch& watch)
+    : Hull(Tableau(polytope), ranges_of(polytope), units_of(polytope), watch) {}
 
-Hull::Hull(Tableau tableau, std::vector<Range> ranges, Vector units, const Watch& watch, bool explain)
+Hull::Hull(Tableau tableau, std::vector<Range> ranges, Vector units, const Watch& watch)
     : tableau_(std::move(tableau)),
       ranges_(std::move(ranges)),
       units_(std::move(units)),
       watch_(&watch),
-      explain_(explain),
       values_(ranges_.size()),
       inward_(ranges_.size()),
       costs_(ranges_.size()),
@@ -26,11 +25,41 @@ bool Hull::reduce() {
   return true;
 }
 
+Hull Hull::relaxed_to(std::vector<bool> quantities) const {
+  std::vector<Range> ranges = ranges_;
+  for (std::size_t quantity = 0; quantity < ranges.size(); ++quantity) {
+    if (ranges[quantity].fixed()) quantities[quantity] = true;
+    if (!quantities[quantity]) ranges[quantity] = {-infinity, infinity};
+  }
+  return {tableau_.with_rows_of(quantities), std::move(ranges), units_, *watch_};
+}
+
+bool Hull::search_among(const std::vector<bool>& suspects) {
+  Hull part = relaxed_to(suspects);
+  const bool found = part.reduce() && part.search();
+  for (std::size_t quantity = 0; quantity < ranges_.size(); ++quantity)
+    if (part.ranges_[quantity].fixed()) ranges_[quantity] = part.ranges_[quantity];
+  if (part.doubt_) note_doubt(*part.doubt_);
+  conflict_ = part.conflict_;
+  return found && reduce();
+}
+
+// The conflict that was found leans on equalities that are no longer in the tableau, so it is found again.
+Conflict Hull::explain_conflict(const Polytope& polytope) const {
+  std::vector<bool> involved(ranges_.size());
+  for (std::size_t quantity = 0; quantity < ranges_.size(); ++quantity) involved[quantity] = ranges_[quantity].fixed();
+  for (const Limit limit : conflict_.limits) involved[limit.quantity] = true;
+  Hull again = Hull(polytope, *watch_).relaxed_to(std::move(involved));
+  again.explain_ = true;
+  again.strict_ = false;
+  return again.reduce() && again.mend_rows(true) ? conflict_ : again.conflict_;
+}
+
 Hull Hull::recession_cone() const {
   std::vector<Range> cone = ranges_;
   for (Range& range : cone)
     range = {std::isfinite(range.lower) ? 0 : -infinity, std::isfinite(range.upper) ? 0 : infinity};
-  Hull hull(tableau_, std::move(cone), units_, *watch_, false);
+  Hull hull(tableau_, std::move(cone), units_, *watch_);
   // A cone holds the origin, so neither step can find it empty.
   hull.reduce();
   hull.search();
@@ -131,6 +160,7 @@ bool Hull::eliminate_equalities() {
     }
     const int leaving = rows[row].basic;
     values_[leaving] = ranges_[leaving].lower;
+ inward_[leaving] = 0;
     tableau_.pivot(row, entering, values_[leaving] == 0 && !explain_);
   }
   measure(indices(rows.size()));

@@ -21,15 +21,21 @@ struct Conflict {
 /// its quantities are at their bounds throughout the body. Those are fixed, and the search goes on.
 class Hull {
  public:
-  /// `explain` keeps the columns of quantities fixed at 0, which costs time but lets a conflict name them.
-  Hull(const Polytope& polytope, const Watch& watch, bool explain = false);
+  Hull(const Polytope& polytope, const Watch& watch);
 
   /// Eliminates the stated equalities, and those that single rows force. False if the body is empty.
   bool reduce();
   /// After `reduce`, finds all other equalities and moves to the interior. False if the body is empty.
   bool search();
 
-  /// In place of those two: the largest value of a constraint's sum, given a lower bound on it that is too
+  /// After `reduce`, eliminates the equalities that the bounds of a few quantities force, which is far cheaper
+  /// than `search`. False if the body is empty.
+  bool search_among(const std::vector<bool>& suspects);
+
+  /// For a hull found empty, the conflict in terms of the stated bounds alone.
+  Conflict explain_conflict(const Polytope& polytope) const;
+
+  /// In place of `reduce` and `search`: the largest value of a constraint's sum, given a lower bound on it that is too
   /// high. Returns that bound if it is not too high after all, and nothing if the body is empty.
   std::optional<double> maximise(int quantity);
 
@@ -44,8 +50,6 @@ class Hull {
   std::vector<int> coordinates() const;
   /// The value of every quantity at the current point.
   const std::vector<Wide>& point() const { return point_; }
-  /// Why the body is empty.
-  const Conflict& conflict() const { return conflict_; }
   /// The least certain of the equalities found, if one held only to within rounding.
   const std::optional<Conflict>& doubt() const { return doubt_; }
 
@@ -66,7 +70,10 @@ class Hull {
     double merit = 0;
   };
 
-  Hull(Tableau tableau, std::vector<Range> ranges, Vector units, const Watch& watch, bool explain);
+  Hull(Tableau tableau, std::vector<Range> ranges, Vector units, const Watch& watch);
+
+  /// The hull with no bounds but those of these quantities and of fixed ones.
+  Hull relaxed_to(std::vector<bool> quantities) const;
 
   bool place_columns();
   bool eliminate_equalities();
@@ -89,7 +96,7 @@ class Hull {
   std::vector<Range> ranges_;
   Vector units_;
   const Watch* watch_;
-  bool explain_;
+  bool explain_ = false;  ///< whether quantities fixed at 0 keep their columns, so that a conflict names them
   bool strict_ = true;  ///< whether the inequalities are tightened
 
   // For each column:

@@ -65,7 +65,7 @@ void Hull::step_inside(double share) {
 
 bool Hull::mend_rows(bool may_pivot) {
   for (std::size_t step = 0; step < step_limit(ranges_.size()); ++step) {
-    watch_->poll(strict_ ? "finding hidden equalities" : "optimising the objective");
+    watch_->poll(strict_ ? "finding hidden equalities" : "solving a linear program");
     const int row = worst_row();
     if (row < 0) return true;
     if (standings_[row].stuck) {

@@ -12,13 +12,7 @@
 namespace inandout::prepare {
 namespace {
 
-std::string explain_emptiness(const Polytope& polytope, Conflict conflict, const Watch& watch) {
-  // The first search forgot the equalities with a right-hand side of 0, which may be part of the conflict.
-  const std::vector<Range> ranges = ranges_of(polytope);
-  if (std::ranges::any_of(ranges, [](Range range) { return range.lower == 0 || range.upper == 0; })) {
-    Hull hull(polytope, watch, true);
-    if (!hull.reduce() || !hull.search()) conflict = hull.conflict();
-  }
+std::string explain_emptiness(const Polytope& polytope, const Conflict& conflict) {
   std::string text =
       fmt::format("{} cannot {}hold", describe(polytope, conflict.limits),
                   conflict.limits.size() == 1 ? "" : (conflict.limits.size() == 2 ? "both " : "all "));
@@ -56,9 +50,8 @@ std::optional<std::string> endless_variable(const Polytope& polytope, const Hull
                      cone.point()[fastest].high > 0 ? "grow" : "fall");
 }
 
-/// Moves the hull's point to the region's centre, and returns the size of each variable and coordinate there.
-Vector move_to_centre(Hull& hull, Region& region, const Matrix& whitener) {
-  hull.move(region.origin);
+/// The size of each variable and coordinate near the region's centre, at which the hull's point must be.
+Vector sizes_at_centre(const Hull& hull, Region& region, const Matrix& whitener) {
   Vector sizes(hull.point().size());
   for (std::size_t quantity = 0; quantity < sizes.size(); ++quantity)
     sizes[quantity] = std::abs(hull.point()[quantity].high);
@@ -71,27 +64,50 @@ Vector move_to_centre(Hull& hull, Region& region, const Matrix& whitener) {
   return sizes;
 }
 
-/// On a large, dense tableau a few Newton steps cost far less than the simplex method. If they reach a centre
-/// that is well clear of rounding, the body is bounded and has no more equalities. Returns the sizes there.
-std::optional<Vector> centre_directly(Hull& hull, const Watch& watch) {
+/// On a large, dense tableau a few Newton steps cost far less than the simplex method.
+bool favours_newton(const Hull& hull) {
   const auto entries = static_cast<double>(hull.tableau().entry_count());
   const auto d = static_cast<double>(hull.coordinates().size());
-  if (entries * d < 1e6 || entries < 0.05 * d * static_cast<double>(hull.ranges().size()))
-    return std::nullopt;
-  Chart chart = chart_of(hull);
-  const std::optional<Matrix> whitener = find_centre(chart.region, 40, watch);
-  if (!whitener) return std::nullopt;
-  Vector sizes = move_to_centre(hull, chart.region, *whitener);
+  return entries * d > 1e6 && entries > 0.05 * d * static_cast<double>(hull.ranges().size());
+}
+
+/// The quantities whose room, at the hull's point, is under `share` of their terms.
+std::vector<bool> cramped_quantities(const Hull& hull, const Chart& chart, const Vector& sizes, double share) {
   const Tableau& tableau = hull.tableau();
+  std::vector<bool> cramped(sizes.size());
   for (int i = 0; i < chart.region.rows(); ++i) {
     const auto [quantity, upper] = chart.limits[i];
-    double magnitude = std::abs(hull.ranges()[quantity].end(upper));
+    double magnitude = std::abs(hull.ranges()[quantity].end(upper)) + sizes[quantity];
     if (tableau.is_basic(quantity))
       for (const Tableau::Entry& entry : tableau.rows()[tableau.row_of(quantity)].entries)
         magnitude += std::abs(entry.rounded()) * sizes[entry.quantity];
-    if (!(chart.region.slacks[i] > 1e-10 * magnitude)) return std::nullopt;
+    if (!(slack_of(hull, chart.limits[i]) > share * magnitude)) cramped[quantity] = true;
   }
-  return sizes;
+  return cramped;
+}
+
+struct Interior {
+  bool exists = false;
+  /// If the hull's point is already at the centre, which shows the body to be bounded.
+  std::optional<Vector> sizes;
+};
+
+/// Newton's method settles the matter only if it reaches a centre well clear of rounding. Otherwise it serves
+/// to pick out suspects, and the exact tableau decides.
+Interior find_interior(Hull& hull, const Watch& watch) {
+  if (!hull.reduce()) return {};
+  for (int attempt = 0; attempt < 4 && favours_newton(hull); ++attempt) {
+    Chart chart = chart_of(hull);
+    const std::optional<Matrix> whitener = find_centre(chart.region, 40, watch);
+    hull.move(chart.region.origin);
+    if (whitener) {
+      Vector sizes = sizes_at_centre(hull, chart.region, *whitener);
+      if (std::ranges::count(cramped_quantities(hull, chart, sizes, 1e-10), true) == 0) return {true, std::move(sizes)};
+    }
+    if (!hull.search_among(cramped_quantities(hull, chart, hull.units(), 1e-6))) return {};
+    if (std::ssize(hull.coordinates()) == chart.region.dimension()) break;
+  }
+  return {hull.search(), std::nullopt};
 }
 
 /// The chart about the hull's point, which must be inside. An unbounded body has no centre, so there each
@@ -115,7 +131,8 @@ Vector centre_from_inside(const Prepared& body, Hull& hull, const Watch& watch) 
   const std::optional<Matrix> whitener = find_centre(region, most_centring_steps, watch);
   if (!whitener)
     throw NotConverged("the centre of the body was not found: its shape is beyond double precision");
-  return move_to_centre(hull, region, *whitener);
+  hull.move(region.origin);
+  return sizes_at_centre(hull, region, *whitener);
 }
 
 Vector shift_of(const Polytope& polytope, const Hull& hull) {
@@ -152,10 +169,9 @@ Prepared prepare(Polytope polytope, const Watch& watch) {
   Prepared body;
   body.polytope = std::move(polytope);
   Hull hull(body.polytope, watch);
-  const bool consistent = hull.reduce();
-  const std::optional<Vector> sizes = consistent ? centre_directly(hull, watch) : std::nullopt;
-  if (!consistent || (!sizes && !hull.search())) {
-    body.diagnosis = explain_emptiness(body.polytope, hull.conflict(), watch);
+  const auto [exists, sizes] = find_interior(hull, watch);
+  if (!exists) {
+    body.diagnosis = explain_emptiness(body.polytope, hull.explain_conflict(body.polytope));
     return body;
   }
   if (hull.doubt()) body.caveat = explain_doubt(body.polytope, *hull.doubt());

@@ -109,6 +109,13 @@ Tableau::Tableau(const Polytope& polytope)
   });
 }
 
+Tableau Tableau::with_rows_of(const std::vector<bool>& quantities) const {
+  Tableau part;
+  part.row_of_ = row_of_;
+  for (const Row& row : rows_) part.rows_.push_back(quantities[row.basic] ? row : Row{row.basic, {}});
+  return part;
+}
+
 std::size_t Tableau::entry_count() const {
   std::size_t count = 0;
   for (const Row& row : rows_) count += row.entries.size();

@@ -32,6 +32,9 @@ class Tableau {
   /// Starts with a row for each constraint, and the variables as columns.
   explicit Tableau(const Polytope& polytope);
 
+  /// A copy in which the rows of the other basic quantities are empty.
+  Tableau with_rows_of(const std::vector<bool>& quantities) const;
+
   const std::vector<Row>& rows() const { return rows_; }
   bool is_basic(int quantity) const { return row_of_[quantity] >= 0; }
   int row_of(int quantity) const { return row_of_[quantity]; }
@@ -49,6 +52,8 @@ class Tableau {
   void evaluate(std::vector<Wide>& values) const;
 
  private:
+  Tableau() = default;
+
   std::vector<Row> rows_;
   std::vector<int> row_of_;
 };
