@@ -2,12 +2,28 @@
 
 #include "host/prepare/matrix.hpp"
 #include "host/prepare/prepared.hpp"
+#include "host/prepare/tracked.hpp"
+#include "inandout/error.hpp"
 
 namespace inandout::prepare {
 
+/// Doubles are too coarse to tell a limit from the centre.
+struct TooThin : InputError {
+  TooThin(const Polytope& polytope, Limit where);
+
+  Limit limit;
+};
+
+/// Under the map x = shift + basis z, returns a quantity's value at z = 0 and adds its gradient to `rates`.
+Wide trace_quantity(const Polytope& polytope, int quantity, const Vector& shift, const Matrix& basis,
+                    std::span<double> rates);
+
+/// The size of each variable over the unit ball of such a map.
+Vector variable_sizes(const Vector& shift, const Matrix& basis);
+
 /// The frame of the map x = shift + basis z, with a facet for each limit. The facets are worked out afresh
 /// from the polytope and the map, so that errors made while finding the map cannot put a point outside.
-/// Throws `InputError` where doubles are too coarse to tell a facet from the centre.
+/// Throws `TooThin`.
 Frame frame_of(const Polytope& polytope, const std::vector<Limit>& limits, Vector shift, Matrix basis,
                double log_jacobian);
 
@@ -16,8 +32,5 @@ double least_offset(const Frame& frame);
 
 /// Makes `length` the new unit of z.
 void rescale(Frame& frame, double length);
-
-/// Throws the `InputError` that says double precision cannot decide the dimension near this limit.
-[[noreturn]] void refuse_as_too_thin(const Polytope& polytope, Limit limit);
 
 }  // namespace inandout::prepare

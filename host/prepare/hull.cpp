@@ -47,7 +47,8 @@ bool Hull::search_among(const std::vector<bool>& suspects) {
 // The conflict that was found leans on equalities that are no longer in the tableau, so it is found again.
 Conflict Hull::explain_conflict(const Polytope& polytope) const {
   std::vector<bool> involved(ranges_.size());
-  for (std::size_t quantity = 0; quantity < ranges_.size(); ++quantity) involved[quantity] = ranges_[quantity].fixed();
+  for (std::size_t quantity = 0; quantity < ranges_.size(); ++quantity)
+    involved[quantity] = ranges_[quantity].fixed();
   for (const Limit limit : conflict_.limits) involved[limit.quantity] = true;
   Hull again = Hull(polytope, *watch_).relaxed_to(std::move(involved));
   again.explain_ = true;
@@ -76,6 +77,11 @@ std::vector<int> Hull::coordinates() const {
 void Hull::move(const Vector& step) {
   const std::vector<int> columns = coordinates();
   for (std::size_t k = 0; k < columns.size(); ++k) point_[columns[k]] = point_[columns[k]] + Wide{step[k]};
+  tableau_.evaluate(point_);
+}
+
+void Hull::move_to(const std::vector<Wide>& values) {
+  for (const int column : coordinates()) point_[column] = values[column];
   tableau_.evaluate(point_);
 }
 
@@ -160,7 +166,7 @@ bool Hull::eliminate_equalities() {
     }
     const int leaving = rows[row].basic;
     values_[leaving] = ranges_[leaving].lower;
- inward_[leaving] = 0;
+    inward_[leaving] = 0;
     tableau_.pivot(row, entering, values_[leaving] == 0 && !explain_);
   }
   measure(indices(rows.size()));

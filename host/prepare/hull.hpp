@@ -28,15 +28,15 @@ class Hull {
   /// After `reduce`, finds all other equalities and moves to the interior. False if the body is empty.
   bool search();
 
-  /// After `reduce`, eliminates the equalities that the bounds of a few quantities force, which is far cheaper
-  /// than `search`. False if the body is empty.
+  /// After `reduce`, eliminates the equalities that the bounds of a few quantities force, which is far
+  /// cheaper than `search`. False if the body is empty.
   bool search_among(const std::vector<bool>& suspects);
 
   /// For a hull found empty, the conflict in terms of the stated bounds alone.
   Conflict explain_conflict(const Polytope& polytope) const;
 
-  /// In place of `reduce` and `search`: the largest value of a constraint's sum, given a lower bound on it that is too
-  /// high. Returns that bound if it is not too high after all, and nothing if the body is empty.
+  /// In place of `reduce` and `search`: the largest value of a constraint's sum, given a lower bound on it
+  /// that is too high. Returns that bound if it is not too high after all, and nothing if the body is empty.
   std::optional<double> maximise(int quantity);
 
   /// The hull of the directions in which the body, which must not be empty, has no end.
@@ -55,6 +55,8 @@ class Hull {
 
   /// Moves the point by `step` along the coordinates.
   void move(const Vector& step);
+  /// Gives each coordinate its value among those of all quantities.
+  void move_to(const std::vector<Wide>& values);
   /// Changes coordinates until no variable is a small difference of large ones, given each quantity's size.
   void balance(const Vector& sizes);
 
@@ -97,7 +99,7 @@ class Hull {
   Vector units_;
   const Watch* watch_;
   bool explain_ = false;  ///< whether quantities fixed at 0 keep their columns, so that a conflict names them
-  bool strict_ = true;  ///< whether the inequalities are tightened
+  bool strict_ = true;    ///< whether the inequalities are tightened
 
   // For each column:
   Vector values_;

@@ -10,6 +10,9 @@ namespace inandout::prepare {
 /// Everything from the user's polytope to its rounded frame.
 Prepared prepare(Polytope polytope, const Watch& watch);
 
+/// The body about the origin of one of its frames, in unrounded coordinates that are exact there.
+Frame anchor_at(const Prepared& body, const Frame& frame, const Watch& watch);
+
 /// For a polytope that is not empty, says which variable has no end, if one has none.
 std::optional<std::string> find_endless_variable(const Polytope& polytope, const Watch& watch);
 

@@ -154,14 +154,14 @@ class Pruner {
     for (int row = 0; row < std::ssize(heights); ++row)
       if (breaks(heights[row], row) && row != trial.row && !removed_[row])
         broken.emplace_back(region_.slacks[row] - heights[row], row);
-    const auto worst_end = broken.begin() + std::min<std::ptrdiff_t>(8 + region_.dimension() / 16, std::ssize(broken));
+    const auto worst_end =
+        broken.begin() + std::min<std::ptrdiff_t>(8 + region_.dimension() / 16, std::ssize(broken));
     std::partial_sort(broken.begin(), worst_end, broken.end());
     bool moved = false;
     for (const auto& [slack, row] : std::span(broken.begin(), worst_end)) {
       if (!breaks(dot(region_.normals[row], nearest.point()), row)) continue;
       moved = true;
-      if (nearest.add(region_.normals[row], region_.slacks[row], row) &&
-          !(norm(nearest.point()) > radius_))
+      if (nearest.add(region_.normals[row], region_.slacks[row], row) && !(norm(nearest.point()) > radius_))
         continue;
       trial.reasons = nearest.labels();
       trial.reasons.push_back(row);

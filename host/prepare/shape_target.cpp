@@ -9,7 +9,7 @@
 #include "host/prepare/frame.hpp"
 #include "host/prepare/memory.hpp"
 #include "host/prepare/preparation.hpp"
-#include "inandout/error.hpp"
+#include "host/prepare/quantities.hpp"
 
 namespace inandout {
 namespace prepare {
@@ -73,28 +73,6 @@ class Standardiser {
   Matrix root_;
 };
 
-Region region_of(const Frame& frame) {
-  return {Matrix(frame.facets(), frame.dimension, frame.normals), frame.offsets};
-}
-
-/// Rounds a region of the body's frame for its potential.
-void round_for_potential(Region& region, const Watch& watch) {
-  if (!find_centre(region, most_centring_steps, watch))
-    throw NotConverged(
-        "the target's mode in the body was not found: their scales differ beyond double precision");
-  fit_ellipsoid(region, watch);
-}
-
-Frame frame_of_region(const Prepared& body, const Region& region) {
-  const Matrix basis = basis_of(body.frame);
-  Vector shift = body.frame.shift;
-  add_scaled(shift, 1, times(basis, region.origin));
-  Frame frame = frame_of(body.polytope, body.limits, std::move(shift), times(basis, region.axes),
-                         body.frame.log_jacobian + region.log_determinant);
-  rescale(frame, std::min(1.0, least_offset(frame)));
-  return frame;
-}
-
 /// Turns the axes to those of the precision, unless they are so already.
 void diagonalise(Region& region) {
   const int d = region.dimension();
@@ -108,8 +86,51 @@ void diagonalise(Region& region) {
       }
 }
 
-ShapedTarget flat_target(const Frame& frame) {
-  return {frame, Vector(frame.dimension), Vector(frame.dimension)};
+/// Puts a target's potential on the region of a frame.
+using Potential = std::function<void(Region&, const Frame&)>;
+
+Frame fit_frame(const Prepared& body, const Frame& start, const Potential& put_potential,
+                const Watch& watch) {
+  Region region(Matrix(start.facets(), start.dimension, start.normals), start.offsets);
+  put_potential(region, start);
+  if (!find_centre(region, most_centring_steps, watch))
+    throw NotConverged(
+        "the target's mode in the body was not found: their scales differ beyond double precision");
+  fit_ellipsoid(region, watch);
+  diagonalise(region);
+
+  const Matrix basis = basis_of(start);
+  Vector shift = start.shift;
+  add_scaled(shift, 1, times(basis, region.origin));
+  Frame frame = frame_of(body.polytope, body.limits, std::move(shift), times(basis, region.axes),
+                         start.log_jacobian + region.log_determinant);
+  rescale(frame, std::min(1.0, least_offset(frame)));
+  return frame;
+}
+
+/// Whether a variable is so much smaller under the target that the rounding errors of the body's own map
+/// would show in it.
+bool has_shrunk(const Frame& before, const Frame& after) {
+  const Vector old_sizes = variable_sizes(before.shift, basis_of(before));
+  const Vector new_sizes = variable_sizes(after.shift, basis_of(after));
+  return std::ranges::any_of(indices(old_sizes.size()),
+                             [&](int j) { return new_sizes[j] < 1e-4 * old_sizes[j]; });
+}
+
+Frame frame_for(const Prepared& body, const Potential& put_potential, const Watch& watch) {
+  try {
+    Frame frame = fit_frame(body, body.frame, put_potential, watch);
+    if (!has_shrunk(body.frame, frame)) return frame;
+    return fit_frame(body, anchor_at(body, frame, watch), put_potential, watch);
+  } catch (const TooThin& fault) {
+    throw InputError(fmt::format("the target lies too close to {} for double precision to resolve it",
+                                 describe(body.polytope, {fault.limit})));
+  }
+}
+
+ShapedTarget flat_target(Frame frame) {
+  const Vector zeros(frame.dimension);
+  return {std::move(frame), zeros, zeros};
 }
 
 ShapedTarget shape(const Prepared& body, const Uniform& /*target*/, const Watch& /*watch*/) {
@@ -121,13 +142,11 @@ ShapedTarget shape(const Prepared& body, const Uniform& /*target*/, const Watch&
 ShapedTarget shape(const Prepared& body, const Gaussian& gaussian, const Watch& watch) {
   const Standardiser standardiser(gaussian, body.frame.variables());
   if (body.status == Status::point) return flat_target(body.frame);
-  Region region = region_of(body.frame);
-  region.springs = standardiser.directions(basis_of(body.frame));
-  region.stretches = standardiser.point(body.frame.shift);
-  round_for_potential(region, watch);
-  diagonalise(region);
-
-  ShapedTarget shaped = flat_target(frame_of_region(body, region));
+  const auto put_springs = [&](Region& region, const Frame& frame) {
+    region.springs = standardiser.directions(basis_of(frame));
+    region.stretches = standardiser.point(frame.shift);
+  };
+  ShapedTarget shaped = flat_target(frame_for(body, put_springs, watch));
   Matrix springs = standardiser.directions(basis_of(shaped.frame));
   const Vector stretches = standardiser.point(shaped.frame.shift);
   shaped.slope = transposed_times(springs, stretches);
@@ -155,14 +174,13 @@ void require_finite_integral(const Prepared& body, const Vector& slope, const Wa
 ShapedTarget shape(const Prepared& body, const Exponential& exponential, const Watch& watch) {
   require_numbers(exponential.slope, body.frame.variables(), "slope");
   if (body.status == Status::unbounded) require_finite_integral(body, exponential.slope, watch);
-  ShapedTarget shaped = flat_target(body.frame);
-  if (body.status != Status::point) {
-    Region region = region_of(body.frame);
-    region.slope = transposed_times(basis_of(body.frame), exponential.slope);
-    round_for_potential(region, watch);
-    shaped.frame = frame_of_region(body, region);
-    shaped.slope = transposed_times(basis_of(shaped.frame), exponential.slope);
-  }
+  const auto slope_in = [&](const Frame& frame) {
+    return transposed_times(basis_of(frame), exponential.slope);
+  };
+  const auto put_slope = [&](Region& region, const Frame& frame) { region.slope = slope_in(frame); };
+  ShapedTarget shaped =
+      flat_target(body.status == Status::point ? body.frame : frame_for(body, put_slope, watch));
+  shaped.slope = slope_in(shaped.frame);
   shaped.log_density = -dot(exponential.slope, shaped.frame.shift);
   return shaped;
 }

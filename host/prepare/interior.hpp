@@ -1,0 +1,23 @@
+#pragma once
+
+#include "host/prepare/chart.hpp"
+
+namespace inandout::prepare {
+
+struct Interior {
+  bool exists = false;
+  /// The sizes that `Hull::balance` takes, if the point is already the centre, so that the body is bounded.
+  std::optional<Vector> sizes;
+};
+
+/// Finds all of a new hull's equalities, and moves its point inside.
+Interior find_interior(Hull& hull, const Watch& watch);
+
+/// The chart about the hull's point, which must be inside. An unbounded body has no centre, so there each
+/// coordinate is tied to the point by a spring of its own size.
+Chart chart_inside(const Prepared& body, const Hull& hull);
+
+/// Moves the point from inside to the centre, and returns the sizes that `Hull::balance` takes.
+Vector centre_from_inside(const Prepared& body, Hull& hull, const Watch& watch);
+
+}  // namespace inandout::prepare

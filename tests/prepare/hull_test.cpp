@@ -1,0 +1,191 @@
+#include <cmath>
+
+#include "tests/prepare/checks.hpp"
+
+namespace inandout::testing {
+namespace {
+
+void expect_fixed(const Body& body, int variable, double value) {
+  const Frame& frame = body.prepared().frame;
+  EXPECT_EQ(frame.shift[variable], value);
+  for (int k = 0; k < frame.dimension; ++k) EXPECT_EQ(frame.basis[variable * frame.dimension + k], 0);
+}
+
+/// The part of the cube where x + y + z is from 1 to 1 + width.
+Polytope slab(double width) {
+  Polytope polytope = cube(3);
+  polytope.add_inequality(Vector{1, 1, 1}, 1 + width);
+  polytope.add_inequality(Vector{-1, -1, -1}, -1);
+  return polytope;
+}
+
+TEST(Hull, TwoInequalitiesMakeAnEquality) {
+  const Body body = expect_body(slab(0), Status::bounded, 2);
+  EXPECT_EQ(body.facets(), 3);
+  EXPECT_EQ(body.caveat(), "");
+}
+
+TEST(Hull, EqualitiesMakeInequalitiesTight) {
+  Polytope polytope = simplex(4);
+  polytope.add_inequality(Vector{-1, -1, 0, 0}, -1);
+  const Body body = expect_body(polytope, Status::bounded, 1);
+  expect_fixed(body, 2, 0);
+  expect_fixed(body, 3, 0);
+}
+
+TEST(Hull, PinnedVariablesHaveTheirStatedValues) {
+  Polytope polytope = box({0, 0, 0, 0.7}, {0.1, 0.2, 1, 0.7});
+  polytope.add_equality(Vector{1, 1, 0, 0}, 0.3);
+  const Body body = expect_body(polytope, Status::bounded, 1);
+  expect_fixed(body, 0, 0.1);
+  expect_fixed(body, 1, 0.2);
+  expect_fixed(body, 3, 0.7);
+}
+
+TEST(Hull, DependentEqualitiesCountOnce) { expect_body(birkhoff(6), Status::bounded, 25); }
+
+TEST(Hull, RepeatedTermsAreSummed) {
+  Polytope polytope = cube(2);
+  polytope.constraints.push_back({"", {{1, 0.1}, {0, 1}, {1, 0.2}, {1, -0.3}}, 0.5, 0.5});
+  expect_fixed(expect_body(polytope, Status::bounded, 1), 0, 0.5);
+}
+
+TEST(Hull, RowsWithoutTermsHoldOrNot) {
+  Polytope polytope = cube(2);
+  polytope.add_inequality(Vector{0, 0}, 0);
+  polytope.add_equality(Vector{0, 0}, 0);
+  expect_body(polytope, Status::bounded, 2);
+  polytope.add_inequality(Vector{0, 0}, -1e-30);
+  EXPECT_EQ(expect_body(polytope, Status::empty, -1).diagnosis(), "row 3 cannot hold");
+}
+
+TEST(Hull, FindsAPoint) {
+  Polytope polytope = box({1, 2}, {5, 5});
+  polytope.add_inequality(Vector{1, 1}, 3);
+  EXPECT_EQ(expect_body(polytope, Status::point, 0).prepared().frame.shift, (Vector{1, 2}));
+}
+
+TEST(Hull, KeepsWidthsOfEveryScale) {
+  Polytope polytope = box({2e-9, 2, 2e9, 0}, {3e-9, 3, 3e9, 1e-9});
+  polytope.add_inequality(Vector{1, 1, 1, 1}, 1e10);
+  const Body body = expect_body(polytope, Status::bounded, 4);
+  EXPECT_NEAR(body.prepared().frame.log_jacobian, std::log(1e-9 / 16), 0.04);
+}
+
+TEST(Hull, KeepsATinyDifferenceOfLargeFluxes) {
+  Polytope polytope = box({0, 0, 0, 0}, {1e-6, 999999, 999999, 1});
+  polytope.add_equality(Vector{1, 1, -1, 0}, 0);
+  polytope.add_equality(Vector{1, 0, 0, -1}, 0);
+  expect_body(polytope, Status::bounded, 2);
+}
+
+TEST(Hull, TakesHugeCoefficients) {
+  Polytope polytope = orthant(3);
+  polytope.add_inequality(Vector{123456789012345678.0, 2e17, 3}, 1e17);
+  EXPECT_EQ(expect_body(polytope, Status::bounded, 3).facets(), 4);
+}
+
+TEST(Hull, ThinSlabsKeepTheirDimension) {
+  for (const double width : {1e-6, 1e-9, 1e-12})
+    EXPECT_EQ(expect_body(slab(width), Status::bounded, 3).caveat(), "");
+}
+
+TEST(Hull, ALongNeedleIsBounded) {
+  Polytope polytope(2);
+  polytope.add_inequality(Vector{-1, 0}, 0);
+  polytope.add_inequality(Vector{1, -1}, 0);
+  polytope.add_inequality(Vector{-1 + 1e-10, 1}, 1);
+  expect_body(polytope, Status::bounded, 2);
+}
+
+TEST(Hull, SaysWhenAGapIsWithinRounding) {
+  for (const double width : {4e-15, -4e-15})
+    EXPECT_THAT(expect_body(slab(width), Status::bounded, 2).caveat(),
+                AllOf(HasSubstr("cannot decide the dimension"), HasSubstr("row 1"), HasSubstr("row 2")));
+  EXPECT_THAT(expect_body(box({0, 1}, {1, 1 + 4e-15}), Status::bounded, 1).caveat(), HasSubstr("x2"));
+}
+
+TEST(Hull, SaysWhenEqualitiesAreDependentWithinRounding) {
+  Polytope polytope = cube(3);
+  polytope.add_equality(Vector{1, 1, 1}, 0);
+  polytope.add_equality(Vector{1, 1, 1 + 1e-14}, 0);
+  EXPECT_THAT(expect_body(polytope, Status::bounded, 2).caveat(), HasSubstr("cannot decide the dimension"));
+}
+
+TEST(Hull, RefusesASlabThatHoldsNoDoubles) {
+  Polytope polytope = box({1, 1}, {2, 2});
+  polytope.constraints.push_back({"gap", {{0, 1}, {1, -1}}, 0, 1e-17});
+  EXPECT_THAT([&] { Body{polytope}; }, refuses("cannot decide the dimension", "gap"));
+}
+
+TEST(Hull, NamesTheConflictAlone) {
+  Polytope polytope = box({1, -5, 0, 0}, {5, 5, 1, 1});
+  polytope.add_inequality(Vector{0, 0, 1, 1}, 1);
+  polytope.add_equality(Vector{1, -1, 0, 0}, 0);
+  polytope.add_inequality(Vector{0, 1, 1, 0}, 0.5);
+  EXPECT_EQ(expect_body(polytope, Status::empty, -1).diagnosis(),
+            "x1 >= 1, row 3, x3 >= 0 and row 2 cannot all hold");
+  EXPECT_EQ(Body(box({2}, {1})).diagnosis(), "x1 >= 2 and x1 <= 1 cannot both hold");
+  EXPECT_THAT(Body(slab(-1e-10)).diagnosis(), HasSubstr("may have been rounded"));
+}
+
+TEST(Hull, NamesAVariableWithoutEnd) {
+  EXPECT_EQ(expect_body(box({0, 0}, {1, infinity}), Status::unbounded, 2).diagnosis(),
+            "x2 can grow without limit");
+  EXPECT_EQ(expect_body(box({-infinity, 3}, {1, 3}), Status::unbounded, 1).diagnosis(),
+            "x1 can fall without limit");
+  EXPECT_THAT(expect_body(box({0, -infinity}, {1, infinity}), Status::unbounded, 2).diagnosis(),
+              HasSubstr("x2"));
+  EXPECT_EQ(expect_body(Polytope(3), Status::unbounded, 3).facets(), 0);
+}
+
+TEST(Hull, DenseBodiesGetTheSameAnswers) {
+  Random random(1);
+  constexpr int d = 110;
+  const Matrix turn = rotation(random, d);
+  const auto turned = [&](const Polytope& polytope) { return pulled_back(polytope, turn, Vector(d, 3)); };
+  expect_body(turned(cube(d)), Status::bounded, d);
+  expect_body(turned(orthant(d)), Status::unbounded, d);
+  Polytope flat = cube(d);
+  flat.constraints.push_back({"", {{0, 1}, {1, 1}, {2, 1}}, 3, infinity});
+  expect_body(turned(flat), Status::bounded, d - 3);
+  flat.constraints.back().lower = 3.001;
+  expect_body(turned(flat), Status::empty, -1);
+}
+
+TEST(Input, BadNumbersAndIndicesAreRefusedByName) {
+  const auto preparing = [](const Constraint& constraint) {
+    return [constraint] {
+      Polytope polytope = cube(2);
+      polytope.constraints.push_back(constraint);
+      Body{polytope};
+    };
+  };
+  EXPECT_THAT(preparing({"odd", {{1, NAN}}, 0, 1}), refuses("odd", "nan", "x2"));
+  EXPECT_THAT(preparing({"odd", {{1, infinity}}, 0, 1}), refuses("odd", "inf", "x2"));
+  EXPECT_THAT(preparing({"odd", {{2, 1}}, 0, 1}), refuses("odd", "index 2"));
+  EXPECT_THAT(preparing({"", {{0, 1}}, NAN, 1}), refuses("row 1", "nan"));
+  EXPECT_THAT(preparing({"odd", {{0, 1}}, infinity, infinity}), refuses("odd", "bounds"));
+  EXPECT_THAT([] { Body{Polytope()}; }, refuses("no variables", "polytope"));
+  EXPECT_THAT([] { Body{Polytope(max_variables + 1)}; }, refuses("limit", "50000"));
+}
+
+TEST(Input, WorkBeyondTheMemoryIsRefused) {
+  Polytope polytope = cube(max_variables);
+  polytope.constraints.assign(500'000, {"", {{0, 1}, {1, 1}}, -1, 1});
+  for (std::size_t i = 0; i < polytope.constraints.size(); ++i)
+    polytope.constraints[i].terms[1].coefficient = static_cast<double>(i + 1);
+  EXPECT_THAT([&] { Body{polytope}; }, refuses("dimension 50000", "GB of memory"));
+}
+
+TEST(Control, ReportsProgressAndStops) {
+  int reports = 0;
+  Control control;
+  control.on_progress = [&](std::string_view /*stage*/, double /*share*/) { ++reports; };
+  control.should_stop = [&] { return reports == 5; };
+  EXPECT_THROW(Body(birkhoff(5), control), Interrupted);
+  EXPECT_EQ(reports, 5);
+}
+
+}  // namespace
+}  // namespace inandout::testing

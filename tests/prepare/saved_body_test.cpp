@@ -1,0 +1,101 @@
+#include <unistd.h>
+#include <zlib.h>
+
+#include <cstring>
+#include <fstream>
+
+#include "tests/prepare/checks.hpp"
+
+namespace inandout::testing {
+namespace {
+
+class SavedBody : public ::testing::Test {
+ protected:
+  ~SavedBody() override { std::filesystem::remove(path); }
+
+  std::string bytes_of(const Polytope& polytope) const {
+    Body(polytope).save(path);
+    std::ifstream file(path, std::ios::binary);
+    return {std::istreambuf_iterator<char>(file), {}};
+  }
+
+  auto loading(const std::string& bytes) const {
+    std::ofstream(path, std::ios::binary) << bytes;
+    return [this] { Body::load(path); };
+  }
+
+  const std::string name = "body-" + std::to_string(getpid());
+  const std::filesystem::path path = std::filesystem::path(::testing::TempDir()) / name;
+};
+
+TEST_F(SavedBody, ComesBackAsItWas) {
+  Polytope model = birkhoff(3);
+  model.maximise = false;
+  model.variables[2].objective = 4;
+  for (const Polytope& polytope : {model, orthant(2), box({1}, {1 + 1e-15}), box({1}, {0})}) {
+    const Body body(polytope);
+    const std::string bytes = bytes_of(polytope);
+    ASSERT_TRUE(Body::is_saved(path));
+    const Body loaded = Body::load(path);
+    expect_same_frame(loaded.prepared().frame, body.prepared().frame);
+    EXPECT_EQ(loaded.status(), body.status());
+    EXPECT_EQ(loaded.diagnosis(), body.diagnosis());
+    EXPECT_EQ(loaded.caveat(), body.caveat());
+    EXPECT_EQ(loaded.polytope().names(), polytope.names());
+    EXPECT_EQ(loaded.polytope().maximise, polytope.maximise);
+    EXPECT_EQ(bytes_of(loaded.polytope()), bytes);
+  }
+}
+
+TEST_F(SavedBody, ServesATargetAsTheOriginalDoes) {
+  const Body body(simplex(3));
+  body.save(path);
+  const Exponential target{{1, 20, 3}};
+  expect_same_frame(shape_target(Body::load(path).prepared(), target, Watch()).frame,
+                    shape_target(body.prepared(), target, Watch()).frame);
+}
+
+TEST_F(SavedBody, OtherFilesAreNotTakenForOne) {
+  EXPECT_FALSE(Body::is_saved(path));
+  EXPECT_THAT(loading("H-representation\nbegin\n"), refuses(name, "prepared body"));
+  EXPECT_FALSE(Body::is_saved(path));
+}
+
+TEST_F(SavedBody, EveryCutAndEveryChangedByteIsRefused) {
+  const std::string bytes = bytes_of(simplex(2));
+  for (std::size_t k = 0; k < bytes.size(); ++k) {
+    EXPECT_THAT(loading(bytes.substr(0, k)), refuses(name, "prepared body"));
+    std::string changed = bytes;
+    changed[k] ^= 0x10;
+    EXPECT_THAT(loading(changed), refuses(name, "prepared body"));
+  }
+}
+
+TEST_F(SavedBody, AnotherVersionIsNamed) {
+  std::string bytes = bytes_of(cube(1));
+  bytes[16] = 2;
+  EXPECT_THAT(loading(bytes), refuses(name, "version 2"));
+}
+
+TEST_F(SavedBody, NonsenseUnderARightChecksumIsRefusedOrSafeToUse) {
+  const std::string bytes = bytes_of(simplex(3));
+  const std::size_t size = bytes.size() - 4;
+  int refused = 0;
+  for (std::size_t k = 20; k < size; ++k) {
+    std::string changed = bytes;
+    changed[k] ^= static_cast<char>(0x81);
+    const std::uint32_t checksum = crc32_z(0, reinterpret_cast<const Bytef*>(changed.data()), size);
+    std::memcpy(&changed[size], &checksum, sizeof checksum);
+    std::ofstream(path, std::ios::binary) << changed;
+    try {
+      const Body body = Body::load(path);
+      EXPECT_EQ(body.prepared().frame.normals.size(), body.facets() * body.dimension());
+    } catch (const InputError&) {
+      ++refused;
+    }
+  }
+  EXPECT_GT(refused, 100);
+}
+
+}  // namespace
+}  // namespace inandout::testing
