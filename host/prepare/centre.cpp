@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 namespace inandout::prepare {
 namespace {
@@ -38,10 +37,10 @@ class Centring {
   }
 
   /// For the Newton matrix.
-  std::optional<Matrix> whitener() {
+  std::optional<Matrix> whitener(const Watch& watch) {
     Vector weights(slacks_.size());
     for (std::size_t i = 0; i < slacks_.size(); ++i) weights[i] = prices_[i] / slacks_[i];
-    return region_.whitener(weights, 1);
+    return region_.whitener(weights, 1, [&] { watch.poll("centring"); });
   }
 
   /// Raises the prices until they can hold the potential, so that the path is followed from its start.
@@ -91,8 +90,7 @@ class Centring {
 std::optional<Matrix> find_centre(Region& region, int steps, const Watch& watch) {
   Centring centring(region);
   for (int step = 0; step < steps; ++step) {
-    watch.poll("centring");
-    std::optional<Matrix> whitener = centring.whitener();
+    std::optional<Matrix> whitener = centring.whitener(watch);
     if (!whitener) break;
     if (step == 0 && norm(region.gradient()) > 0) {
       centring.match_potential(*whitener);

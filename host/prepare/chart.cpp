@@ -1,7 +1,5 @@
 #include "host/prepare/chart.hpp"
 
-#include <fmt/format.h>
-
 #include <bit>
 #include <unordered_map>
 
@@ -97,8 +95,7 @@ Chart chart_of(const Hull& hull) {
   std::vector<Limit> limits = tightest_limits(hull, expander);
   const int rows = static_cast<int>(limits.size());
   const int d = expander.dimension();
-  require_memory(sizeof(double) * 3.0 * d * (rows + variable_count(hull) + d),
-                 fmt::format("rounding a body of dimension {} with {} inequalities", d, rows));
+  require_memory_for_rounding(d, rows, variable_count(hull));
   Matrix normals(rows, d);
   Vector slacks(rows);
   for (int i = 0; i < rows; ++i) {

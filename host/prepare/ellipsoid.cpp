@@ -78,13 +78,13 @@ void recentre(Region& region, const Vector& weights) {
 
 /// Makes the weights' ellipsoid the unit ball, and returns how far it reaches towards each row, 1 if
 /// touching.
-Vector reaches_of(Region& region, const Vector& weights) {
+Vector reaches_of(Region& region, const Vector& weights, const Poll& poll) {
   Vector reaches(weights.size());
   for (std::size_t i = 0; i < weights.size(); ++i)
     reaches[i] = weights[i] / region.slacks[i] / region.slacks[i];
-  const std::optional<Matrix> whitener = region.whitener(reaches, 1.0 / 3);
+  const std::optional<Matrix> whitener = region.whitener(reaches, 1.0 / 3, poll);
   if (!whitener) throw NotConverged("the body is too thin to be rounded in double precision");
-  region.whiten(*whitener);
+  region.whiten(*whitener, poll);
   for (std::size_t i = 0; i < weights.size(); ++i) reaches[i] = norm(region.normals[i]) / region.slacks[i];
   return reaches;
 }
@@ -107,8 +107,7 @@ double fit_ellipsoid(Region& region, const Watch& watch) {
   Vector weights(region.rows(), 1);
   Vector growth(region.rows());
   for (int round = 0;; ++round) {
-    watch.poll("rounding");
-    Vector reaches = reaches_of(region, weights);
+    Vector reaches = reaches_of(region, weights, [&] { watch.poll("rounding"); });
     double longest = 0;
     double misfit = 0;
     for (std::size_t i = 0; i < weights.size(); ++i) {

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "host/prepare/quantities.hpp"
 #include "host/prepare/tableau.hpp"
 #include "host/prepare/tolerances.hpp"
 
@@ -14,6 +13,13 @@ void for_terms(const Polytope& polytope, int quantity, const Visit& visit) {
   const std::ptrdiff_t row = quantity - std::ssize(polytope.variables);
   if (row < 0) return visit(quantity, 1.0);
   for (const Term& term : polytope.constraints[row].terms) visit(term.variable, term.coefficient);
+}
+
+double magnitude_of(const Polytope& polytope, int quantity, const Vector& sizes) {
+  double magnitude = 0;
+  for_terms(polytope, quantity,
+            [&](int variable, double coefficient) { magnitude += std::abs(coefficient) * sizes[variable]; });
+  return magnitude;
 }
 
 }  // namespace
@@ -53,10 +59,7 @@ Frame frame_of(const Polytope& polytope, const std::vector<Limit>& limits, Vecto
     const Wide value = trace_quantity(polytope, quantity, shift, basis, normals[facet]);
     const double gap = (Wide{range_of(polytope, quantity).end(upper)} - value).high;
     const double slack = upper ? gap : -gap;
-    double magnitude = 0;
-    for_terms(polytope, quantity, [&](int variable, double coefficient) {
-      magnitude += std::abs(coefficient) * sizes[variable];
-    });
+    const double magnitude = magnitude_of(polytope, quantity, sizes);
     const double length = norm(normals[facet]);
     scale(normals[facet], (upper ? 1 : -1) / length);
     offsets[facet] = slack > tolerance::resolution * magnitude && length > 0 ? slack / length : 0;
@@ -65,6 +68,22 @@ Frame frame_of(const Polytope& polytope, const std::vector<Limit>& limits, Vecto
     if (offsets[facet] == 0) throw TooThin(polytope, limits[facet]);
   return {basis.columns,           std::move(normals.values), std::move(offsets),
           std::move(basis.values), std::move(shift),          log_jacobian};
+}
+
+void verify_equalities(const Polytope& polytope, const std::vector<Range>& ranges, const Vector& shift,
+                       const Matrix& basis) {
+  const Vector sizes = variable_sizes(shift, basis);
+  for (int quantity = basis.rows; quantity < std::ssize(ranges); ++quantity) {
+    if (!ranges[quantity].fixed()) continue;
+    const double bound = ranges[quantity].lower;
+    Vector rates(basis.columns);
+    const double error = (trace_quantity(polytope, quantity, shift, basis, rates) - Wide{bound}).high;
+    if (!(std::abs(error) + norm(rates) <=
+          tolerance::feasibility * (magnitude_of(polytope, quantity, sizes) + std::abs(bound))))
+      throw InputError(fmt::format(
+          "double precision cannot decide the dimension: {} is too nearly dependent on the other equalities",
+          name_of(polytope, quantity)));
+  }
 }
 
 double least_offset(const Frame& frame) {

@@ -2,6 +2,7 @@
 
 #include "host/prepare/matrix.hpp"
 #include "host/prepare/prepared.hpp"
+#include "host/prepare/quantities.hpp"
 #include "host/prepare/tracked.hpp"
 #include "inandout/error.hpp"
 
@@ -26,6 +27,10 @@ Vector variable_sizes(const Vector& shift, const Matrix& basis);
 /// Throws `TooThin`.
 Frame frame_of(const Polytope& polytope, const std::vector<Limit>& limits, Vector shift, Matrix basis,
                double log_jacobian);
+
+/// Throws `InputError` unless the map keeps every constraint whose range is fixed.
+void verify_equalities(const Polytope& polytope, const std::vector<Range>& ranges, const Vector& shift,
+                       const Matrix& basis);
 
 /// The distance to the nearest facet; infinite if there is none.
 double least_offset(const Frame& frame);

@@ -31,24 +31,30 @@ int blocks_in(int count, int size) { return (count + size - 1) / size; }
 
 /// Calls work(first, count) on blocks of rows, each large enough to repay a task.
 template <class Work>
-void for_row_blocks(const Matrix& a, const Work& work) {
+void for_row_blocks(const Matrix& a, const Work& work, const Poll& poll = {}) {
   if (a.values.empty()) return;
   keep_blas_serial();
   const int size = std::max(block, 65536 / a.columns);
-  parallel_for(blocks_in(a.rows, size), [&](std::size_t index) {
-    const int first = static_cast<int>(index) * size;
-    work(first, std::min(size, a.rows - first));
-  });
+  const int blocks = blocks_in(a.rows, size);
+  const int batch = 4 * thread_count();
+  for (int start = 0; start < blocks; start += batch) {
+    if (poll && start > 0) poll();
+    parallel_for(std::min(batch, blocks - start), [&](std::size_t index) {
+      const int first = (start + static_cast<int>(index)) * size;
+      work(first, std::min(size, a.rows - first));
+    });
+  }
 }
 
 /// Adds the Gram matrix of the chosen rows to `sum`, one task for each band of `sum`.
-void add_dense_gram(Matrix& sum, const Matrix& a, std::span<const double> weights,
-                    std::span<const int> rows) {
+void add_dense_gram(Matrix& sum, const Matrix& a, std::span<const double> weights, std::span<const int> rows,
+                    const Poll& poll = {}) {
   const int d = a.columns;
   constexpr int slab = 4 * block;
   const int total = static_cast<int>(rows.size());
   Matrix scaled(std::min(slab, total), d);
   for (int start = 0; start < total; start += slab) {
+    if (poll && start > 0) poll();
     const int count = std::min(slab, total - start);
     for (int i = 0; i < count; ++i) {
       const double root = std::sqrt(weights[rows[start + i]]);
@@ -158,14 +164,17 @@ Matrix times_transposed(const Matrix& a, const Matrix& b, int count) {
   return result;
 }
 
-void apply_triangle(Matrix& a, const Matrix& lower) {
-  for_row_blocks(a, [&](int first, int count) {
-    cblas_dtrmm(CblasRowMajor, CblasRight, CblasLower, CblasTrans, CblasNonUnit, count, a.columns, 1,
-                lower.values.data(), a.columns, a[first].data(), a.columns);
-  });
+void apply_triangle(Matrix& a, const Matrix& lower, const Poll& poll) {
+  for_row_blocks(
+      a,
+      [&](int first, int count) {
+        cblas_dtrmm(CblasRowMajor, CblasRight, CblasLower, CblasTrans, CblasNonUnit, count, a.columns, 1,
+                    lower.values.data(), a.columns, a[first].data(), a.columns);
+      },
+      poll);
 }
 
-void add_gram(Matrix& sum, const Matrix& a, std::span<const double> weights) {
+void add_gram(Matrix& sum, const Matrix& a, std::span<const double> weights, const Poll& poll) {
   if (a.values.empty()) return;
   keep_blas_serial();
   std::vector<int> dense;
@@ -184,7 +193,7 @@ void add_gram(Matrix& sum, const Matrix& a, std::span<const double> weights) {
   // A narrow sum has a single band, so a tall matrix is shared out by rows instead.
   const int count = static_cast<int>(dense.size());
   const int parts = a.columns > block ? 1 : std::min(blocks_in(count, 16 * block), 16);
-  if (parts <= 1) return add_dense_gram(sum, a, weights, dense);
+  if (parts <= 1) return add_dense_gram(sum, a, weights, dense, poll);
   const int size = blocks_in(count, parts);
   std::vector<Matrix> partial(parts, Matrix(a.columns, a.columns));
   parallel_for(parts, [&](std::size_t part) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -9,6 +10,9 @@
 namespace inandout::prepare {
 
 using Vector = std::vector<double>;
+
+/// Called on the calling thread between the parts of a long product, so that it can be interrupted.
+using Poll = std::function<void()>;
 
 /// Stored row by row.
 struct Matrix {
@@ -44,10 +48,10 @@ Matrix times(const Matrix& a, const Matrix& b);
 /// a b' for the first `count` rows of b, on the calling thread.
 Matrix times_transposed(const Matrix& a, const Matrix& b, int count);
 /// a = a lower', for a lower triangular matrix.
-void apply_triangle(Matrix& a, const Matrix& lower);
+void apply_triangle(Matrix& a, const Matrix& lower, const Poll& poll = {});
 
 /// Adds a' diag(weights) a to the lower triangle of `sum`.
-void add_gram(Matrix& sum, const Matrix& a, std::span<const double> weights);
+void add_gram(Matrix& sum, const Matrix& a, std::span<const double> weights, const Poll& poll = {});
 /// Replaces the lower triangle of L L' by L; false if the matrix is not positive definite.
 bool factor_cholesky(Matrix& a);
 void invert_triangle(Matrix& lower);

@@ -45,4 +45,9 @@ void require_memory(double bytes, std::string_view work) {
                                  bytes / 1e9, available / 1e9));
 }
 
+void require_memory_for_rounding(int dimension, int rows, int variables) {
+  require_memory(sizeof(double) * 3.0 * dimension * (rows + variables + dimension),
+                 fmt::format("rounding a body of dimension about {}", dimension));
+}
+
 }  // namespace inandout::prepare

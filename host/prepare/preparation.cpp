@@ -5,11 +5,20 @@
 #include "host/prepare/ellipsoid.hpp"
 #include "host/prepare/frame.hpp"
 #include "host/prepare/interior.hpp"
+#include "host/prepare/memory.hpp"
 #include "host/prepare/redundancy.hpp"
 #include "inandout/error.hpp"
 
 namespace inandout::prepare {
 namespace {
+
+/// Refuses before any work, by the dimension that the stated equalities leave. The inequalities are not
+/// counted, which leaves a margin for hidden equalities.
+void refuse_hopeless_size(const Polytope& polytope) {
+  const int n = static_cast<int>(polytope.variables.size());
+  const int d = std::max<int>(0, n - std::ranges::count_if(ranges_of(polytope), &Range::fixed));
+  require_memory_for_rounding(d, 0, n);
+}
 
 std::string explain_emptiness(const Polytope& polytope, const Conflict& conflict) {
   std::string text =
@@ -71,8 +80,9 @@ void round_body(Prepared& body, Hull& hull, const Watch& watch) {
   Matrix basis = times(embedding, region.axes);
   const double log_jacobian = orthonormalise(embedding) + region.log_determinant;
   body.limits = select(chart.limits, region.labels);
-  body.frame =
-      frame_of(body.polytope, body.limits, shift_of(body.polytope, hull), std::move(basis), log_jacobian);
+  Vector shift = shift_of(body.polytope, hull);
+  verify_equalities(body.polytope, hull.ranges(), shift, basis);
+  body.frame = frame_of(body.polytope, body.limits, std::move(shift), std::move(basis), log_jacobian);
   if (body.frame.facets() > 0) rescale(body.frame, least_offset(body.frame));
 }
 
@@ -80,6 +90,7 @@ void round_body(Prepared& body, Hull& hull, const Watch& watch) {
 
 Prepared prepare(Polytope polytope, const Watch& watch) {
   validate(polytope);
+  refuse_hopeless_size(polytope);
   Prepared body;
   body.polytope = std::move(polytope);
   Hull hull(body.polytope, watch);

@@ -35,13 +35,14 @@ void Region::keep_rows(std::span<const int> kept) {
 
 // The Gram matrix squares the condition number, so one factorisation can undo only about six orders of
 // magnitude. A ridge keeps it from failing, and it is repeated until the ridge no longer matters.
-std::optional<Matrix> Region::whitener(const Vector& weights, double stiffness) {
+std::optional<Matrix> Region::whitener(const Vector& weights, double stiffness, const Poll& poll) {
   const int d = dimension();
   const double ridge = 1e-15 * (d + std::sqrt(rows() + springs.rows));
   for (int pass = 0; pass < 8; ++pass) {
+    poll();
     Matrix factor(d, d);
-    add_gram(factor, normals, weights);
-    add_gram(factor, springs, Vector(springs.rows, stiffness));
+    add_gram(factor, normals, weights, poll);
+    add_gram(factor, springs, Vector(springs.rows, stiffness), poll);
     Vector ridges(d);
     for (int j = 0; j < d; ++j) {
       ridges[j] = ridge * factor[j][j];
@@ -54,13 +55,13 @@ std::optional<Matrix> Region::whitener(const Vector& weights, double stiffness) 
     for (int i = 0; i < d; ++i)
       for (int j = 0; j <= i; ++j) error += factor[i][j] * ridges[j] * factor[i][j];
     if (error < 1e-3) return factor;
-    whiten(factor);
+    whiten(factor, poll);
   }
   return std::nullopt;
 }
 
-void Region::whiten(const Matrix& triangle) {
-  for (Matrix* part : {&normals, &springs, &axes}) apply_triangle(*part, triangle);
+void Region::whiten(const Matrix& triangle, const Poll& poll) {
+  for (Matrix* part : {&normals, &springs, &axes}) apply_triangle(*part, triangle, poll);
   slope = times(triangle, slope);
   for (int j = 0; j < dimension(); ++j) log_determinant += std::log(triangle[j][j]);
 }

@@ -31,9 +31,9 @@ struct Region {
   void keep_rows(std::span<const int> kept);
   /// For the matrix normals' diag(weights) normals + stiffness springs' springs = L L', the triangle L^-1;
   /// nothing if the matrix is singular. Changes coordinates first if they are too skewed to find it in.
-  std::optional<Matrix> whitener(const Vector& weights, double stiffness);
+  std::optional<Matrix> whitener(const Vector& weights, double stiffness, const Poll& poll);
   /// Makes that matrix the identity. The change is triangular, so a box stays aligned with the axes.
-  void whiten(const Matrix& triangle);
+  void whiten(const Matrix& triangle, const Poll& poll);
 };
 
 }  // namespace inandout::prepare

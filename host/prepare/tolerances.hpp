@@ -21,4 +21,7 @@ inline constexpr double silent_gap = 6e-17;
 /// A body thinner than this, against the size of its coordinates, has too few doubles across it to sample.
 inline constexpr double resolution = 2e-15;
 
+/// How closely the points of a frame meet the constraints.
+inline constexpr double feasibility = 1e-9;
+
 }  // namespace inandout::prepare::tolerance

@@ -1,5 +1,7 @@
 #include <cmath>
 
+#include "host/prepare/frame.hpp"
+#include "host/prepare/memory.hpp"
 #include "tests/prepare/checks.hpp"
 
 namespace inandout::testing {
@@ -118,6 +120,18 @@ TEST(Hull, RefusesASlabThatHoldsNoDoubles) {
   EXPECT_THAT([&] { Body{polytope}; }, refuses("cannot decide the dimension", "gap"));
 }
 
+TEST(Hull, RefusesAMapThatLeavesAnEquality) {
+  const Polytope segment = simplex(2);
+  const auto verifying = [&](double error) {
+    return [&, error] {
+      prepare::verify_equalities(segment, prepare::ranges_of(segment), {0.5, 0.5},
+                                 Matrix(2, 1, {0.5, error - 0.5}));
+    };
+  };
+  EXPECT_NO_THROW(verifying(1e-12)());
+  EXPECT_THAT(verifying(1e-7), refuses("cannot decide the dimension", "row 1"));
+}
+
 TEST(Hull, NamesTheConflictAlone) {
   Polytope polytope = box({1, -5, 0, 0}, {5, 5, 1, 1});
   polytope.add_inequality(Vector{0, 0, 1, 1}, 1);
@@ -171,11 +185,9 @@ TEST(Input, BadNumbersAndIndicesAreRefusedByName) {
 }
 
 TEST(Input, WorkBeyondTheMemoryIsRefused) {
-  Polytope polytope = cube(max_variables);
-  polytope.constraints.assign(500'000, {"", {{0, 1}, {1, 1}}, -1, 1});
-  for (std::size_t i = 0; i < polytope.constraints.size(); ++i)
-    polytope.constraints[i].terms[1].coefficient = static_cast<double>(i + 1);
-  EXPECT_THAT([&] { Body{polytope}; }, refuses("dimension 50000", "GB of memory"));
+  EXPECT_THAT([] { prepare::require_memory_for_rounding(max_variables, max_constraints, max_variables); },
+              refuses("dimension about 50000", "GB of memory"));
+  EXPECT_NO_THROW(prepare::require_memory_for_rounding(1000, 2000, 1000));
 }
 
 TEST(Control, ReportsProgressAndStops) {
