@@ -6,6 +6,9 @@
 namespace inandout::prepare {
 namespace {
 
+/// A step can change a slack twentyfold, and genome-scale models take about 40.
+constexpr int most_steps = 300;
+
 /// The longest step, up to 1, that leaves a part of every value.
 double step_length(const Vector& values, const Vector& changes) {
   double length = 1;
@@ -32,7 +35,10 @@ Vector positive_slacks(const Region& region) {
 class Centring {
  public:
   explicit Centring(Region& region)
-      : region_(region), slacks_(positive_slacks(region)), prices_(slacks_.size()) {
+      : region_(region),
+        first_slacks_(positive_slacks(region)),
+        slacks_(first_slacks_),
+        prices_(slacks_.size()) {
     for (std::size_t i = 0; i < slacks_.size(); ++i) prices_[i] = 1 / slacks_[i];
   }
 
@@ -46,6 +52,13 @@ class Centring {
   /// Raises the prices until they can hold the potential, so that the path is followed from its start.
   void match_potential(const Matrix& whitener) {
     scale(prices_, std::max(1.0, norm(times(whitener, region_.gradient()))));
+  }
+
+  double largest_change() const {
+    double largest = 1;
+    for (std::size_t i = 0; i < slacks_.size(); ++i)
+      largest = std::max({largest, slacks_[i] / first_slacks_[i], first_slacks_[i] / slacks_[i]});
+    return largest;
   }
 
   /// Takes one step. True at the centre.
@@ -81,15 +94,16 @@ class Centring {
 
  private:
   Region& region_;
+  Vector first_slacks_;
   Vector slacks_;  ///< always positive, and equal to the region's from the first full step
   Vector prices_;
 };
 
 }  // namespace
 
-std::optional<Matrix> find_centre(Region& region, int steps, const Watch& watch) {
+std::optional<Matrix> find_centre(Region& region, const Watch& watch, double most_change) {
   Centring centring(region);
-  for (int step = 0; step < steps; ++step) {
+  for (int step = 0; step < most_steps && centring.largest_change() <= most_change; ++step) {
     std::optional<Matrix> whitener = centring.whitener(watch);
     if (!whitener) break;
     if (step == 0 && norm(region.gradient()) > 0) {

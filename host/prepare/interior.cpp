@@ -52,7 +52,7 @@ Interior find_interior(Hull& hull, const Watch& watch) {
   if (!hull.reduce()) return {};
   for (int attempt = 0; attempt < 4 && favours_newton(hull); ++attempt) {
     Chart chart = chart_of(hull);
-    const std::optional<Matrix> whitener = find_centre(chart.region, 40, watch);
+    const std::optional<Matrix> whitener = find_centre(chart.region, watch, 1e12);
     hull.move(chart.region.origin);
     if (whitener) {
       Vector sizes = sizes_at_centre(hull, chart.region, *whitener);
@@ -81,7 +81,7 @@ Chart chart_inside(const Prepared& body, const Hull& hull) {
 
 Vector centre_from_inside(const Prepared& body, Hull& hull, const Watch& watch) {
   Region region = chart_inside(body, hull).region;
-  const std::optional<Matrix> whitener = find_centre(region, most_centring_steps, watch);
+  const std::optional<Matrix> whitener = find_centre(region, watch);
   if (!whitener)
     throw NotConverged("the centre of the body was not found: its shape is beyond double precision");
   hull.move(region.origin);

@@ -93,7 +93,7 @@ Frame fit_frame(const Prepared& body, const Frame& start, const Potential& put_p
                 const Watch& watch) {
   Region region(Matrix(start.facets(), start.dimension, start.normals), start.offsets);
   put_potential(region, start);
-  if (!find_centre(region, most_centring_steps, watch))
+  if (!find_centre(region, watch))
     throw NotConverged(
         "the target's mode in the body was not found: their scales differ beyond double precision");
   fit_ellipsoid(region, watch);

@@ -60,9 +60,10 @@ INANDOUT_WITH_FMA Entry* substitute(Row& row, const Row& solved, Entry* out) {
     for (; own != end && own->quantity < entry.quantity; ++own)
       if (own != replaced) *out++ = *own;
     Tracked sum = factor * entry.coefficient;
-    if (own != end && own->quantity == entry.quantity &&
-        !accumulate(sum, (own++)->coefficient, roundoff, row))
-      continue;
+    if (own != end && own->quantity == entry.quantity) {
+      const Tracked& operand = (own++)->coefficient;
+      if (!accumulate(sum, operand, roundoff, row)) continue;
+    }
     *out++ = {entry.quantity, sum};
   }
   for (; own != end; ++own)

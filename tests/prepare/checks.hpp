@@ -12,7 +12,7 @@ using ::testing::HasSubstr;
 
 /// Matches a call that throws an `InputError` whose message holds all the words.
 template <class... Words>
-auto refuses(Words... words) {
+auto refuses(const Words&... words) {
   return ::testing::ThrowsMessage<InputError>(AllOf(HasSubstr(words)...));
 }
 
