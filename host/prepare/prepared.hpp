@@ -30,7 +30,8 @@ struct Limit {
 };
 
 /// What `Body` holds. For a bounded body the unit ball is close to the largest ellipsoid inside the frame,
-/// and the least offset is 1. A point has a frame of dimension 0.
+/// and the least offset is 1. An unbounded body's frame is rounded only near its origin. A point has a
+/// frame of dimension 0.
 struct Prepared {
   Polytope polytope;
   Status status = Status::empty;

@@ -19,7 +19,8 @@ struct Prepared;
 /// A polytope reduced to its affine hull and rounded. Immutable, and cheap to copy.
 class Body {
  public:
-  /// Prepares the polytope. An empty or unbounded one is no error: see `status`.
+  /// Prepares the polytope. An empty or unbounded one is no error: see `status`. Throws `InputError`
+  /// if it is malformed, too large, or too thin for double precision.
   explicit Body(Polytope polytope, const Control& control = {});
 
   /// Whether the file was written by `save`, judged by its first bytes.
@@ -36,7 +37,7 @@ class Body {
   const std::string& caveat() const;
   /// The dimension of the affine hull; -1 for an empty body.
   int dimension() const;
-  /// The number of inequalities left once redundant ones are removed.
+  /// The number of inequalities left once redundant ones are removed; a large body may keep some of those.
   int facets() const;
 
   /// For the library's own use.
