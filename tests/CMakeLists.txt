@@ -16,3 +16,11 @@ endfunction()
 
 add_subdirectory(formats)
 add_subdirectory(prepare)
+
+add_library(walks_tests OBJECT kernels/walks_test.cpp)
+target_link_libraries(walks_tests PUBLIC inandout_bench GTest::gtest)
+target_compile_options(walks_tests PRIVATE -O1)
+inandout_test(cpu SOURCES kernels/cpu_test.cpp USES walks_tests)
+if(INANDOUT_WITH_CUDA)
+  inandout_test(cuda SOURCES kernels/cuda_test.cpp USES walks_tests LABEL gpu)
+endif()

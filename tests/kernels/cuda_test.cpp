@@ -1,0 +1,83 @@
+#include <algorithm>
+#include <cmath>
+
+#include "inandout/inandout.hpp"
+#include "tests/kernels/device.hpp"
+#include "tests/support/laws.hpp"
+
+namespace inandout::testing {
+
+std::unique_ptr<Batch> make_test_batch(const Problem& problem, const BatchSpec& spec) {
+  return make_cuda_batch(problem, spec, 0);
+}
+
+std::string why_absent() {
+  std::string why;
+  cuda_device_count(why);
+  return why;
+}
+
+int effort() {
+  static const bool slow =
+      std::getenv("INANDOUT_LIGHT_TESTS") != nullptr ||
+      make_test_batch(KnownBody(1, 2).problem(), {Walk::ball, 1, {}, {}})->device().find("simulated") !=
+          std::string::npos;
+  return slow ? 1 : 100;
+}
+
+namespace {
+
+// Both back ends take the same random numbers, so their paths part only where rounding tips a decision.
+TEST_P(EachKernel, FollowsTheCpu) {
+  constexpr int chains = 40;
+  const std::size_t d = GetParam().dimension;
+  const auto gpu = started(make_test_batch, chains);
+  const auto cpu = started(make_cpu_batch, chains);
+  for (Batch* batch : {gpu.get(), cpu.get()}) {
+    // Billiards are chaotic, so the flights are kept short.
+    if (batch->walk() == Walk::billiard) batch->set_pace({std::min(0.5F, 8.0F / static_cast<float>(d)), 1});
+    batch->advance(steps());
+  }
+  const std::vector<float> ours = gpu->read(chains);
+  const std::vector<float> theirs = cpu->read(chains);
+  int agreeing = 0;
+  for (std::size_t i = 0; i < ours.size(); i += d)
+    agreeing += static_cast<int>(std::equal(&ours[i], &ours[i] + d, &theirs[i],
+                                            [](float a, float b) { return std::abs(a - b) < 3e-3; }));
+  EXPECT_GE(agreeing, chains - 3);
+  EXPECT_NEAR(static_cast<double>(gpu->tally().queries), static_cast<double>(cpu->tally().queries),
+              3 + 0.02 * static_cast<double>(cpu->tally().queries));
+}
+
+TEST_F(OnDevice, FliesAtGenomeScale) {
+  const KnownBody body(582, 752);
+  const int chains = 4 * effort();
+  const auto batch = make_test_batch(body.problem(), {Walk::billiard, chains, {1}, {}});
+  batch->place(body.exact_points(chains, 1));
+  batch->set_pace({2, 1});
+  batch->advance(2);
+  EXPECT_LT(body.law_score(batch->read(chains)), max_law_score);
+  EXPECT_GT(batch->tally().queries, 400U * chains);
+  EXPECT_LE(batch->tally().refusals, 1U + chains / 50);
+}
+
+TEST_F(OnDevice, SamplesFromEndToEnd) {
+  const KnownBody known(3, 4);
+  const Body body(known.polytope());
+  for (const Walk walk : {Walk::in_and_out, Walk::billiard, Walk::hit_and_run}) {
+    SampleOptions options;
+    options.device = "cuda";
+    options.walk = walk;
+    options.seed = 1;
+    options.chains = 64 * effort();
+    const Samples samples = sample(body, 1000 * effort(), options);
+    EXPECT_TRUE(samples.report.device.starts_with("cuda"));
+    EXPECT_GT(samples.report.ess, 450 * effort());
+    EXPECT_LT(
+        known.law_score(std::vector<float>(samples.values.begin(), samples.values.end())) / std::sqrt(2),
+        max_law_score);
+  }
+}
+
+}  // namespace
+}  // namespace inandout::testing

@@ -1,0 +1,250 @@
+// Every kernel against laws known exactly.
+#include <algorithm>
+#include <numeric>
+#include <random>
+
+#include "host/sample/setup.hpp"
+#include "kernels/cpu/kernels.hpp"
+#include "tests/kernels/device.hpp"
+#include "tests/support/laws.hpp"
+
+namespace inandout::testing {
+namespace {
+
+using enum Walk;
+
+// The sizes reach every compiled kernel, and leave tiles ragged.
+const BenchCase kernel_cases[] = {
+    {in_and_out, 1, 2},   {in_and_out, 7, 8},     {in_and_out, 10, 23},   {in_and_out, 15, 30},
+    {in_and_out, 20, 40}, {in_and_out, 22, 25},   {in_and_out, 29, 58},   {in_and_out, 12, 700},
+    {in_and_out, 33, 66}, {in_and_out, 70, 71},   {in_and_out, 100, 200}, {in_and_out, 131, 150},
+    {ball, 3, 6},         {ball, 18, 19},         {ball, 45, 90},         {ball, 130, 135},
+    {speedy, 5, 6},       {speedy, 34, 68},       {coordinate, 9, 18},    {coordinate, 40, 121},
+    {hit_and_run, 2, 7},  {hit_and_run, 50, 100}, {billiard, 1, 2},       {billiard, 6, 7},
+    {billiard, 20, 40},   {billiard, 100, 200},   {billiard, 133, 141},   {billiard, 8, 5000},
+    {billiard, 4, 9000}};
+
+std::string case_name(const ::testing::TestParamInfo<BenchCase>& info) {
+  std::string name = info.param.name();
+  std::ranges::replace_if(name, [](char c) { return std::isalnum(c) == 0; }, '_');
+  return name;
+}
+
+INSTANTIATE_TEST_SUITE_P(Kernels, EachKernel, ::testing::ValuesIn(kernel_cases), case_name);
+
+TEST_P(EachKernel, KeepsExactSamplesExact) {
+  const int chains = (GetParam().facets > 1000 ? 101 : 333) * effort();
+  const auto batch = started(make_test_batch, chains);
+  const std::vector<float> starts = batch->read(chains);
+  batch->advance(steps() * (effort() > 1 ? 4 : 1));
+  const std::vector<float> ends = batch->read(chains);
+  EXPECT_LT(body_.law_score(ends), max_law_score);
+  EXPECT_LT(std::transform_reduce(ends.begin(), ends.end(), starts.begin(), 0U, std::plus(), std::equal_to()),
+            ends.size() / 3);
+}
+
+TEST_P(EachKernel, GivesAChainTheSamePathInAnyBatch) {
+  const std::size_t d = GetParam().dimension;
+  const auto whole = started(make_test_batch, 21);
+  const auto part = started(make_test_batch, 3, 17);
+  part->place(std::span<const float>(whole->read(21)).subspan(17 * d, 3 * d));
+  whole->advance(steps());
+  part->advance(steps());
+  EXPECT_TRUE(std::ranges::equal(part->read(3), std::span<const float>(whole->read(20)).subspan(17 * d)));
+}
+
+TEST_P(EachKernel, RecordsEachDrawInsideTheBody) {
+  const std::size_t d = GetParam().dimension;
+  const auto batch = started(make_test_batch, 11);
+  const std::span<const double> rows = batch->draw(3, steps());
+  ASSERT_EQ(rows.size(), 33 * d);
+  const std::vector<float> last = batch->read(11);
+  for (std::size_t i = 0; i < last.size(); ++i) EXPECT_NEAR(rows[22 * d + i], last[i], 1e-4);
+  EXPECT_FALSE(std::ranges::equal(rows.first(11 * d), rows.subspan(11 * d, 11 * d)));
+  for (std::size_t row = 0; row < 33; ++row)
+    for (auto normal = body_.frame().normals.begin(); normal != body_.frame().normals.end();
+         normal += static_cast<std::ptrdiff_t>(d))
+      ASSERT_LE(std::inner_product(&rows[row * d], &rows[row * d] + d, normal, 0.0), 1 + 1e-14);
+}
+
+double gauge_of(const Frame& frame, std::span<const double> point) {
+  double gauge = 0;
+  for (auto normal = frame.normals.begin(); normal != frame.normals.end(); normal += frame.dimension)
+    gauge = std::max(gauge, std::inner_product(point.begin(), point.end(), normal, 0.0));
+  return gauge;
+}
+
+/// The proposal of a first trial at this position, in double precision.
+std::vector<double> first_trial(const Stream& stream, std::uint64_t position, int chain,
+                                std::span<const float> point, double step) {
+  std::vector<double> proposal(point.begin(), point.end());
+  std::uint32_t words[4][cpu::group_size];
+  float normals[normals_per_block][cpu::group_size];
+  for (std::size_t j = 0; j < point.size(); ++j) {
+    if (j % normals_per_block == 0)
+      cpu::kernels().random_block(stream, position, j / normals_per_block, words[0], normals[0]);
+    proposal[j] += std::numbers::sqrt2 * step * normals[j % normals_per_block][chain];
+  }
+  return proposal;
+}
+
+TEST_F(OnDevice, DecisionsMatchADoublePrecisionOracleAfterALongWalk) {
+  for (const auto& [d, m] : {std::pair{20, 40}, {100, 200}, {160, 170}}) {
+    const KnownBody body(d, m);
+    const Stream stream{11};
+    const auto batch = make_test_batch(body.problem(), {in_and_out, cpu::group_size, stream, {}});
+    const float step = 2.0F / static_cast<float>(d);
+    batch->place(body.exact_points(cpu::group_size, 5));
+    batch->set_pace({step, 1});
+    std::uint64_t position = 2000 * effort();
+    batch->advance(static_cast<std::int64_t>(position));
+
+    int decided[2] = {};
+    for (int trial = 0; trial < 60; ++trial, ++position) {
+      const std::vector<float> before = batch->read(cpu::group_size);
+      batch->advance(1);
+      const std::vector<float> after = batch->read(cpu::group_size);
+      for (int chain = 0; chain < cpu::group_size; ++chain) {
+        const double gauge =
+            gauge_of(body.frame(),
+                     first_trial(stream, position, chain, std::span(before).subspan(chain * d, d), step));
+        if (std::abs(gauge - 1) < 1e-5) continue;
+        ASSERT_EQ(!std::equal(&before[chain * d], &before[chain * d] + d, &after[chain * d]), gauge < 1)
+            << gauge;
+        ++decided[static_cast<int>(gauge < 1)];
+      }
+    }
+    EXPECT_GT(std::min(decided[0], decided[1]), 100);
+  }
+}
+
+/// An axis-aligned cube with a different tilt on each coordinate.
+struct TiltedCube {
+  Frame frame;
+  std::vector<double> precision, slope;
+  std::vector<Tilted> laws;
+
+  TiltedCube(int d, bool shaped, const Stage& stage) {
+    frame.dimension = d;
+    frame.offsets.assign(2 * d, 1);
+    frame.normals.resize(2 * d * d);
+    for (int j = 0; j < d; ++j) {
+      frame.normals[2 * j * d + j] = 1;
+      frame.normals[(2 * j + 1) * d + j] = -1;
+      if (shaped) {
+        precision.push_back(j % 3);
+        slope.push_back(3 - 2 * (j % 4));
+      }
+      laws.push_back({stage.precision + (shaped ? precision[j] : 0), shaped ? stage.slope * slope[j] : 0});
+    }
+  }
+
+  Problem problem() const {
+    Problem problem = facets_of(frame);
+    problem.precision = precision;
+    problem.slope = slope;
+    return problem;
+  }
+};
+
+TEST_F(OnDevice, ReachesTiltedLawsFromTheOrigin) {
+  for (const Walk walk : {in_and_out, billiard})
+    for (const auto& [shaped, stage] : {std::pair{true, Stage{}}, {true, Stage{2, 0.5}}, {false, Stage{5}}}) {
+      const TiltedCube cube(4, shaped, stage);
+      const int chains = 500 * effort();
+      const auto batch = make_test_batch(cube.problem(), {walk, chains, {2}, {}});
+      batch->retarget(stage);
+      batch->set_pace({walk == billiard ? 2.0F : 0.4F, walk == billiard ? 1 : 4});
+      batch->advance(walk == billiard ? 10 : 80);
+      EXPECT_LT(marginal_score(batch->read(chains), cube.laws), max_law_score)
+          << name_of(walk) << shaped << stage.precision;
+    }
+}
+
+TEST_F(OnDevice, KeepsTiltedLawsInManyDimensions) {
+  for (const auto& [walk, d] :
+       {std::pair{in_and_out, 37}, {in_and_out, 129}, {billiard, 37}, {billiard, 515}}) {
+    const TiltedCube cube(d, true, {});
+    const int chains = (d > 500 ? 2 : 64) * effort();
+    std::mt19937_64 random(4);
+    std::vector<float> points;
+    for (int i = 0; i < chains * d; ++i)
+      points.push_back(
+          static_cast<float>(cube.laws[i % d].quantile(std::generate_canonical<double, 53>(random))));
+    const auto batch = make_test_batch(cube.problem(), {walk, chains, {2}, {}});
+    batch->place(points);
+    batch->set_pace(standard_pace(walk, d));
+    batch->advance(walk == billiard ? 2 : 100);
+
+    const std::vector<float> ends = batch->read(chains);
+    std::vector<double> uniforms;
+    // Signed by the slope, so that too much or too little of it cannot cancel over the coordinates.
+    for (int i = 0; i < chains * d; ++i)
+      uniforms.push_back(std::abs(cube.laws[i % d].cdf(ends[i]) - (cube.slope[i % d] > 0 ? 0 : 1)));
+    EXPECT_LT(uniform_score(uniforms), max_law_score) << name_of(walk) << d;
+    EXPECT_LT(batch->tally().refusals, (walk == billiard ? 0.1 : 95) * chains + 1);
+  }
+}
+
+// The kernels integrate the forward step out. This is the algorithm as published.
+TEST_F(OnDevice, InAndOutMatchesTheLiteralAlgorithm) {
+  const TiltedCube cube(2, true, {});
+  const double h = 0.5;
+  const int max_trials = 3;
+  const int chains = 20000 * effort();
+  const std::vector<float> start{0.9F, -0.6F};
+
+  std::mt19937_64 random(1);
+  std::normal_distribution<double> normal;
+  double queries = 0;
+  double stays = 0;
+  double means[2] = {};
+  for (int chain = 0; chain < chains; ++chain) {
+    const double y[] = {start[0] + std::sqrt(h) * normal(random), start[1] + std::sqrt(h) * normal(random)};
+    double x[2] = {};
+    bool inside = false;
+    for (int trial = 0; trial < max_trials && !inside; ++trial, ++queries) {
+      for (int j = 0; j < 2; ++j) {
+        const double q = 1 + h * cube.precision[j];
+        x[j] = (y[j] - h * cube.slope[j]) / q + std::sqrt(h / q) * normal(random);
+      }
+      inside = std::abs(x[0]) <= 1 && std::abs(x[1]) <= 1;
+    }
+    stays += inside ? 0 : 1;
+    for (int j = 0; j < 2; ++j) means[j] += (inside ? x[j] : start[j]) / chains;
+  }
+
+  const auto batch = make_test_batch(cube.problem(), {in_and_out, chains, {9}, {}});
+  batch->place(start);
+  batch->set_pace({static_cast<float>(std::sqrt(h)), max_trials});
+  batch->advance(1);
+  const std::vector<float> ends = batch->read(chains);
+  for (std::size_t i = 0; i < ends.size(); ++i) means[i % 2] -= ends[i] / static_cast<double>(chains);
+  const double noise = 4.5 / std::sqrt(chains);
+  EXPECT_NEAR(static_cast<double>(batch->tally().queries) / chains, queries / chains, 1.3 * noise);
+  EXPECT_NEAR(static_cast<double>(batch->tally().refusals) / chains, stays / chains, 0.7 * noise);
+  for (const double difference : means) EXPECT_NEAR(difference, 0, noise);
+}
+
+TEST_F(OnDevice, MapsBackAndMirrorsAPointThatRoundingLeftOutside) {
+  const TiltedCube cube(2, false, {});
+  const std::vector<double> basis{2, 0, 0, 0, 1, -3};
+  const std::vector<double> shift{10, 5, 0};
+  const std::vector<double> lower(3, -infinity);
+  const std::vector<double> upper{infinity, infinity, 0.25};
+  Problem problem = cube.problem();
+  problem.basis = basis;
+  problem.shift = shift;
+  problem.lower = lower;
+  problem.upper = upper;
+  const auto batch = make_test_batch(problem, {in_and_out, 2, {}, {}});
+  batch->place(std::vector<float>{0.5F, 0.25F, 1.000001F, 0});
+  const std::span<const double> rows = batch->draw(1, 0);
+  EXPECT_EQ(std::vector(rows.begin(), rows.begin() + 3), (std::vector<double>{11, 5, -0.25}));
+  EXPECT_LT(rows[3], 12);
+  EXPECT_GT(rows[3], 12 - 1e-5);
+  EXPECT_EQ(rows[5], 0.25);
+}
+
+}  // namespace
+}  // namespace inandout::testing
