@@ -1,0 +1,99 @@
+#include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
+
+#include "inandout/body.hpp"
+#include "inandout/files.hpp"
+#include "python/bindings/convert.hpp"
+#include "python/bindings/job.hpp"
+
+namespace inandout::python {
+namespace {
+
+using Path = std::filesystem::path;
+
+void set_variables(Polytope& polytope, const std::vector<std::string>& names, const Input<double>& bounds,
+                   const Input<double>& objective) {
+  polytope.variables.clear();
+  for (std::size_t j = 0; j < names.size(); ++j)
+    polytope.variables.push_back(
+        {names[j], bounds.data()[2 * j], bounds.data()[2 * j + 1], objective.data()[j]});
+}
+
+/// The matrix is in compressed sparse rows.
+void add_constraints(Polytope& polytope, const std::vector<std::string>& names, const Input<double>& bounds,
+                     const Input<std::int64_t>& starts, const Input<std::int64_t>& columns,
+                     const Input<double>& values) {
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    Constraint constraint{names[i], {}, bounds.data()[2 * i], bounds.data()[2 * i + 1]};
+    for (std::int64_t k = starts.data()[i]; k < starts.data()[i + 1]; ++k)
+      constraint.terms.push_back({static_cast<int>(columns.data()[k]), values.data()[k]});
+    polytope.constraints.push_back(std::move(constraint));
+  }
+}
+
+nb::list names_of(const Polytope& polytope) {
+  nb::list names;
+  for (const Variable& variable : polytope.variables) names.append(to_text(variable.name));
+  return names;
+}
+
+Output bounds_of(const Polytope& polytope) {
+  std::vector<double> bounds;
+  for (const Variable& variable : polytope.variables)
+    bounds.insert(bounds.end(), {variable.lower, variable.upper});
+  return to_array(std::move(bounds), {polytope.variables.size(), 2});
+}
+
+void set_bounds(Polytope& polytope, std::size_t index, double lower, double upper) {
+  Variable& variable = polytope.variables.at(index);
+  variable.lower = lower;
+  variable.upper = upper;
+}
+
+void bind_body(nb::module_& module) {
+  nb::class_<Body>(module, "Body")
+      .def_static("prepare",
+                  [](const Polytope& polytope, Job& job, nb::handle progress) {
+                    return job.run(progress, [&] { return Body(polytope, job.control()); });
+                  })
+      .def_static("is_saved", &Body::is_saved)
+      .def_static("load", &Body::load, nb::call_guard<nb::gil_scoped_release>())
+      .def("save", &Body::save, nb::call_guard<nb::gil_scoped_release>())
+      .def_prop_ro("polytope", &Body::polytope)
+      .def_prop_ro("status", [](const Body& body) { return to_text(name_of(body.status())); })
+      .def_prop_ro("diagnosis", [](const Body& body) { return to_text(body.diagnosis()); })
+      .def_prop_ro("caveat", [](const Body& body) { return to_text(body.caveat()); })
+      .def_prop_ro("dimension", &Body::dimension)
+      .def_prop_ro("facets", &Body::facets);
+}
+
+}  // namespace
+
+void bind_polytope(nb::module_& module) {
+  nb::class_<Polytope>(module, "Polytope")
+      .def(nb::init<std::size_t>())
+      .def("copy", [](const Polytope& polytope) { return polytope; })
+      .def_rw("maximise", &Polytope::maximise)
+      .def_prop_ro("constraint_count", [](const Polytope& polytope) { return polytope.constraints.size(); })
+      .def("names", names_of)
+      .def("bounds", bounds_of)
+      .def("set_variables", set_variables)
+      .def("add_constraints", add_constraints)
+      .def("set_bounds", set_bounds)
+      .def("restrict_objective", [](Polytope& polytope, double fraction, Job& job, nb::handle progress) {
+        job.run(progress, [&] { restrict_objective(polytope, fraction, job.control()); });
+      });
+  bind_body(module);
+
+  module.def("read_polytope", [](const Path& path, bool relax_integers) {
+    const nb::gil_scoped_release release;
+    return read_polytope(path, {relax_integers});
+  });
+  module.def("read_table", [](const Path& path) {
+    Table table = read_table(path);
+    return to_array(std::move(table.values), {table.rows, table.columns});
+  });
+}
+
+}  // namespace inandout::python

@@ -1,0 +1,100 @@
+#include <nanobind/stl/filesystem.h>
+
+#include "inandout/files.hpp"
+#include "inandout/sample.hpp"
+#include "python/bindings/convert.hpp"
+#include "python/bindings/job.hpp"
+
+namespace inandout::python {
+namespace {
+
+/// Collects rows in memory that NumPy then takes over.
+template <class Real>
+class ArraySink final : public Sink {
+ public:
+  explicit ArraySink(std::size_t expected_rows) : expected_rows_(expected_rows) {}
+
+  void start(std::span<const std::string> names) override {
+    width_ = names.size();
+    if (expected_rows_ > values_.max_size() / width_) throw std::bad_alloc();
+    values_.reserve(expected_rows_ * width_);
+  }
+  void write(std::span<const double> rows) override {
+    values_.insert(values_.end(), rows.begin(), rows.end());
+  }
+  void finish() override {}
+
+  Output take() {
+    const std::size_t rows = values_.size() / width_;
+    return to_array(std::move(values_), {rows, width_});
+  }
+
+ private:
+  std::size_t expected_rows_;
+  std::size_t width_ = 0;
+  std::vector<Real> values_;
+};
+
+/// A file's sink that can be closed at once: a traceback would keep an unfinished file open for long.
+class FileSink final : public Sink {
+ public:
+  FileSink(const std::filesystem::path& path, bool single)
+      : file_(open_file_sink(path, single ? Precision::float32 : Precision::float64)) {}
+
+  void start(std::span<const std::string> names) override { file_->start(names); }
+  void write(std::span<const double> rows) override { file_->write(rows); }
+  void finish() override { file_->finish(); }
+  void close() { file_.reset(); }
+
+ private:
+  std::unique_ptr<Sink> file_;
+};
+
+nb::dict sample_fields(const SampleReport& report) {
+  nb::dict fields = to_fields(report);
+  fields["rows"] = report.rows;
+  fields["thin"] = report.thin;
+  fields["step_size"] = report.step_size;
+  fields["max_trials"] = report.max_trials;
+  fields["ess"] = report.ess;
+  fields["rhat"] = report.rhat;
+  fields["stuck_chains"] = report.stuck_chains;
+  fields["oracle_queries"] = report.oracle_queries;
+  fields["exhausted"] = report.exhausted;
+  return fields;
+}
+
+nb::dict draw(Sampler& sampler, std::int64_t rows, Sink& sink, double ess, Job& job, nb::handle progress) {
+  return sample_fields(job.run(progress, [&] { return sampler.draw(rows, sink, ess); }));
+}
+
+template <class Real>
+void bind_array_sink(nb::module_& module, const char* name) {
+  nb::class_<ArraySink<Real>, Sink>(module, name)
+      .def(nb::init<std::size_t>())
+      .def("take", &ArraySink<Real>::take);
+}
+
+}  // namespace
+
+void bind_sampler(nb::module_& module) {
+  nb::class_<Sink>(module, "Sink");  // NOLINT(bugprone-unused-raii): this registers the type
+  nb::class_<FileSink, Sink>(module, "FileSink")
+      .def(nb::init<const std::filesystem::path&, bool>())
+      .def("close", &FileSink::close);
+  bind_array_sink<double>(module, "Float64Sink");
+  bind_array_sink<float>(module, "Float32Sink");
+
+  // The sampler keeps the job's control, so the job has to live as long.
+  nb::class_<Sampler>(module, "Sampler")
+      .def_static(
+          "start",
+          [](const Body& body, SampleOptions options, std::int64_t rows, Job& job, nb::handle progress) {
+            options.control = job.control();
+            return job.run(progress, [&] { return Sampler(body, options, rows); });
+          },
+          nb::keep_alive<0, 4>())
+      .def("draw", draw);
+}
+
+}  // namespace inandout::python

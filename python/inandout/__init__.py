@@ -1,0 +1,38 @@
+"""Samples and volumes of convex bodies, on a GPU or a CPU.
+
+>>> import inandout
+>>> triangle = inandout.Polytope([[1, 1]], [1], bounds=(0, None))
+>>> inandout.sample(triangle, 1000, seed=1).values.shape
+(1000, 2)
+"""
+
+from . import cobra
+from ._bench import bench
+from ._core import version as __version__
+from ._errors import Error, InputError, NotConverged
+from ._polytope import Polytope
+from ._read import read
+from ._reports import RunReport, SampleReport, Seconds
+from ._sampler import Sampler, sample, sample_to_file
+from ._samples import Samples
+from ._targets import Exponential, Gaussian
+
+__all__ = [
+    "Error",
+    "Exponential",
+    "Gaussian",
+    "InputError",
+    "NotConverged",
+    "Polytope",
+    "RunReport",
+    "SampleReport",
+    "Sampler",
+    "Samples",
+    "Seconds",
+    "__version__",
+    "bench",
+    "cobra",
+    "read",
+    "sample",
+    "sample_to_file",
+]

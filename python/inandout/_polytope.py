@@ -1,0 +1,204 @@
+"""A polytope as the user states it, and what preparation finds out about it."""
+
+import collections
+import math
+import warnings
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, Self
+
+import numpy as np
+
+from . import _core
+from ._arguments import Floats, Numbers, Path, SparseRows, as_floats, as_intervals, as_rows, as_vector
+from ._errors import InputError
+from ._job import Job, Progress
+
+
+class Polytope:
+    """The set of x with ``A @ x <= b``, ``A_eq @ x == b_eq`` and x within `bounds`.
+
+    It may be flat, and may have redundant rows and hidden equalities. It never changes, and is prepared
+    (reduced to its affine hull and rounded) once, when first needed.
+
+    Parameters
+    ----------
+    A, b, A_eq, b_eq
+        Arrays of any dtype or layout, lists, SciPy sparse matrices, or paths of CSV files.
+    bounds
+        One ``(low, high)`` pair for all variables, or one for each; None leaves a side open.
+        Unlike in `scipy.optimize.linprog`, variables are free by default.
+    names
+        The variables' names. By default, the columns of a DataFrame `A`, or else x1, x2, ...
+    objective, maximise
+        A linear objective and its sense, for `with_objective_fraction`.
+    """
+
+    def __init__(
+        self,
+        A: Numbers | None = None,
+        b: Numbers | None = None,
+        A_eq: Numbers | None = None,
+        b_eq: Numbers | None = None,
+        bounds: Any = None,
+        *,
+        names: Sequence[str] | None = None,
+        objective: Numbers | None = None,
+        maximise: bool = True,
+    ) -> None:
+        blocks = {
+            name: _block(name, matrix, side_name, side)
+            for name, matrix, side_name, side in (("A", A, "b", b), ("A_eq", A_eq, "b_eq", b_eq))
+        }
+        intervals = as_intervals("bounds", (None, None) if bounds is None else bounds)
+        coefficients = None if objective is None else as_vector("objective", objective)
+        labels = _labels(names, A, A_eq)
+
+        counts = {name: block[0].width for name, block in blocks.items() if block}
+        per_variable = {
+            "bounds": intervals if intervals.ndim == 2 else None,
+            "names": labels,
+            "objective": coefficients,
+        }
+        counts |= {name: len(values) for name, values in per_variable.items() if values is not None}
+        count = _agreed_count(counts)
+
+        stated = _core.Polytope(count)
+        stated.maximise = bool(maximise)
+        stated.set_variables(
+            labels or stated.names(),
+            np.broadcast_to(intervals, (count, 2)).copy(),
+            np.zeros(count) if coefficients is None else coefficients,
+        )
+        for name, block in blocks.items():
+            if block:
+                rows, upper = block
+                lower = upper if name == "A_eq" else np.full_like(upper, -math.inf)
+                row_names = [f"{name}[{i}]" for i in range(len(rows))]
+                sides = np.column_stack([lower, upper])
+                stated.add_constraints(row_names, sides, rows.starts, rows.columns, rows.values)
+        self._stated = stated
+        self._body: _core.Body | None = None
+
+    @classmethod
+    def _wrap(cls, source: _core.Polytope | _core.Body) -> Self:
+        polytope = cls.__new__(cls)
+        if isinstance(source, _core.Body):
+            polytope._stated, polytope._body = source.polytope, source
+        else:
+            polytope._stated, polytope._body = source, None
+        return polytope
+
+    def __repr__(self) -> str:
+        text = f"{len(self.names)} variables, {self._stated.constraint_count} constraints"
+        if self._body is not None:
+            text += f", {self.status}"
+            if self.dimension:
+                text += f", dimension {self.dimension}"
+        return f"<Polytope: {text}>"
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The variables' names, in the order of a sample's columns."""
+        return tuple(self._stated.names())
+
+    @property
+    def bounds(self) -> Floats:
+        """Each variable's stated lower and upper bound, in an array of shape (variables, 2)."""
+        return self._stated.bounds()
+
+    @property
+    def status(self) -> Literal["bounded", "unbounded", "empty", "point"]:
+        """What kind of set this is; see `diagnosis`."""
+        return self._prepared().status
+
+    @property
+    def diagnosis(self) -> str:
+        """For an empty body, a few constraints that conflict; for an unbounded one, what can grow."""
+        return self._prepared().diagnosis
+
+    @property
+    def dimension(self) -> int | None:
+        """The dimension of the affine hull; None for an empty body."""
+        return None if self.status == "empty" else self._prepared().dimension
+
+    @property
+    def facets(self) -> int | None:
+        """The number of inequalities that are not redundant; None for an empty body."""
+        return None if self.status == "empty" else self._prepared().facets
+
+    def with_bounds(self, bounds: Mapping[str, tuple[float | None, float | None]]) -> Self:
+        """Return a copy with new ``(low, high)`` bounds for the variables named. None opens a side."""
+        index = {name: j for j, name in enumerate(self.names)}
+        changed = self._stated.copy()
+        for name, pair in bounds.items():
+            if name not in index:
+                raise InputError(f"there is no variable named {name!r}")
+            interval = as_intervals(f"the bounds of {name}", pair)
+            if interval.ndim != 1 or not interval[0] <= interval[1]:
+                raise InputError(f"the bounds of {name} are {pair!r}, but must be a pair with low <= high")
+            changed.set_bounds(index[name], *interval)
+        return self._wrap(changed)
+
+    def with_objective_fraction(self, fraction: float) -> Self:
+        """Return the part where the objective is within `fraction` of its optimum; 1 is the optimal face."""
+        changed = self._stated.copy()
+        with Job().running() as job:
+            changed.restrict_objective(as_floats("fraction", fraction).item(), *job)
+        return self._wrap(changed)
+
+    def prepare(
+        self, *, threads: int | None = None, max_seconds: float | None = None, progress: Progress = None
+    ) -> Self:
+        """Prepare now, not on first use, and return this polytope. The arguments are as for `Sampler`."""
+        self._prepared(Job(threads, max_seconds, progress))
+        return self
+
+    def save(self, path: Path) -> None:
+        """Write the prepared body to a file that `read` and every command accept."""
+        self._prepared().save(path)
+
+    def _prepared(self, job: Job | None = None) -> _core.Body:
+        if self._body is None:
+            with (job or Job()).running() as arguments:
+                self._body = _core.Body.prepare(self._stated, *arguments)
+            if self._body.caveat:
+                warnings.warn(self._body.caveat, RuntimeWarning, stacklevel=3)
+        return self._body
+
+
+def _block(
+    name: str, matrix: Numbers | None, side_name: str, side: Numbers | None
+) -> tuple[SparseRows, Floats] | None:
+    if matrix is None and side is None:
+        return None
+    if matrix is None or side is None:
+        raise InputError(f"{name} and {side_name} need each other")
+    rows, values = as_rows(name, matrix), as_vector(side_name, side)
+    if rows.width == 0 and len(values) == 0:
+        return None
+    if len(rows) != len(values):
+        raise InputError(f"{name} has {len(rows)} rows, but {side_name} has {len(values)} entries")
+    return rows, values
+
+
+def _labels(names: Sequence[str] | None, *matrices: object) -> list[str] | None:
+    headers = [list(matrix.columns) for matrix in matrices if hasattr(matrix, "columns")]
+    headers = [header for header in headers if all(isinstance(label, str) for label in header)]
+    if len(headers) == 2 and headers[0] != headers[1]:
+        raise InputError("the columns of A and A_eq have different names, or are in a different order")
+    if names is None and not headers:
+        return None
+    labels = [str(name) for name in (headers[0] if names is None else names)]
+    for label, uses in collections.Counter(labels).items():
+        if uses > 1:
+            raise InputError(f"{uses} variables are named {label!r}")
+    return labels
+
+
+def _agreed_count(counts: dict[str, int]) -> int:
+    if not counts:
+        raise InputError("the number of variables is unknown: give A, A_eq, names, or bounds for each")
+    if len(set(counts.values())) > 1:
+        listing = ", ".join(f"{count} in {name}" for name, count in counts.items())
+        raise InputError(f"the arguments disagree on the number of variables: {listing}")
+    return next(iter(counts.values()))

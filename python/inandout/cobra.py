@@ -1,0 +1,66 @@
+"""Flux sampling for cobrapy models."""
+
+from typing import TYPE_CHECKING, Unpack
+
+from . import _sampler
+from ._arguments import as_choice, as_count
+from ._cobra_model import polytope_of as polytope
+from ._options import WalkOptions
+
+if TYPE_CHECKING:
+    import cobra
+    import pandas
+
+__all__ = ["polytope", "sample"]
+
+_COBRA_METHODS = dict.fromkeys(["auto", "optgp", "achr", "chrr"])
+
+
+def sample(
+    model: "cobra.Model",
+    n: int,
+    method: str = "auto",
+    thinning: int = 100,
+    processes: int | None = None,
+    seed: int | None = None,
+    *,
+    objective_fraction: float | None = None,
+    **options: Unpack[WalkOptions],
+) -> "pandas.DataFrame":
+    """Sample a model's fluxes, in place of `cobra.sampling.sample`.
+
+    Rows are uniform in net fluxes, close to independent, and meet the constraints added to the model.
+    Variables added to it are sampled together with the fluxes, and left out of the result.
+
+    Parameters
+    ----------
+    model
+        A cobrapy model. It is not changed.
+    n
+        The number of rows.
+    method, thinning
+        Checked, and otherwise unused: they tune cobrapy's walks. Ours are set by `walk` and `thin`.
+    processes
+        The number of threads; by default, every core. It does not change the rows.
+    seed
+        Fixes the rows.
+    objective_fraction
+        Keeps the objective within this share of its optimum.
+    **options
+        As for `inandout.Sampler`.
+
+    Returns
+    -------
+    pandas.DataFrame
+        Exactly `n` rows, and a column for each reaction in model order. ``attrs["report"]`` holds the
+        fields of the run's `inandout.SampleReport`.
+    """
+    as_choice("method", method, _COBRA_METHODS)
+    as_count("thinning", thinning)
+    if processes is not None:
+        options.setdefault("threads", as_count("processes", processes))
+    body = polytope(model)
+    if objective_fraction is not None:
+        body = body.with_objective_fraction(objective_fraction)
+    frame = _sampler.sample(body, as_count("n", n, least=0), seed=seed, **options).to_pandas()
+    return frame.iloc[:, : len(model.reactions)]
