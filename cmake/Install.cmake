@@ -29,7 +29,7 @@ add_library(inandout_shared SHARED ${objects})
 add_library(inandout::inandout ALIAS inandout_shared)
 target_link_libraries(inandout_shared PRIVATE ${parts})
 target_link_options(inandout_shared PRIVATE LINKER:--exclude-libs,ALL)
-target_compile_features(inandout_shared INTERFACE cxx_std_20 $<$<COMPILE_LANGUAGE:CUDA>:cuda_std_20>)
+target_compile_features(inandout_shared INTERFACE cxx_std_20 cuda_std_20)
 target_compile_options(inandout_shared INTERFACE $<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:--expt-relaxed-constexpr>)
 # Users compile the kernels with their own oracles. Those headers keep their "kernels/..." paths.
 set(internal ${CMAKE_INSTALL_INCLUDEDIR}/inandout/internal)
