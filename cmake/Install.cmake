@@ -29,8 +29,10 @@ add_library(inandout_shared SHARED ${objects})
 add_library(inandout::inandout ALIAS inandout_shared)
 target_link_libraries(inandout_shared PRIVATE ${parts})
 target_link_options(inandout_shared PRIVATE LINKER:--exclude-libs,ALL)
-target_compile_features(inandout_shared INTERFACE cxx_std_20 cuda_std_20)
-target_compile_options(inandout_shared INTERFACE $<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:--expt-relaxed-constexpr>)
+target_compile_features(inandout_shared INTERFACE cxx_std_20)
+# The standard is a flag here because Debian 12's CMake does not know that nvcc has C++20.
+target_compile_options(inandout_shared INTERFACE
+  "$<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:-std=c++20;--expt-relaxed-constexpr>")
 # Users compile the kernels with their own oracles. Those headers keep their "kernels/..." paths.
 set(internal ${CMAKE_INSTALL_INCLUDEDIR}/inandout/internal)
 target_include_directories(inandout_shared INTERFACE

@@ -22,12 +22,12 @@ std::vector<T> to_vector(const Input<T>& array) {
 }
 
 /// Hands the vector's memory to NumPy, without a copy.
-template <class T>
-Output to_array(std::vector<T> values, std::initializer_list<std::size_t> shape) {
+template <class T, class... Lengths>
+Output to_array(std::vector<T> values, Lengths... shape) {
   auto owned = std::make_unique<std::vector<T>>(std::move(values));
   const nb::capsule owner(owned.get(),
                           [](void* vector) noexcept { delete static_cast<std::vector<T>*>(vector); });
-  return {owned.release()->data(), shape, owner, {}, nb::dtype<T>()};
+  return {owned.release()->data(), {static_cast<std::size_t>(shape)...}, owner, {}, nb::dtype<T>()};
 }
 
 /// Names and messages quote the user's files, which need not be valid UTF-8.

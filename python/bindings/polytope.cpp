@@ -2,6 +2,7 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
+#include "host/prepare/prepared.hpp"
 #include "inandout/body.hpp"
 #include "inandout/files.hpp"
 #include "python/bindings/convert.hpp"
@@ -42,13 +43,20 @@ Output bounds_of(const Polytope& polytope) {
   std::vector<double> bounds;
   for (const Variable& variable : polytope.variables)
     bounds.insert(bounds.end(), {variable.lower, variable.upper});
-  return to_array(std::move(bounds), {polytope.variables.size(), 2});
+  return to_array(std::move(bounds), polytope.variables.size(), 2);
 }
 
 void set_bounds(Polytope& polytope, std::size_t index, double lower, double upper) {
   Variable& variable = polytope.variables.at(index);
   variable.lower = lower;
   variable.upper = upper;
+}
+
+nb::tuple frame_of(const Body& body) {
+  const Frame& frame = body.prepared().frame;
+  const auto [d, m, n] = std::array{frame.dimension, frame.facets(), frame.variables()};
+  return nb::make_tuple(to_array(frame.normals, m, d), to_array(frame.offsets, m),
+                        to_array(frame.basis, n, d), to_array(frame.shift, n));
 }
 
 void bind_body(nb::module_& module) {
@@ -60,6 +68,7 @@ void bind_body(nb::module_& module) {
       .def_static("is_saved", &Body::is_saved)
       .def_static("load", &Body::load, nb::call_guard<nb::gil_scoped_release>())
       .def("save", &Body::save, nb::call_guard<nb::gil_scoped_release>())
+      .def("frame", frame_of)
       .def_prop_ro("polytope", &Body::polytope)
       .def_prop_ro("status", [](const Body& body) { return to_text(name_of(body.status())); })
       .def_prop_ro("diagnosis", [](const Body& body) { return to_text(body.diagnosis()); })
@@ -92,7 +101,7 @@ void bind_polytope(nb::module_& module) {
   });
   module.def("read_table", [](const Path& path) {
     Table table = read_table(path);
-    return to_array(std::move(table.values), {table.rows, table.columns});
+    return to_array(std::move(table.values), table.rows, table.columns);
   });
 }
 

@@ -26,7 +26,7 @@ class ArraySink final : public Sink {
 
   Output take() {
     const std::size_t rows = values_.size() / width_;
-    return to_array(std::move(values_), {rows, width_});
+    return to_array(std::move(values_), rows, width_);
   }
 
  private:

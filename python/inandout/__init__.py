@@ -10,7 +10,7 @@ from . import cobra
 from ._bench import bench
 from ._core import version as __version__
 from ._errors import Error, InputError, NotConverged
-from ._polytope import Polytope
+from ._polytope import Polytope, Rounded
 from ._read import read
 from ._reports import RunReport, SampleReport, Seconds
 from ._sampler import Sampler, sample, sample_to_file
@@ -24,6 +24,7 @@ __all__ = [
     "InputError",
     "NotConverged",
     "Polytope",
+    "Rounded",
     "RunReport",
     "SampleReport",
     "Sampler",

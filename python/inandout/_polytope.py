@@ -4,7 +4,7 @@ import collections
 import math
 import warnings
 from collections.abc import Mapping, Sequence
-from typing import Any, Literal, Self
+from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
 
@@ -12,6 +12,15 @@ from . import _core
 from ._arguments import Floats, Numbers, Path, SparseRows, as_floats, as_intervals, as_rows, as_vector
 from ._errors import InputError
 from ._job import Job, Progress
+
+
+class Rounded(NamedTuple):
+    """A polytope as ``x = shift + basis @ z`` for ``A @ z <= b``: of full dimension, and round about z = 0."""
+
+    A: Floats
+    b: Floats
+    basis: Floats
+    shift: Floats
 
 
 class Polytope:
@@ -152,6 +161,12 @@ class Polytope:
         """Prepare now, not on first use, and return this polytope. The arguments are as for `Sampler`."""
         self._prepared(Job(threads, max_seconds, progress))
         return self
+
+    def rounded(self) -> Rounded:
+        """Return what preparation made of a bounded body, for use with other tools."""
+        if self.status in ("empty", "unbounded"):
+            raise InputError(f"the body is {self.status}: {self.diagnosis}")
+        return Rounded(*self._prepared().frame())
 
     def save(self, path: Path) -> None:
         """Write the prepared body to a file that `read` and every command accept."""

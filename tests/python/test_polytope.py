@@ -121,6 +121,14 @@ def test_objective_fraction_keeps_the_part_near_the_optimum(maximise, low):
     assert body.with_objective_fraction(1).dimension == 1
 
 
+def test_the_rounded_triangle_is_equilateral_about_its_centroid():
+    A, b, basis, shift = triangle().rounded()
+    corners = [shift + basis @ np.linalg.solve(np.delete(A, k, 0), np.delete(b, k)) for k in range(3)]
+    assert sorted(np.round(corners, 9).tolist()) == [[0, 0], [0, 1], [1, 0]]
+    np.testing.assert_allclose(A @ A.T, 1.5 * np.eye(3) - 0.5, atol=0.1)
+    np.testing.assert_allclose(shift, 1 / 3, atol=0.05)
+
+
 def test_a_saved_body_serves_python_and_the_command(tmp_path):
     triangle().save(tmp_path / "saved.body")
     np.testing.assert_array_equal(rows_of(tmp_path / "saved.body"), rows_of(triangle()))
@@ -172,6 +180,7 @@ def test_a_message_may_quote_bytes_that_are_not_text(tmp_path):
         (lambda: box(1).with_bounds({"y": (0, 1)}), "no variable named 'y'"),
         (lambda: box(1).with_bounds({"x1": (2, 1)}), "low <= high"),
         (lambda: box(1).with_objective_fraction(0.5), "needs an objective"),
+        (lambda: Polytope([[1]], [1]).rounded(), "the body is unbounded"),
         (lambda: inandout.read("absent.ine"), "absent.ine"),
     ],
 )
