@@ -1,0 +1,104 @@
+"""Measures one sampler on one body, at the best of its settings."""
+
+import math
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from judge import law_score, least_ess
+from roster import Peer
+from worker import Drawn, Failed, OutOfTime, Worker
+
+GOAL_ESS = 1000
+LEAST_ESS = 50
+"""Below this, an estimate says more about the length of the run than about the sampler."""
+PILOT_ROWS = 1000
+MAX_VALUES = 4_000_000
+MAX_ROWS = 40_000
+MIN_DRAWS = 20
+LAW_LIMIT = 5
+
+
+@dataclass
+class Result:
+    setting: str = ""
+    thin: int = 0
+    ess_per_second: float = 0
+    setup_seconds: float = 0
+    wrong_law: bool = False
+    problem: str = ""
+    """Why there is no figure."""
+
+    @property
+    def seconds_to_goal(self) -> float:
+        return self.setup_seconds + GOAL_ESS / self.ess_per_second if self.ess_per_second else math.inf
+
+
+def settled(drawn: Drawn) -> Drawn:
+    """Drop the first tenth as burn-in, and do not charge for it."""
+    draws = drawn.rows.shape[1]
+    skipped = draws // 10
+    return Drawn(drawn.rows[:, skipped:], drawn.all_chains, drawn.seconds * (1 - skipped / draws))
+
+
+def tuned_run(worker: Worker, seconds: float) -> tuple[Drawn, int]:
+    """Thin until a third of the rows are effective, then make one run that fills the rest of the time."""
+    limit = 5 + 4 * seconds
+    drawn = worker.draw(MIN_DRAWS, 1, limit)
+    chains, draws, width = drawn.rows.shape
+    pilot_draws = max(MIN_DRAWS, PILOT_ROWS // chains)
+    thin, spent = 1, drawn.seconds
+    step_seconds = drawn.seconds / draws
+    # Short calls are mostly overhead, so lengthen the pilot before trusting its speed.
+    while draws < pilot_draws and spent + 2 * drawn.seconds < seconds / 2:
+        draws = min(pilot_draws, 8 * draws, max(2 * draws, int(seconds / 8 / step_seconds)))
+        drawn = worker.draw(draws, 1, limit)
+        spent, step_seconds = spent + drawn.seconds, drawn.seconds / draws
+    while draws == pilot_draws:
+        share = least_ess(drawn.rows) / (chains * draws)
+        growth = min(4, round(0.4 / max(share, 0.01)))
+        if growth < 2 or spent + 2 * drawn.seconds > seconds / 2:
+            break
+        thin *= growth
+        drawn = worker.draw(draws, thin, limit)
+        spent, step_seconds = spent + drawn.seconds, drawn.seconds / (draws * thin)
+    most = min(MAX_ROWS, MAX_VALUES // width) // chains
+    fitting = int(max(seconds - spent, seconds / 3) / (step_seconds * thin))
+    return settled(worker.draw(max(MIN_DRAWS, min(most, fitting)), thin, limit)), thin
+
+
+def measure_setting(worker: Worker, setting: str, path: Path, limit: float, seconds: float) -> Result:
+    result = Result(setting, setup_seconds=worker.start(setting, limit))
+    drawn, result.thin = tuned_run(worker, seconds)
+    ess = least_ess(drawn.rows)
+    if ess < LEAST_ESS:
+        result.problem = f"ESS under {LEAST_ESS}"
+        return result
+    result.ess_per_second = ess * drawn.all_chains / len(drawn.rows) / drawn.seconds
+    if path.suffix == ".npz":
+        result.wrong_law = law_score(drawn.rows, **np.load(path)) > LAW_LIMIT
+    return result
+
+
+def measure(peer: Peer, path: Path, settings: Sequence[str], setup_limit: float, seconds: float) -> Result:
+    """Allow `setup_limit` for set-up, and about `seconds` of sampling for each setting."""
+    results = []
+    with closing(Worker(peer)) as worker:
+        try:
+            loading = worker.load(str(path), setup_limit)
+            for setting in settings:
+                results.append(measure_setting(worker, setting, path, setup_limit - loading, seconds))
+                results[-1].setup_seconds += loading
+        except OutOfTime:
+            results.append(Result(problem=f"over {setup_limit:.0f} s"))
+        except Failed as failure:
+            results.append(Result(problem=f"failed: {failure}"))
+    if path.suffix == ".npz":
+        return max(
+            results,
+            key=lambda result: (result.ess_per_second > 0, not result.wrong_law, result.ess_per_second),
+        )
+    return min(results, key=lambda result: result.seconds_to_goal)
