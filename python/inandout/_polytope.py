@@ -15,7 +15,7 @@ from ._job import Job, Progress
 
 
 class Rounded(NamedTuple):
-    """A polytope as ``x = shift + basis @ z`` for ``A @ z <= b``: of full dimension, and round about z = 0."""
+    """A polytope as ``x = shift + basis @ z`` for ``A @ z <= b``: full-dimensional, and round about 0."""
 
     A: Floats
     b: Floats

@@ -16,7 +16,7 @@ WALKS = {"hit-and-run": dense.HitAndRun, "dikin": dense.DikinWalk, "vaidya": den
 
 def from_file(path: str) -> Problem:
     if is_model(path):
-        # Its standard form, in the distances of each flux to its two bounds. Rows stay in reduced coordinates.
+        # Its standard form, in the distances of each flux to its two bounds. Rows stay reduced.
         S, lower, upper = read_network(path)
         identity = sparse.identity(len(lower))
         equalities = sparse.csc_matrix(sparse.bmat([[S, None], [identity, identity]]))
