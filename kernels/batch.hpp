@@ -8,6 +8,8 @@
 #include <vector>
 
 #include "kernels/leg.hpp"
+#include "kernels/walker.hpp"
+#include "kernels/weights.hpp"
 
 namespace inandout {
 
@@ -18,6 +20,7 @@ struct Problem {
   std::span<const double> normals, offsets;
   std::span<const double> precision, slope;  ///< both empty for the uniform target
   std::span<const double> basis, shift, lower, upper;
+  const Oracle* oracle = nullptr;  ///< where set, it alone decides membership, and must outlive the batch
 
   int facets() const { return static_cast<int>(offsets.size()); }
   int variables() const { return static_cast<int>(shift.size()); }
@@ -55,9 +58,18 @@ class Batch {
   /// draw by draw. They stay valid during the next call, so that they can be written meanwhile.
   std::span<const double> draw(int draws, std::int64_t thin);
 
+  /// Room for this many values in the device's memory.
+  virtual std::shared_ptr<double> allocate(std::size_t values) const = 0;
+  /// Copies the first values of the last `draw` there.
+  virtual void copy_drawn(std::size_t values, double* to) const = 0;
+
+  /// Carries every chain to the schedule's next law, and updates its weight.
+  virtual void weigh(const Transition& step) = 0;
+  virtual WeightSums weights() const = 0;
+
   /// The points of the first `count` chains, in the rounded body.
   virtual std::vector<float> read(int count) const = 0;
-  /// Moves chain i to point i mod the number of points given.
+  /// Moves chain i to point i mod the number of points given, and sets its weight to 1.
   virtual void place(std::span<const float> points) = 0;
   /// All the work so far.
   virtual Tally tally() const = 0;

@@ -1,6 +1,7 @@
 #include "kernels/tables.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "kernels/cpu/kernels.hpp"
 #include "kernels/cpu/parallel.hpp"
@@ -40,6 +41,27 @@ AlignedVector<float> gram_matrix(const Problem& problem, int stride) {
              &gram[first * stride]);
   });
   return gram;
+}
+
+Gauges::Gauges(const Problem& problem)
+    : dimension_(problem.dimension),
+      stride_(round_up(std::max(problem.facets(), 1), cpu::group_size)),
+      panels_(to_panels<float>(gauge_rows(problem), dimension_, cpu::group_size)) {}
+
+std::vector<float> Gauges::of(std::span<const float> points) const {
+  std::vector<float> gauges(points.size() / dimension_);
+  constexpr std::size_t block = 48;
+  parallel_for((gauges.size() + block - 1) / block, [&](std::size_t index) {
+    const std::size_t first = index * block;
+    const std::size_t count = std::min(block, gauges.size() - first);
+    std::vector<float> heights(count * stride_);
+    cpu::kernels().multiply(&points[first * dimension_], static_cast<int>(count), dimension_, panels_.data(),
+                            dimension_, stride_, heights.data());
+    for (std::size_t i = 0; i < count; ++i)
+      gauges[first + i] = std::reduce(&heights[i * stride_], &heights[i * stride_] + stride_, 0.0F,
+                                      [](float a, float b) { return std::max(a, b); });
+  });
+  return gauges;
 }
 
 Lines::Lines(const Problem& problem)

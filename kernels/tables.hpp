@@ -37,6 +37,20 @@ std::vector<double> gauge_rows(const Problem& problem);
 /// Empty where that would dwarf the body itself.
 AlignedVector<float> gram_matrix(const Problem& problem, int stride);
 
+/// Heights of points under a problem's facets, on the host, in single precision.
+class Gauges {
+ public:
+  explicit Gauges(const Problem& problem);
+
+  /// Each point's gauge: at most 1 exactly where it is inside the facets.
+  std::vector<float> of(std::span<const float> points) const;
+
+ private:
+  int dimension_;
+  int stride_;
+  AlignedVector<float> panels_;
+};
+
 /// The lines of a chord walk; see `ChordTables`.
 class Lines {
  public:

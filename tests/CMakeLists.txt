@@ -24,3 +24,5 @@ inandout_test(cpu SOURCES kernels/cpu_test.cpp USES walks_tests)
 if(INANDOUT_WITH_CUDA)
   inandout_test(cuda SOURCES kernels/cuda_test.cpp USES walks_tests LABEL gpu)
 endif()
+
+include(certified.cmake OPTIONAL)

@@ -34,6 +34,12 @@ struct Arguments {
   double ess = 0;
   std::string output;
   bool float32 = false;
+  std::optional<double> certify;
+  double failure = 1e-3;
+  bool plan_only = false;
+  bool talk_schedule = false;
+  double error = VolumeOptions().error;
+  Schedule schedule = Schedule::gaussian;
   std::string only;  ///< the benchmark's cases whose names hold this
 };
 

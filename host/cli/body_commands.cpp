@@ -14,6 +14,7 @@ Json to_json(const Body& body, const Seconds& seconds) {
               {"facets", empty ? Json() : Json(body.facets())},
               {"seconds", {{"read", seconds.read}, {"prepare", seconds.prepare}}}};
   if (!body.diagnosis().empty()) report["diagnosis"] = body.diagnosis();
+  if (!body.caveat().empty()) report["caveat"] = body.caveat();
   return report;
 }
 
@@ -30,6 +31,7 @@ std::string describe(const Body& body) {
 void run_info(const Arguments& arguments, Console& console) {
   Seconds seconds;
   const Body body = load_body(arguments.paths.front(), arguments.body, console.control(), seconds);
+  console.warn(body.caveat());
   console.answer(to_json(body, seconds), describe(body));
 }
 
@@ -39,6 +41,7 @@ void run_prepare(const Arguments& arguments, Console& console) {
   static_cast<void>(formats::AtomicFile(arguments.output));
   Seconds seconds;
   const Body body = load_body(arguments.paths.front(), arguments.body, console.control(), seconds);
+  console.warn(body.caveat());
   body.save(arguments.output);
   console.say(fmt::format("{}saved to {}", describe(body), arguments.output));
   console.answer(to_json(body, seconds), "");

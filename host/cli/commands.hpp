@@ -7,6 +7,7 @@ namespace inandout::cli {
 void run_info(const Arguments& arguments, Console& console);
 void run_prepare(const Arguments& arguments, Console& console);
 void run_sample(const Arguments& arguments, Console& console);
+void run_volume(const Arguments& arguments, Console& console);
 void run_bench(const Arguments& arguments, Console& console);
 
 }  // namespace inandout::cli

@@ -44,6 +44,12 @@ void Console::say(const std::string& summary) {
   if (!options_.quiet) fmt::print(stderr, "{}\n", summary);
 }
 
+void Console::warn(const std::string& warning) {
+  if (warning.empty()) return;
+  clear_progress();
+  fmt::print(stderr, "inandout: warning: {}\n", warning);
+}
+
 void Console::answer(const Json& report, const std::string& text) {
   clear_progress();
   const std::string output =

@@ -35,6 +35,8 @@ class Console {
   const CommonOptions& options() const { return options_; }
 
   void say(const std::string& summary);
+  /// Shown even with --quiet. An empty warning is none.
+  void warn(const std::string& warning);
   /// Prints a command's result: as JSON if that was asked for, otherwise as text.
   void answer(const Json& report, const std::string& text);
 

@@ -114,8 +114,23 @@ void add_sample_options(CLI::App& command, Arguments& arguments) {
   command.add_option("--max-trials", sampling.max_trials, "In-and-Out's N")->transform(count_from(1));
 }
 
+void add_certificate_options(CLI::App& command, Arguments& arguments) {
+  auto* certify = command
+                      .add_option("--certify", arguments.certify,
+                                  "Prove a Renyi-infinity divergence from uniform of at most this")
+                      ->check(positive())
+                      ->group("Certificate");
+  const auto group = [&](CLI::Option* option) { return option->group("Certificate")->needs(certify); };
+  group(command.add_option("--failure", arguments.failure,
+                           "The chance that a chain must restart (default: 0.001)"))
+      ->check(positive());
+  group(command.add_flag("--plan", arguments.plan_only, "Print the plan and stop"));
+  group(command.add_flag("--talk-schedule", arguments.talk_schedule,
+                         "Cool in the published schedule's short strides"));
+}
+
 int run(int argc, char** argv) {
-  CLI::App app("Samples convex bodies, on a GPU or a CPU.", "inandout");
+  CLI::App app("Samples convex bodies and estimates their volumes, on a GPU or a CPU.", "inandout");
   app.set_version_flag("--version", INANDOUT_VERSION);
   app.require_subcommand(1);
   Arguments arguments;
@@ -130,7 +145,14 @@ int run(int argc, char** argv) {
   CLI::App& sample = add_command("sample", "Draw samples", run_sample);
   add_sample_options(sample, arguments);
   add_run_options(sample, arguments);
+  add_certificate_options(sample, arguments);
   add_body_options(sample, arguments);
+  CLI::App& volume = add_command("volume", "Estimate volumes, or a target's integral", run_volume);
+  volume.add_option("--error", arguments.error, "The standard error of ln volume to reach (default: 0.05)")
+      ->check(positive());
+  add_choice(volume, "--schedule", arguments.schedule, schedule_names, "Default: gaussian");
+  add_run_options(volume, arguments);
+  add_body_options(volume, arguments, -1);
   CLI::App& prepare =
       add_command("prepare", "Save the rounded body, which every command accepts", run_prepare);
   prepare.add_option("-o,--output", arguments.output, "The file to write")->required();

@@ -46,6 +46,7 @@ void run_sample(const Arguments& arguments, Console& console) {
 
   Seconds seconds;
   const Body body = load_body(arguments.paths.front(), arguments.body, console.control(), seconds);
+  console.warn(body.caveat());
   options.control = console.control();
   const std::int64_t rows = arguments.rows.value_or(arguments.ess > 0 ? 0 : default_rows);
   Sampler sampler(body, options, std::max(rows, static_cast<std::int64_t>(std::ceil(arguments.ess))));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -8,6 +9,8 @@
 #include "inandout/target.hpp"
 
 namespace inandout {
+
+class Oracle;
 
 /// Coordinates z in which a body is the full-dimensional set normals z <= offsets, and the map back
 /// x = shift + basis z. Matrices are stored row by row. A fixed variable's row of `basis` is exactly 0.
@@ -18,6 +21,9 @@ struct Frame {
   std::vector<double> basis;    ///< variables x dimension
   std::vector<double> shift;
   double log_jacobian = 0;  ///< ln of the Euclidean volume, in x, of a unit cube in z
+
+  /// Set for a body known by membership alone. It then has no normals, and holds the unit ball.
+  std::shared_ptr<const Oracle> oracle;
 
   int facets() const { return static_cast<int>(offsets.size()); }
   int variables() const { return static_cast<int>(shift.size()); }

@@ -46,8 +46,7 @@ double spread_of(const Frame& frame, int variable) {
 Features::Features(const Frame& frame)
     : dimension_(frame.dimension),
       coordinates_(std::min(frame.dimension, max_coordinates)),
-      facets_(frame.facets()),
-      facet_panels_(to_panels<float>(gauge_rows(facets_of(frame)), dimension_, cpu::group_size)) {
+      gauges_(facets_of(frame)) {
   std::vector<double> rows;
   for (const int variable : free_variables(frame, max_watched_variables)) {
     const double spread = spread_of(frame, variable);
@@ -58,27 +57,19 @@ Features::Features(const Frame& frame)
 }
 
 void Features::measure(const float* points, int point_count, float* features) const {
-  const auto project = [&](const AlignedVector<float>& panels, int rows) {
-    const int stride = round_up(rows, cpu::group_size);
-    std::vector<float> products(static_cast<std::size_t>(point_count) * stride);
-    cpu::kernels().multiply(points, point_count, dimension_, panels.data(), dimension_, stride,
-                            products.data());
-    return products;
-  };
-  const std::vector<float> variables = project(variable_panels_, variables_);
-  const std::vector<float> heights = project(facet_panels_, facets_);
+  const int stride = round_up(variables_, cpu::group_size);
+  std::vector<float> variables(static_cast<std::size_t>(point_count) * stride);
+  cpu::kernels().multiply(points, point_count, dimension_, variable_panels_.data(), dimension_, stride,
+                          variables.data());
+  const std::vector<float> gauges = gauges_.of({points, static_cast<std::size_t>(point_count) * dimension_});
 
   for (std::size_t i = 0; i < static_cast<std::size_t>(point_count);
        ++i, points += dimension_, features += count()) {
     for (int j = 0; j < coordinates_; ++j)
       features[j] = points[static_cast<std::size_t>(j) * dimension_ / coordinates_];
-    std::copy_n(variables.data() + i * round_up(variables_, cpu::group_size), variables_,
-                features + coordinates_);
-    const float* height = heights.data() + i * round_up(facets_, cpu::group_size);
-    const float gauge =
-        std::reduce(height, height + facets_, 0.0F, [](float a, float b) { return std::max(a, b); });
+    std::copy_n(variables.data() + i * stride, variables_, features + coordinates_);
     features[count() - 2] = std::transform_reduce(points, points + dimension_, points, 0.0F);
-    features[count() - 1] = std::pow(gauge, static_cast<float>(dimension_));
+    features[count() - 1] = std::pow(gauges[i], static_cast<float>(dimension_));
   }
 }
 

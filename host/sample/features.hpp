@@ -5,7 +5,7 @@
 
 #include "host/prepare/prepared.hpp"
 #include "host/sample/trace.hpp"
-#include "kernels/aligned_vector.hpp"
+#include "kernels/tables.hpp"
 
 namespace inandout {
 
@@ -32,8 +32,8 @@ class Features {
   int dimension_;
   int coordinates_;
   int variables_ = 0;
-  int facets_;
-  AlignedVector<float> variable_panels_, facet_panels_;
+  Gauges gauges_;
+  AlignedVector<float> variable_panels_;
 };
 
 }  // namespace inandout

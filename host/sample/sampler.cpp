@@ -63,6 +63,22 @@ class MemorySink final : public Sink {
   std::size_t rows_;
 };
 
+/// Takes each block from the batch itself, so it must be written before the next is drawn.
+class DeviceSink final : public Sink {
+ public:
+  DeviceSink(const Batch& batch, double* values) : batch_(batch), next_(values) {}
+  void start(std::span<const std::string> /*names*/) override {}
+  void write(std::span<const double> rows) override {
+    batch_.copy_drawn(rows.size(), next_);
+    next_ += rows.size();
+  }
+  void finish() override {}
+
+ private:
+  const Batch& batch_;
+  double* next_;
+};
+
 }  // namespace
 
 class Sampler::State {
@@ -75,7 +91,7 @@ class Sampler::State {
     with_threads(options.control.threads, [&] { start(expected_rows); });
   }
 
-  SampleReport draw(std::int64_t rows, Sink& sink, double min_ess) {
+  SampleReport draw(std::int64_t rows, Sink& sink, double min_ess, bool overlapped = true) {
     require_range("the number of rows", static_cast<double>(rows), 0, max_rows);
     require_range("the ESS", min_ess, 0, max_rows);
     // The first call shares its time limit with warm-up.
@@ -85,7 +101,8 @@ class Sampler::State {
       Stopwatch clock;
       sink.start(body_.polytope().names());
       if (batch_) {
-        stream(rows, min_ess, sink, report);
+        Writer writer(sink, overlapped ? options_.control.threads : 1);
+        stream(rows, min_ess, writer, report);
       } else {
         repeat_point(std::max(rows, static_cast<std::int64_t>(std::ceil(min_ess))), sink, report);
       }
@@ -93,6 +110,24 @@ class Sampler::State {
       report.seconds.write = clock.seconds() - report.seconds.sample;
     });
     return report;
+  }
+
+  DeviceSamples draw_on_device(std::int64_t rows) {
+    require_range("the number of rows", static_cast<double>(rows), 0, max_rows);
+    const std::size_t values = static_cast<std::size_t>(rows) * frame().variables();
+    DeviceSamples samples;
+    if (!batch_) {
+      const auto storage = std::make_shared<std::vector<double>>();
+      MemorySink sink(*storage, rows);
+      samples.report = draw(rows, sink, 0);
+      samples.values = {storage, storage->data()};
+      return samples;
+    }
+    samples.values = batch_->allocate(values);
+    samples.gpu = placement_.on_gpu() ? placement_.gpus.front() : -1;
+    DeviceSink sink(*batch_, samples.values.get());
+    samples.report = draw(rows, sink, 0, false);
+    return samples;
   }
 
  private:
@@ -109,8 +144,10 @@ class Sampler::State {
     if (options_.walk == Walk::automatic && (options_.step_size != 0 || options_.max_trials != 0))
       report_.walk = Walk::in_and_out;
     check_pace_options(report_.walk, options_);
-    placement_ = choose_device(options_.device, (static_cast<double>(expected_rows) + warm_up_rows) *
-                                                    operations_per_sample(report_.walk, frame()));
+    placement_ = choose_device(
+        options_.device,
+        (static_cast<double>(expected_rows) + warm_up_rows) * operations_per_sample(report_.walk, frame()),
+        frame());
     if (frame().dimension == 0) {
       report_.device = "cpu";
       report_.chains = 1;
@@ -125,7 +162,7 @@ class Sampler::State {
     tune(*batch_, frame().facets(), options_);
     stage_ = "warming up";
     batch_->set_purpose(Purpose::warm_up);
-    freeze(warm_up(*batch_, frame(), is_uniform()));
+    freeze(warm_up(*batch_, frame(), is_uniform() && !frame().oracle));
     batch_->set_purpose(Purpose::draw);
     report_.seconds.warmup = clock.lap();
   }
@@ -174,7 +211,7 @@ class Sampler::State {
     report_.max_trials = batch_->pace().max_trials;
   }
 
-  void stream(std::int64_t rows, double min_ess, Sink& sink, SampleReport& report) {
+  void stream(std::int64_t rows, double min_ess, Writer& writer, SampleReport& report) {
     const std::int64_t chains = report.chains;
     const std::size_t width = frame().variables();
     const auto whole_draws = [&](double count) {
@@ -190,7 +227,6 @@ class Sampler::State {
     Stopwatch clock;
     Monitor monitor(frame(), report.chains, std::max(rows, whole_draws(2 * rows_for_ess)), mixing_draws_);
     Monitor::Summary summary{};
-    Writer writer(sink, options_.control.threads);
     const Tally before = batch_->tally();
     stage_ = "sampling";
     while (true) {
@@ -271,6 +307,8 @@ Sampler::~Sampler() = default;
 SampleReport Sampler::draw(std::int64_t rows, Sink& sink, double min_ess) {
   return state_->draw(rows, sink, min_ess);
 }
+
+DeviceSamples Sampler::draw_on_device(std::int64_t rows) { return state_->draw_on_device(rows); }
 
 Samples sample(const Body& body, std::int64_t rows, const SampleOptions& options) {
   Sampler sampler(body, options, rows);

@@ -47,11 +47,16 @@ Problem facets_of(const Frame& frame) {
   problem.dimension = frame.dimension;
   problem.normals = frame.normals;
   problem.offsets = frame.offsets;
+  problem.oracle = frame.oracle.get();
   return problem;
 }
 
 Walk choose_walk(const RunOptions& options, const Frame& frame) {
   const bool uniform = std::holds_alternative<Uniform>(options.target);
+  if (frame.oracle && options.walk == Walk::automatic) return Walk::in_and_out;
+  if (frame.oracle && family_of(options.walk) != Family::trial)
+    throw InputError(fmt::format("the {} walk needs facets: for an oracle use in-and-out, ball or speedy",
+                                 name_of(options.walk)));
   if (options.walk == Walk::automatic)
     return uniform && is_axis_aligned_box(frame) ? Walk::coordinate : Walk::billiard;
   if (!uniform && options.walk != Walk::in_and_out && options.walk != Walk::billiard)
@@ -69,7 +74,8 @@ std::uint64_t choose_seed(const RunOptions& options) {
 
 double operations_per_sample(Walk walk, const Frame& frame) {
   const double d = frame.dimension;
-  const double step = operations_per_step(walk, frame.dimension, frame.facets());
+  const double step =
+      operations_per_step(walk, frame.dimension, frame.oracle ? frame.dimension : frame.facets());
   if (family_of(walk) == Family::flight) return step;
   if (walk == Walk::coordinate) return step * d * (is_axis_aligned_box(frame) ? 1 : d / 4);
   return step * d * d * (walk == Walk::speedy ? d : walk == Walk::hit_and_run ? 1 : 4);
@@ -90,6 +96,13 @@ Placement choose_device(const std::string& device, double operations) {
   return placement;
 }
 
+Placement choose_device(const std::string& device, double operations, const Frame& frame) {
+  if (!frame.oracle || frame.oracle->runs_on_gpu()) return choose_device(device, operations);
+  if (device != "auto" && choose_device(device, 0).on_gpu())
+    throw InputError("this oracle runs on the CPU alone: compile it with nvcc to use a GPU");
+  return {};
+}
+
 int choose_chains(const Placement& placement, Walk walk, const Frame& frame, std::int64_t rows) {
   const auto share = [&](std::uint64_t rows_each) {
     return std::bit_floor(static_cast<std::uint64_t>(rows) / rows_each);
@@ -97,9 +110,10 @@ int choose_chains(const Placement& placement, Walk walk, const Frame& frame, std
   // Each chain's warm-up costs as much as some 20 of its rows, so more chains must have idle lanes to fill.
   if (!placement.on_gpu())
     return static_cast<int>(std::clamp<std::uint64_t>(share(64), share(16) < 64 ? 32 : 64, 1024));
-  const int threads_per_chain = family_of(walk) == Family::flight                          ? 32
-                                : family_of(walk) == Family::trial && frame.dimension > 32 ? 4
-                                                                                           : 1;
+  const int threads_per_chain = family_of(walk) == Family::flight ? 32
+                                : family_of(walk) == Family::trial && frame.dimension > 32 && !frame.oracle
+                                    ? 4
+                                    : 1;
   const std::uint64_t filling = 132 * 1024 / threads_per_chain;
   return static_cast<int>(std::clamp<std::uint64_t>(share(2), 256, filling));
 }

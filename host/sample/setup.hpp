@@ -31,6 +31,9 @@ struct Placement {
 /// it.
 Placement choose_device(const std::string& device, double operations);
 
+/// The same, but for the CPU where the frame's oracle needs it.
+Placement choose_device(const std::string& device, double operations, const Frame& frame);
+
 int choose_chains(const Placement& placement, Walk walk, const Frame& frame, std::int64_t rows);
 
 std::unique_ptr<Batch> make_batch(const Problem& problem, const BatchSpec& spec, const Placement& placement);

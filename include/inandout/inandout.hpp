@@ -4,3 +4,4 @@
 #include "inandout/error.hpp"
 #include "inandout/files.hpp"
 #include "inandout/sample.hpp"
+#include "inandout/volume.hpp"

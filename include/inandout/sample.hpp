@@ -31,6 +31,13 @@ struct SampleReport : RunReport {
   std::uint64_t exhausted = 0;       ///< steps that ended where they began
 };
 
+/// Rows left in the memory of the device that drew them.
+struct DeviceSamples {
+  std::shared_ptr<double> values;  ///< rows x variables, complete when the call returns
+  int gpu = -1;                    ///< -1 where they are in the host's memory
+  SampleReport report;
+};
+
 /// Warms up once, then draws any number of times without repeating a random number.
 /// Row i of each call comes from chain i mod `chains`.
 class Sampler {
@@ -44,6 +51,8 @@ class Sampler {
 
   /// Sends `rows` rows to the sink, and then more until every variable's ESS is at least `min_ess`.
   SampleReport draw(std::int64_t rows, Sink& sink, double min_ess = 0);
+
+  DeviceSamples draw_on_device(std::int64_t rows);
 
  private:
   class State;

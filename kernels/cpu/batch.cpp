@@ -17,26 +17,70 @@ struct HostMemory {
   static constexpr int panel_width = 64 / sizeof(T);
 };
 
+template <class Run>
+void for_each_group(const Leg& leg, Run run) {
+  parallel_for((leg.chains + cpu::group_size - 1) / cpu::group_size,
+               [&](std::size_t group) { run(static_cast<int>(group) * cpu::group_size); });
+}
+
+class TrialWalker final : public Walker {
+ public:
+  explicit TrialWalker(const Problem& problem)
+      : facets_(problem.facets()),
+        rows_(to_rows(gauge_rows(problem), problem.dimension, round_up(problem.dimension, 4))) {}
+
+  void launch(const Leg& leg) override {
+    for_each_group(leg, [&](int first) { cpu::kernels().run_trials(leg, rows_.data(), facets_, first); });
+  }
+
+ private:
+  int facets_;
+  AlignedVector<float> rows_;
+};
+
+class FlightWalker final : public Walker {
+ public:
+  explicit FlightWalker(const Problem& problem) : mirror_(problem) {}
+
+  void launch(const Leg& leg) override {
+    for_each_group(leg, [&](int first) { cpu::kernels().run_flights(leg, mirror_.view(), first); });
+  }
+
+ private:
+  FlightMirror<HostMemory> mirror_;
+};
+
+class ChordWalker final : public Walker {
+ public:
+  explicit ChordWalker(const Problem& problem) : lines_(problem) {}
+
+  void launch(const Leg& leg) override {
+    lines_.update(leg);
+    for_each_group(leg, [&](int first) { cpu::kernels().run_chords(leg, lines_.tables(), first); });
+  }
+
+ private:
+  Lines lines_;
+};
+
+std::unique_ptr<Walker> make_walker(const Problem& problem, Walk walk) {
+  if (problem.oracle != nullptr) return problem.oracle->make_walker(problem, false);
+  if (family_of(walk) == Family::flight) return std::make_unique<FlightWalker>(problem);
+  if (family_of(walk) == Family::chord) return std::make_unique<ChordWalker>(problem);
+  return std::make_unique<TrialWalker>(problem);
+}
+
 class CpuBatch final : public Batch {
  public:
   CpuBatch(const Problem& problem, const BatchSpec& spec)
       : Batch(problem, spec, 1e10),
-        facets_(problem.facets()),
         points_(static_cast<std::size_t>(spec.chains) * problem.dimension),
         tallies_(spec.chains),
+        log_weights_(spec.chains),
         potential_(problem),
-        map_(problem) {
-    switch (family_of(spec.walk)) {
-      case Family::trial:
-        rows_ = to_rows(gauge_rows(problem), problem.dimension, round_up(problem.dimension, 4));
-        break;
-      case Family::flight:
-        flights_ = std::make_unique<FlightMirror<HostMemory>>(problem);
-        break;
-      case Family::chord:
-        lines_ = std::make_unique<Lines>(problem);
-    }
-  }
+        map_(problem),
+        gauges_(problem),
+        walker_(make_walker(problem, spec.walk)) {}
 
   std::vector<float> read(int count) const override {
     return {points_.begin(), points_.begin() + static_cast<std::ptrdiff_t>(count) * dimension()};
@@ -44,24 +88,39 @@ class CpuBatch final : public Batch {
 
   void place(std::span<const float> points) override {
     for (std::size_t i = 0; i < points_.size(); ++i) points_[i] = points[i % points.size()];
+    std::ranges::fill(log_weights_, 0);
   }
 
   Tally tally() const override { return std::accumulate(tallies_.begin(), tallies_.end(), Tally{}); }
 
-  std::string device() const override { return std::string("cpu (") + kernels_.instruction_set + ")"; }
+  void weigh(const Transition& step) override {
+    const std::vector<float> gauges =
+        step.schedule == Schedule::balls ? gauges_.of(points_) : std::vector<float>(chains());
+    for (std::size_t chain = 0; chain < gauges.size(); ++chain)
+      log_weights_[chain] += reweigh(step, &points_[chain * dimension()], dimension(), gauges[chain]);
+  }
+
+  WeightSums weights() const override {
+    WeightSums sums;
+    for (const double log_weight : log_weights_) sums = sums + WeightSums::of(log_weight);
+    return sums;
+  }
+
+  std::shared_ptr<double> allocate(std::size_t values) const override {
+    const auto storage = std::make_shared<std::vector<double>>(values);
+    return {storage, storage->data()};
+  }
+
+  void copy_drawn(std::size_t values, double* to) const override { std::copy_n(drawn_, values, to); }
+
+  std::string device() const override { return std::string("cpu (") + cpu::kernels().instruction_set + ")"; }
 
  private:
   void run(Leg leg) override {
     leg.points = points_.data();
     leg.tallies = tallies_.data();
     leg.potential = potential_.view();
-    if (lines_) lines_->update(leg);
-    parallel_for((chains() + cpu::group_size - 1) / cpu::group_size, [&](std::size_t group) {
-      const int first = static_cast<int>(group) * cpu::group_size;
-      if (flights_) return kernels_.run_flights(leg, flights_->view(), first);
-      if (lines_) return kernels_.run_chords(leg, lines_->tables(), first);
-      kernels_.run_trials(leg, rows_.data(), facets_, first);
-    });
+    walker_->launch(leg);
   }
 
   float* record_buffer(std::size_t points) override {
@@ -76,24 +135,24 @@ class CpuBatch final : public Batch {
     constexpr std::size_t block = 48;
     parallel_for((points + block - 1) / block, [&](std::size_t index) {
       const std::size_t first = index * block;
-      kernels_.map_back(map, &record_[first * dimension()], static_cast<int>(std::min(block, points - first)),
-                        &rows[first * map.variables]);
+      cpu::kernels().map_back(map, &record_[first * dimension()],
+                              static_cast<int>(std::min(block, points - first)),
+                              &rows[first * map.variables]);
     });
+    drawn_ = rows.data();
     return rows;
   }
 
-  cpu::Kernels kernels_ = cpu::kernels();
-  int facets_;
   std::vector<float> points_;
   std::vector<Tally> tallies_;
+  std::vector<double> log_weights_;
   std::vector<float> record_;
   std::vector<double> mapped_[2];
+  const double* drawn_ = nullptr;
   PotentialMirror<HostMemory> potential_;
   MapMirror<HostMemory> map_;
-  // Only the table of the walk's own family is filled.
-  AlignedVector<float> rows_;
-  std::unique_ptr<FlightMirror<HostMemory>> flights_;
-  std::unique_ptr<Lines> lines_;
+  Gauges gauges_;
+  std::unique_ptr<Walker> walker_;
 };
 
 }  // namespace

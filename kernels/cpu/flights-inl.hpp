@@ -4,7 +4,9 @@ namespace inandout::cpu::HWY_NAMESPACE {
 
 /// Between flights the lanes are a group's chains, and the work is matrix products. During a flight the
 /// lanes are facets, and a few chains take turns, so that one's pass hides the latency of another's hit.
-template <bool curved>
+/// Inside a ball, the point and velocity are followed through every hit, as the sphere's normal depends on
+/// them.
+template <bool curved, bool enclosed>
 class FlightGroup : public Group {
  public:
   FlightGroup(const Leg& leg, const FlightTables& tables, int first)
@@ -40,6 +42,8 @@ class FlightGroup : public Group {
     float time_left;
     Arc<float> arc;  ///< up to that hit
     float kick;      ///< twice the speed at that hit
+    Enclosure ball;
+    bool on_sphere;
   };
 
   float* row_of(Vectors& table, int chain) {
@@ -89,12 +93,14 @@ class FlightGroup : public Group {
     float times[group_size];
     motion_.flight_time(leg_.pace.step, noise.uniform(position)).store(times);
 
+    if (enclosed) slopes_ = points();
     const unsigned unfinished = fly(times);
+    Vectors& starts = enclosed ? slopes_ : points();
 
     const auto whole = motion_.arc(Floats::load(times));
     multiply(Scalars<float>{tables_.normals, 1, round_up(size(), 4)}, size(), floats_of(kicks_),
              tables_.facets, [&](int j, const Floats& kicked) HWY_ATTR {
-               ends_[j] = motion_.free_end(whole, point(j), velocities_[j], slopes_[j]) - kicked;
+               ends_[j] = motion_.free_end(whole, starts[j], velocities_[j], slopes_[j]) - kicked;
              });
     points().swap(ends_);
     if (const unsigned refused = unfinished | measure_slacks(); refused != 0) send_back(refused);
@@ -111,7 +117,7 @@ class FlightGroup : public Group {
   }
 
   /// Fills `kicks_`, and returns a bit for each chain that ran out of reflections.
-  HWY_NOINLINE unsigned fly(const float* times) {
+  HWY_NOINLINE unsigned fly(float* times) {
     std::fill(floats_of(kicks_), floats_of(kicks_) + kicks_.size() * group_size, 0.0F);
     // As many chains in the air as keep their slacks and speeds in the first-level cache.
     const int capacity = std::clamp(1536 / tables_.stride, 2, group_size);
@@ -123,22 +129,25 @@ class FlightGroup : public Group {
     for (;;) {
       for (; airborne < capacity && launched < group_size; ++launched) {
         Flight& flight = flights[airborne++];
-        flight = {launched, 0, limit, times[launched], {0, 0, 1}, 0};
+        flight = {launched, 0, limit, times[launched], {0, 0, 1}, 0, enclosure_of(launched), false};
         flight.facet = sweep(flight, tables_.offsets);
       }
       if (airborne == 0) return unfinished;
 
       for (int i = 0; i < airborne;) {
         Flight& flight = flights[i];
-        if (flight.reflections_left > 0 && reach_facet(flight)) {
+        if (flight.reflections_left > 0 && (enclosed ? reach_facet_or_sphere(flight) : reach_facet(flight))) {
           ++i;
           continue;
         }
         unfinished |= static_cast<unsigned>(flight.reflections_left == 0) << flight.chain;
         tallies_[flight.chain].queries += limit - flight.reflections_left;
+        if (enclosed) times[flight.chain] = flight.time_left;
         flight = flights[--airborne];
       }
-      for (int i = 0; i < airborne; ++i) flights[i].facet = sweep(flights[i], gram_row(flights[i].facet));
+      for (int i = 0; i < airborne; ++i)
+        flights[i].facet = sweep(
+            flights[i], enclosed && flights[i].on_sphere ? tables_.offsets : gram_row(flights[i].facet));
     }
   }
 
@@ -156,6 +165,43 @@ class FlightGroup : public Group {
     --flight.reflections_left;
     floats_of(kicks_)[flight.facet * group_size + flight.chain] +=
         flight.kick * motion_.arc(flight.time_left).sine;
+    return true;
+  }
+
+  Enclosure enclosure_of(int chain) {
+    Enclosure ball{0, 0, 0};
+    for (int i = chain; enclosed && i < size() * group_size; i += group_size) {
+      const float z = floats_of(slopes_)[i];
+      const float v = floats_of(velocities_)[i];
+      ball = {ball.squared_norm + z * z, ball.outward + z * v, ball.squared_speed + v * v};
+    }
+    return ball;
+  }
+
+  HWY_INLINE bool reach_facet_or_sphere(Flight& flight) {
+    const float speed = row_of(speeds_, flight.chain)[flight.facet];
+    const float to_sphere = flight.ball.time_to_hit(leg_.stage.radius);
+    float tau = 0;
+    flight.on_sphere = !motion_.hits(row_of(slacks_, flight.chain)[flight.facet], speed, 0,
+                                     minimum(to_sphere, flight.time_left), tau);
+    if (flight.on_sphere && !(to_sphere < flight.time_left)) return false;
+    if (flight.on_sphere) tau = to_sphere;
+    flight.ball.advance(tau);
+    flight.kick = flight.on_sphere ? flight.ball.reflect_off_sphere() : 2 * speed;
+    if (!flight.on_sphere) flight.ball.reflect_off_facet(flight.kick, tables_.offsets[flight.facet]);
+    flight.arc = motion_.arc(tau);
+    flight.time_left -= tau;
+    --flight.reflections_left;
+
+    const float* normal = tables_.normals + static_cast<std::size_t>(flight.facet) * round_up(size(), 4);
+    float* z = floats_of(slopes_) + flight.chain;
+    float* v = floats_of(velocities_) + flight.chain;
+    const float along_point = flight.on_sphere ? flight.kick : 0;
+    const float along_normal = flight.kick - along_point;
+    for (int j = 0; j < size(); ++j, z += group_size, v += group_size) {
+      *z += tau * *v;
+      *v -= along_point * *z + along_normal * normal[j];
+    }
     return true;
   }
 
@@ -188,6 +234,7 @@ class FlightGroup : public Group {
         const Floats pull = curved ? Floats::load(pulls + i) : Floats(0);
         motion.advance(arc, slack, speed, pull);
         speed -= kick * Floats::load(gram + i);
+        if (enclosed && flight.on_sphere) speed += kick * slack;
         slack.store(slacks + i);
         speed.store(speeds + i);
         const Floats rate = motion.rate(slack, speed, pull);
@@ -206,16 +253,18 @@ class FlightGroup : public Group {
   const Leg& leg_;
   const FlightTables tables_;
   Motion<curved> motion_;
-  Vectors velocities_, slopes_, ends_;  ///< a pack for each coordinate
-  Vectors slacks_, speeds_, pulls_;     ///< a row of facets for each chain
+  Vectors velocities_, slopes_,
+      ends_;                         ///< a pack for each coordinate; in a ball, `slopes_` is the moving point
+  Vectors slacks_, speeds_, pulls_;  ///< a row of facets for each chain
   Vectors kicks_;  ///< for each facet, how far its reflections push the end along its normal
   Vectors spare_row_;
   Tally tallies_[group_size];
 };
 
 void run_flight_group(const Leg& leg, const FlightTables& tables, int first) {
-  if (leg.curved()) return FlightGroup<true>(leg, tables, first).run();
-  FlightGroup<false>(leg, tables, first).run();
+  if (leg.curved()) return FlightGroup<true, false>(leg, tables, first).run();
+  if (leg.stage.enclosed()) return FlightGroup<false, true>(leg, tables, first).run();
+  FlightGroup<false, false>(leg, tables, first).run();
 }
 
 }  // namespace inandout::cpu::HWY_NAMESPACE

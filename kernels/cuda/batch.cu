@@ -33,7 +33,12 @@ __global__ __launch_bounds__(256) void kernel_repeat(float* values, std::size_t 
   if (i < count) values[i] = values[i % period];
 }
 
+struct ToWeightSums {
+  __device__ WeightSums operator()(double log_weight) const { return WeightSums::of(log_weight); }
+};
+
 std::unique_ptr<Walker> make_walker(const Problem& problem, Walk walk) {
+  if (problem.oracle != nullptr) return problem.oracle->make_walker(problem, true);
   if (family_of(walk) == Family::flight) return make_flight_walker(problem);
   if (family_of(walk) == Family::chord) return make_chord_walker(problem);
   return fits_in_registers(problem) ? make_register_walker(problem) : make_tile_walker(problem);
@@ -47,6 +52,7 @@ class CudaBatch final : public Batch {
         device_(device),
         points_(coordinates(spec.chains)),
         tallies_(spec.chains),
+        log_weights_(spec.chains),
         potential_(problem),
         map_(problem),
         walker_(make_walker(problem, spec.walk)) {}
@@ -60,25 +66,31 @@ class CudaBatch final : public Batch {
 
   void place(std::span<const float> points) override {
     select_device();
+    check(cudaMemset(log_weights_.data(), 0, sizeof(double) * chains()), "clearing the weights");
     const std::size_t all = coordinates(chains());
     points_.assign(points.data(), std::min(points.size(), all));
     if (points.size() < all)
       launch(kernel_repeat, {all - points.size(), 256}, points_.data(), points.size(), all);
   }
 
-  Tally tally() const override {
+  Tally tally() const override { return sum_over_chains<Tally>(tallies_.data(), ::cuda::std::identity()); }
+  WeightSums weights() const override {
+    return sum_over_chains<WeightSums>(log_weights_.data(), ToWeightSums());
+  }
+
+  void weigh(const Transition& step) override {
     select_device();
-    std::size_t bytes = 0;
-    const auto reduce = [&](void* space) {
-      check(cub::DeviceReduce::Reduce(space, bytes, tallies_.data(), total_.data(), chains(),
-                                      ::cuda::std::plus<Tally>(), Tally{}),
-            "summing the chains' counts");
-    };
-    reduce(nullptr);
-    reduce(reduction_space_.reserve(bytes));
-    Tally total;
-    total_.copy_to(&total, 1);
-    return total;
+    launch_reweigh(step, map_.view(), points_.data(), chains(), log_weights_.data());
+  }
+
+  std::shared_ptr<double> allocate(std::size_t values) const override {
+    select_device();
+    return std::static_pointer_cast<double>(allocate_zeros(values * sizeof(double)));
+  }
+
+  void copy_drawn(std::size_t values, double* to) const override {
+    check(cudaMemcpy(to, rows_.data(), values * sizeof(double), cudaMemcpyDeviceToDevice), "keeping rows");
+    check(cudaStreamSynchronize(nullptr), "keeping rows");
   }
 
   std::string device() const override {
@@ -90,6 +102,23 @@ class CudaBatch final : public Batch {
  private:
   std::size_t coordinates(std::size_t points) const { return points * dimension(); }
   void select_device() const { check(cudaSetDevice(device_), "selecting the GPU"); }
+
+  template <class Sum, class Value, class Convert>
+  Sum sum_over_chains(const Value* values, Convert convert) const {
+    select_device();
+    auto* on_device = reinterpret_cast<Sum*>(total_.reserve(sizeof(Sum)));
+    std::size_t bytes = 0;
+    const auto reduce = [&](void* space) {
+      check(cub::DeviceReduce::TransformReduce(space, bytes, values, on_device, chains(),
+                                               ::cuda::std::plus<Sum>(), convert, Sum{}),
+            "summing over the chains");
+    };
+    reduce(nullptr);
+    reduce(reduction_space_.reserve(bytes));
+    Sum sum;
+    total_.copy_to(reinterpret_cast<char*>(&sum), sizeof sum);
+    return sum;
+  }
 
   void run(Leg leg) override {
     select_device();
@@ -118,8 +147,8 @@ class CudaBatch final : public Batch {
   int device_;
   DeviceArray<float> points_, record_;
   DeviceArray<Tally> tallies_;
-  mutable DeviceArray<Tally> total_{1};
-  mutable DeviceArray<char> reduction_space_;
+  DeviceArray<double> log_weights_;
+  mutable DeviceArray<char> total_, reduction_space_;
   DeviceArray<double> rows_;
   PinnedRows host_rows_[2];
   PotentialMirror<DeviceMemory> potential_;

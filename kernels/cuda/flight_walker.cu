@@ -40,7 +40,7 @@ constexpr int floats_per_chain(const Leg& leg, const FlightTables& tables) {
 }
 
 /// `large` is for bodies whose state is in global memory: they may have more facets than an index holds,
-/// and no Gram matrix.
+/// no Gram matrix, and an enclosing ball.
 template <bool curved, bool large>
 class WarpChain {
  public:
@@ -76,7 +76,8 @@ class WarpChain {
       }
       keep_point(step);
       if (step == steps) break;
-      unchecked = fly(motion_.flight_time(leg_.pace.step, noise_.uniform(leg_.position + step)), tally);
+      const float time = motion_.flight_time(leg_.pace.step, noise_.uniform(leg_.position + step));
+      unchecked = large && !curved && leg_.stage.enclosed() ? fly_in_ball(time, tally) : fly(time, tally);
       ++step;
     }
     if (lane_ == 0) leg_.tallies[chain_] = leg_.tallies[chain_] + tally;
@@ -184,6 +185,37 @@ class WarpChain {
     return reflections < limit;
   }
 
+  /// The sphere's normal depends on the point, so the point and velocity are followed through every hit.
+  INANDOUT_FN bool fly_in_ball(float time_left, Tally& tally) {
+    Enclosure ball{0, 0, 0};
+    for (int j = 0; j < leg_.dimension; ++j)
+      ball = {ball.squared_norm + point_[j] * point_[j], ball.outward + point_[j] * velocity_[j],
+              ball.squared_speed + velocity_[j] * velocity_[j]};
+    float tau = 0;
+    float kick = 0;
+    bool on_sphere = false;
+    for (int facet = 0, left = reflection_limit(leg_); left > 0; --left, ++tally.queries) {
+      facet = sweep(motion_.arc(tau), kick, facet, on_sphere);
+      const float speed = speeds_[facet];
+      const float to_sphere = minimum(ball.time_to_hit(leg_.stage.radius), time_left);
+      on_sphere = !motion_.hits(slacks_[facet], speed, 0, to_sphere, tau);
+      if (on_sphere) tau = to_sphere;
+      ball.advance(tau);
+      kick = on_sphere ? ball.reflect_off_sphere() : 2 * speed;
+      if (!on_sphere) ball.reflect_off_facet(kick, tables_.offsets[facet]);
+      for (int j = lane_; j < leg_.dimension; j += warp_size) {
+        point_[j] += tau * velocity_[j];
+        velocity_[j] -= kick * (on_sphere ? point_[j] : normal_of(facet)[j]);
+      }
+      __syncwarp();
+      if (on_sphere && tau == time_left) return true;
+      time_left -= tau;
+    }
+    ++tally.refusals;
+    recall_point();
+    return false;
+  }
+
   INANDOUT_FN const float* normal_of(int facet) const {
     return tables_.normals + static_cast<std::size_t>(facet) * round_up(leg_.dimension, 4);
   }
@@ -201,7 +233,7 @@ class WarpChain {
 
   /// The fused pass: advances every facet to the hit on `facet`, reflects its speed, and returns the next
   /// hit.
-  INANDOUT_FN int sweep(const Arc<float>& arc, float kick, int facet) {
+  INANDOUT_FN int sweep(const Arc<float>& arc, float kick, int facet, bool on_sphere = false) {
     int best_key = 0;
     int best_start = 0;
     int start = 0;
@@ -210,14 +242,14 @@ class WarpChain {
       int key = 0;
 #pragma unroll 1
       for (int first = start + 4 * lane_; first < end; first += panel_width) {
-        Four gram = gram_entries(facet, first);
+        Four gram = on_sphere ? four_from_table(tables_.offsets + first) : gram_entries(facet, first);
         Four slack = four_at(slacks_ + first);
         Four speed = four_at(speeds_ + first);
         Four pull = curved ? four_at(pulls_ + first) : Four{};
         INANDOUT_UNROLL
         for (int i = 0; i < 4; ++i) {
           motion_.advance(arc, slack[i], speed[i], pull[i]);
-          speed[i] -= kick * gram[i];
+          speed[i] -= kick * (on_sphere ? gram[i] - slack[i] : gram[i]);
           const int rate = __float_as_int(motion_.rate(slack[i], speed[i], pull[i]));
           key = max(key, (rate & ~facet_index_mask) | (first - start + i));
         }
@@ -292,7 +324,8 @@ class FlightWalker final : public Walker {
     const std::size_t floats = floats_per_chain(leg, tables);
     Grid grid{static_cast<std::size_t>(leg.chains) * warp_size, block_size,
               sizeof(float) * floats * (block_size / warp_size)};
-    if (tables.gram != nullptr && tables.stride <= facet_index_mask + 1 && grid.shared_bytes <= shared_limit_)
+    if (!leg.stage.enclosed() && tables.gram != nullptr && tables.stride <= facet_index_mask + 1 &&
+        grid.shared_bytes <= shared_limit_)
       return cuda::launch(leg.curved() ? kernel_flights<true, false> : kernel_flights<false, false>, grid,
                           leg, tables, nullptr);
     grid.shared_bytes = 0;

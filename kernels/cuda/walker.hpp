@@ -7,14 +7,6 @@
 
 namespace inandout::cuda {
 
-/// One kernel with its tables on the current device.
-class Walker {
- public:
-  virtual ~Walker() = default;
-  /// Starts the leg, whose pointers are the device's.
-  virtual void launch(const Leg& leg) = 0;
-};
-
 /// Whether a chain fits in a thread's registers and the facets in shared memory.
 bool fits_in_registers(const Problem& problem);
 
@@ -22,6 +14,10 @@ std::unique_ptr<Walker> make_register_walker(const Problem& problem);
 std::unique_ptr<Walker> make_tile_walker(const Problem& problem);
 std::unique_ptr<Walker> make_flight_walker(const Problem& problem);
 std::unique_ptr<Walker> make_chord_walker(const Problem& problem);
+
+/// Adds `reweigh` of each point to its logarithmic weight.
+void launch_reweigh(const Transition& step, const MapTables& map, float* points, int chains,
+                    double* log_weights);
 
 void launch_map_back(const MapTables& map, const float* points, std::size_t count, double* rows);
 

@@ -104,6 +104,32 @@ class Motion {
   float a_;
 };
 
+/// A ball that cuts the body, for straight flights. It follows |z|^2, z . v and |v|^2.
+struct Enclosure {
+  float squared_norm;
+  float outward;
+  float squared_speed;
+
+  INANDOUT_FN float time_to_hit(float radius) const {
+    const float room = maximum(radius * radius - squared_norm, 0.0F);
+    return (square_root(outward * outward + squared_speed * room) - outward) *
+           reciprocal_exact(squared_speed);
+  }
+
+  INANDOUT_FN void advance(float time) {
+    squared_norm += time * (2 * outward + time * squared_speed);
+    outward += time * squared_speed;
+  }
+
+  INANDOUT_FN void reflect_off_facet(float kick, float offset) { outward -= kick * offset; }
+
+  /// Returns k, for which the velocity loses k z, and so a facet's speed loses k (offset - slack).
+  INANDOUT_FN float reflect_off_sphere() {
+    outward = -outward;
+    return -2 * outward * reciprocal_exact(squared_norm);
+  }
+};
+
 /// Exact motion needs the same precision a in every coordinate. Each step therefore draws an auxiliary
 /// y ~ N(D z, D), where D is the coordinate's shortfall from a. Given y, z has precision a and slope g - y.
 template <class V>

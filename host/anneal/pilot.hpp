@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "host/anneal/family.hpp"
+
+namespace inandout {
+
+/// A stretch of the schedule, over which the chains keep one way of moving.
+struct Stretch {
+  double from;
+  double to;
+  double length;  ///< the standard deviation of ln weight, were it taken in one stage
+  Pace pace;
+  std::int64_t steps;  ///< after each stage
+};
+
+struct Route {
+  std::vector<Stretch> stretches;
+  double length = 0;
+  double correlation_time = 1;  ///< of the stages' increments
+
+  /// The variance of ln weight, times the number of stages.
+  double difficulty() const { return length * length * correlation_time; }
+};
+
+/// Lays out the schedule with chains that start at exact points of the first law. They play no part in the
+/// estimate, since a schedule that is adapted to the chains it weighs is biased.
+Route plan_route(const LawFamily& family, Batch& pilot, double first_parameter);
+
+}  // namespace inandout

@@ -1,0 +1,206 @@
+// Annealed importance sampling (Neal 2001): each chain runs the whole schedule and gives one unbiased
+// estimate, so their mean is the volume and their spread its error.
+#include "inandout/volume.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "host/anneal/first_stage.hpp"
+#include "host/anneal/pilot.hpp"
+#include "host/sample/setup.hpp"
+#include "inandout/error.hpp"
+#include "kernels/cpu/parallel.hpp"
+
+namespace inandout {
+namespace {
+
+constexpr int least_chains = 32;
+/// Of ln weight. Up to here the weights are nearly normal, and their spread is well estimated.
+constexpr double max_weight_variance = 0.3;
+/// The share of the allowed variance that a round aims at, so that it rarely needs another.
+constexpr double aim = 0.7;
+constexpr int max_refinements = 8;
+
+Walk choose_volume_walk(const VolumeOptions& options, const Frame& frame) {
+  if (options.walk == Walk::automatic) return frame.oracle ? Walk::in_and_out : Walk::billiard;
+  if (options.walk != Walk::billiard && options.walk != Walk::in_and_out)
+    throw InputError(fmt::format("the {} walk cannot estimate a volume: use billiard or in-and-out",
+                                 name_of(options.walk)));
+  return choose_walk(options, frame);
+}
+
+class Annealer {
+ public:
+  Annealer(const ShapedTarget& target, const VolumeOptions& options, const Watch& watch,
+           VolumeEstimate& estimate)
+      : frame_(target.frame),
+        watch_(watch),
+        estimate_(estimate),
+        allowed_variance_(options.error * options.error),
+        family_(options.schedule, target, std::holds_alternative<Uniform>(options.target)),
+        placement_(choose_device(
+            options.device,
+            (frame_.dimension + 10) / allowed_variance_ * operations_per_sample(estimate.walk, frame_),
+            frame_)),
+        first_(family_, estimate.seed, watch),
+        log_scale_(frame_.log_jacobian + target.log_density) {
+    estimate.chains = options.chains > 0 ? options.chains : default_chains();
+  }
+
+  void run() {
+    Stopwatch clock;
+    auto batch =
+        make_chains(placement_.on_gpu() ? std::min(estimate_.chains, 256) : least_chains, Purpose::pilot);
+    batch->place(first_.points(batch->chains()));
+    route_ = plan_route(family_, *batch, first_.parameter());
+    estimate_.seconds.warmup = clock.lap();
+
+    stage_name_ = "cooling";
+    batch.reset();
+    batch = make_chains(estimate_.chains, Purpose::draw);
+    estimate_.device = batch->device();
+    first_.refine(first_stage_share() * allowed_variance_);
+    anneal(*batch);
+    estimate_.seconds.sample = clock.lap();
+  }
+
+ private:
+  int default_chains() const {
+    if (placement_.on_gpu()) return estimate_.walk == Walk::billiard ? 2048 : 8192;
+    return round_up(static_cast<int>(std::clamp(max_weight_variance / allowed_variance_, 64.0, 1024.0)), 32);
+  }
+
+  std::unique_ptr<Batch> make_chains(int chains, Purpose purpose) {
+    const auto poll = [this](double /*share*/) { watch_.poll(stage_name_, share_done_); };
+    return make_batch(family_.problem(), {estimate_.walk, chains, {estimate_.seed, 0, purpose}, poll},
+                      placement_);
+  }
+
+  /// Each part is allowed a share of the variance in proportion to the root of its cost.
+  double first_stage_share() const {
+    const int facets = frame_.oracle ? frame_.dimension : frame_.facets();
+    const double first =
+        operations_per_step(Walk::in_and_out, frame_.dimension, facets) * (1 / FirstStage::wanted_share - 1);
+    const double cooling = operations_per_step(estimate_.walk, frame_.dimension, facets) *
+                           static_cast<double>(route_.stretches.back().steps) * route_.difficulty();
+    return std::clamp(1 / (1 + std::sqrt(cooling / first)), 0.02, 0.5);
+  }
+
+  void anneal(Batch& batch) {
+    const double goal = aim * (allowed_variance_ - first_.variance());
+    const double planned = std::min(std::log1p(goal * batch.chains()), max_weight_variance);
+    double stages = route_.difficulty() / planned;
+    std::vector<WeightSums> sums(route_.stretches.size());
+    for (int refinements = 0;;) {
+      run_round(batch, stages, sums);
+      const WeightSums& last = sums.back();
+      const double seen = std::log1p(last.relative_variance());
+      if (!std::isfinite(last.log_mean()) || last.effective_count() < last.count / 3) {
+        // A few weights dominate, so their spread understates the error. Only a finer schedule cures that.
+        if (++refinements > max_refinements)
+          throw NotConverged("a few importance weights dominate, however fine the schedule");
+        stages = std::max(stages, static_cast<double>(estimate_.stages)) *
+                 (seen > 2 * planned ? std::min(seen / planned, 16.0) : 2);
+        std::ranges::fill(sums, WeightSums{});
+      } else if (last.count >= least_chains && variance_of(last) <= allowed_variance_) {
+        return report(sums);
+      }
+    }
+  }
+
+  double variance_of(const WeightSums& sums) const {
+    return first_.variance() + sums.relative_variance() / sums.count;
+  }
+
+  /// Takes fresh chains through the schedule, and adds their weights at the end of each stretch to `sums`.
+  void run_round(Batch& batch, double stages, std::vector<WeightSums>& sums) {
+    batch.place(first_.points(batch.chains()));
+    estimate_.stages = 0;
+    for (std::size_t index = 0; index < sums.size(); ++index) {
+      const Stretch& stretch = route_.stretches[index];
+      const bool endless = std::isinf(stretch.to);
+      const double parts =
+          endless || stretch.length == 0 ? 1 : std::ceil(stages * stretch.length / route_.length);
+      batch.set_pace(stretch.pace);
+      double from = stretch.from;
+      for (std::int64_t part = 1; part <= static_cast<std::int64_t>(parts); ++part, ++estimate_.stages) {
+        const double fraction = static_cast<double>(part) / parts;
+        const double to = fraction == 1 ? stretch.to : std::lerp(stretch.from, stretch.to, fraction);
+        batch.weigh({family_.schedule(), from, to});
+        if (to == family_.end()) continue;
+        share_done_ = (static_cast<double>(index) + fraction) / static_cast<double>(sums.size());
+        batch.retarget(family_.stage(to));
+        batch.advance(stretch.steps);
+        from = to;
+      }
+      sums[index] = sums[index] + batch.weights();
+    }
+  }
+
+  void report(const std::vector<WeightSums>& sums) {
+    const double start = log_scale_ + first_.log_integral();
+    estimate_.path = {{first_.parameter(), start}};
+    for (std::size_t i = 0; i < sums.size(); ++i)
+      estimate_.path.push_back({route_.stretches[i].to, start + sums[i].log_mean()});
+    const WeightSums& last = sums.back();
+    estimate_.log_volume = estimate_.path.back().log_integral;
+    estimate_.standard_error = std::sqrt(variance_of(last));
+    estimate_.weights = static_cast<std::int64_t>(last.count);
+    estimate_.effective_weights = last.effective_count();
+    // Student's quantile, to first order in the degrees of freedom.
+    const double half_width = (1.96 + 2.4 / last.effective_count()) * estimate_.standard_error;
+    estimate_.interval_low = estimate_.log_volume - half_width;
+    estimate_.interval_high = estimate_.log_volume + half_width;
+  }
+
+  const Frame& frame_;
+  const Watch& watch_;
+  VolumeEstimate& estimate_;
+  double allowed_variance_;
+  LawFamily family_;
+  Placement placement_;
+  FirstStage first_;
+  double log_scale_;
+  Route route_;
+  const char* stage_name_ = "planning the schedule";
+  double share_done_ = -1;
+};
+
+void estimate_volume(const Body& body, const VolumeOptions& options, VolumeEstimate& estimate) {
+  const Watch watch(options.control);
+  const Stopwatch clock;
+  const bool empty = body.status() == Status::empty;
+  const ShapedTarget target = empty ? ShapedTarget{} : shape_target(body.prepared(), options.target, watch);
+  estimate.seconds.prepare = clock.seconds();
+  estimate.walk = choose_volume_walk(options, target.frame);
+  if (target.frame.dimension > 0) return Annealer(target, options, watch, estimate).run();
+
+  // A point's measure in its own hull is 1.
+  choose_device(options.device, 0);
+  estimate.device = "cpu";
+  estimate.log_volume = estimate.interval_low = estimate.interval_high =
+      empty ? -infinity : target.log_density;
+}
+
+}  // namespace
+
+VolumeEstimate volume(const Body& body, const VolumeOptions& options) {
+  if (!(options.error >= 1e-5 && options.error <= 10))
+    throw InputError(fmt::format("the error is {}, but must be from 1e-5 to 10", options.error));
+  if (options.chains < 0 || options.chains == 1 || options.chains > 1 << 24)
+    throw InputError(
+        fmt::format("the number of chains is {}, but a volume needs from 2 to {}", options.chains, 1 << 24));
+  if (body.status() == Status::unbounded && std::holds_alternative<Uniform>(options.target))
+    throw InputError(fmt::format("the body is unbounded, so its volume is infinite: {}", body.diagnosis()));
+
+  VolumeEstimate estimate;
+  estimate.schedule = options.schedule;
+  estimate.seed = choose_seed(options);
+  estimate.dimension = body.dimension();
+  with_threads(options.control.threads, [&] { estimate_volume(body, options, estimate); });
+  return estimate;
+}
+
+}  // namespace inandout

@@ -1,0 +1,79 @@
+// The importance weights of annealing, shared by both back ends.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+
+#include "inandout/schedule.hpp"
+
+#ifdef __CUDACC__
+#define INANDOUT_EVERYWHERE __host__ __device__
+#else
+#define INANDOUT_EVERYWHERE
+#endif
+
+namespace inandout {
+
+/// A change of the schedule's parameter.
+struct Transition {
+  Schedule schedule;
+  double from;
+  double to;
+};
+
+/// In the exponential schedule, a point's last coordinate w stands for the height t = 1 + w lift_scale(d).
+/// The scale gives w about the spread of the other d coordinates.
+INANDOUT_EVERYWHERE inline double lift_scale(int dimension) {
+  return 1 / std::sqrt(static_cast<double>(dimension));
+}
+
+/// Carries a point from one law to the next, and returns the logarithm of the factor on its weight.
+/// Only `balls` reads the point's gauge.
+INANDOUT_EVERYWHERE inline double reweigh(const Transition& step, float* point, int dimension, double gauge) {
+  if (step.schedule == Schedule::exponential) {
+    // The height above the cone's wall is exponential at any z, so it is rescaled and adds no variance.
+    const int d = dimension - 1;
+    float wall = 0;
+    for (int j = 0; j < d; ++j) wall = std::max(wall, std::abs(point[j]));
+    const double above = std::max(1 + point[d] * lift_scale(d) - wall, 0.0);
+    if (step.to > 0) point[d] = static_cast<float>((wall + above * step.from / step.to - 1) / lift_scale(d));
+    return (step.from - step.to) * wall;
+  }
+
+  double squared_norm = 0;
+  for (int j = 0; j < dimension; ++j) squared_norm += point[j] * point[j];
+  if (step.schedule == Schedule::gaussian) return (step.from - step.to) * squared_norm / 2;
+
+  // Each ray of the smaller body is stretched over the same ray of the larger one.
+  const double reach = std::sqrt(squared_norm) / gauge;
+  const double stretch = reach > step.from ? std::min(reach, step.to) / step.from : 1;
+  for (int j = 0; j < dimension; ++j) point[j] *= static_cast<float>(stretch);
+  return dimension * std::log(stretch);
+}
+
+/// Sums of weights and of their squares, scaled by the largest so that nothing overflows.
+struct WeightSums {
+  double count = 0;
+  double log_scale = -1e300;
+  double sum = 0;
+  double squares = 0;
+
+  INANDOUT_EVERYWHERE static WeightSums of(double log_weight) { return {1, log_weight, 1, 1}; }
+
+  INANDOUT_EVERYWHERE WeightSums operator+(const WeightSums& other) const {
+    const double top = std::max(log_scale, other.log_scale);
+    const double mine = std::exp(log_scale - top);
+    const double theirs = std::exp(other.log_scale - top);
+    return {count + other.count, top, sum * mine + other.sum * theirs,
+            squares * mine * mine + other.squares * theirs * theirs};
+  }
+
+  double log_mean() const { return log_scale + std::log(sum / count); }
+  double effective_count() const { return sum * sum / squares; }
+  /// Of one weight, over the squared mean.
+  double relative_variance() const {
+    return std::max(count / effective_count() - 1, 0.0) * count / (count - 1);
+  }
+};
+
+}  // namespace inandout
