@@ -6,7 +6,7 @@ import json
 import resource
 import subprocess
 import sys
-from contextlib import closing
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 import numpy as np
@@ -57,8 +57,8 @@ def available_peers(names: list[str] | None) -> list[Peer]:
     return peers
 
 
-def compare(names: list[str], peers: list[Peer], minutes: float, folder: Path) -> None:
-    shares = sum(len(peer.settings) + 1 + TYPICAL_SETUP_SHARE * SETUP_PER_SETTING for peer in peers)
+def compare(names: list[str], workers: dict[Peer, Worker], minutes: float, folder: Path) -> None:
+    shares = sum(len(peer.settings) + 1 + TYPICAL_SETUP_SHARE * SETUP_PER_SETTING for peer in workers)
     seconds = 60 * minutes / (len(names) * shares)
     limits = SETUP_PER_SETTING * seconds, seconds
     rates: report.Results = {name: {} for name in names}
@@ -67,14 +67,14 @@ def compare(names: list[str], peers: list[Peer], minutes: float, folder: Path) -
         path, rounded_path = bodies.file_of(name, folder), folder / "rounded.npz"
         rounded = inandout.read(path).rounded()
         np.savez(rounded_path, A=rounded.A, b=rounded.b)
-        for peer in peers:
+        for peer, worker in workers.items():
             settings = peer.settings
             if peer.takes_rows:
-                best = rates[name][peer.name] = measure(peer, rounded_path, settings, *limits)
+                best = rates[name][peer.name] = measure(worker, rounded_path, settings, *limits)
                 settings = (best.setting or settings[0],)
                 print(f"{name}, rounded, {peer.name}: {best}", file=sys.stderr)
             if peer.takes_files and (peer.takes_rows or name in bodies.MODELS):
-                times[name][peer.name] = measure(peer, path, settings, *limits)
+                times[name][peer.name] = measure(worker, path, settings, *limits)
                 print(f"{name}, from file, {peer.name}: {times[name][peer.name]}", file=sys.stderr)
 
     figures = {"seconds_per_setting": seconds, "rates": rates, "times": times}
@@ -109,7 +109,9 @@ def main() -> None:
     if arguments.optgp:
         race_optgp(arguments.output)
     elif peers := available_peers(arguments.peers):
-        compare(arguments.bodies, peers, arguments.minutes, arguments.output)
+        with ExitStack() as stack:
+            workers = {peer: stack.enter_context(closing(Worker(peer))) for peer in peers}
+            compare(arguments.bodies, workers, arguments.minutes, arguments.output)
     else:
         sys.exit("there is nothing to compare")
 

@@ -24,7 +24,8 @@ def least_ess(rows: Array) -> float:
         return 0.0
     chosen = rows[..., varying[:: -(-len(varying) // MAX_VARIABLES)]]
     chosen = (chosen - chosen.mean(axis=(0, 1))) / chosen.std(axis=(0, 1))
-    return float(min(ess_of(chosen).min(), ess_of(chosen**2).min(), rows.shape[0] * rows.shape[1]))
+    least = np.nan_to_num([ess_of(chosen), ess_of(chosen**2)]).min()
+    return float(min(least, rows.shape[0] * rows.shape[1]))
 
 
 def law_score(rows: Array, A: Array, b: Array) -> float:

@@ -2,14 +2,12 @@
 
 import math
 from collections.abc import Sequence
-from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 from judge import law_score, least_ess
-from roster import Peer
 from worker import Drawn, Failed, OutOfTime, Worker
 
 GOAL_ESS = 1000
@@ -29,8 +27,14 @@ class Result:
     ess_per_second: float = 0
     setup_seconds: float = 0
     wrong_law: bool = False
+    too_slow: bool = False
+    """The run stayed under `LEAST_ESS`, so the rate is only an upper bound."""
     problem: str = ""
     """Why there is no figure."""
+
+    @property
+    def measured(self) -> bool:
+        return not (self.problem or self.too_slow)
 
     @property
     def seconds_to_goal(self) -> float:
@@ -44,9 +48,8 @@ def settled(drawn: Drawn) -> Drawn:
     return Drawn(drawn.rows[:, skipped:], drawn.all_chains, drawn.seconds * (1 - skipped / draws))
 
 
-def tuned_run(worker: Worker, seconds: float) -> tuple[Drawn, int]:
+def tuned_run(worker: Worker, seconds: float, limit: float) -> tuple[Drawn, int]:
     """Thin until a third of the rows are effective, then make one run that fills the rest of the time."""
-    limit = 5 + 4 * seconds
     drawn = worker.draw(MIN_DRAWS, 1, limit)
     chains, draws, width = drawn.rows.shape
     pilot_draws = max(MIN_DRAWS, PILOT_ROWS // chains)
@@ -58,7 +61,7 @@ def tuned_run(worker: Worker, seconds: float) -> tuple[Drawn, int]:
         drawn = worker.draw(draws, 1, limit)
         spent, step_seconds = spent + drawn.seconds, drawn.seconds / draws
     while draws == pilot_draws:
-        share = least_ess(drawn.rows) / (chains * draws)
+        share = least_ess(drawn.rows) / (chains * drawn.rows.shape[1])
         growth = min(4, round(0.4 / max(share, 0.01)))
         if growth < 2 or spent + 2 * drawn.seconds > seconds / 2:
             break
@@ -70,35 +73,31 @@ def tuned_run(worker: Worker, seconds: float) -> tuple[Drawn, int]:
     return settled(worker.draw(max(MIN_DRAWS, min(most, fitting)), thin, limit)), thin
 
 
-def measure_setting(worker: Worker, setting: str, path: Path, limit: float, seconds: float) -> Result:
-    result = Result(setting, setup_seconds=worker.start(setting, limit))
-    drawn, result.thin = tuned_run(worker, seconds)
+def judged(result: Result, drawn: Drawn, thin: int, path: Path) -> Result:
+    result.thin = thin
     ess = least_ess(drawn.rows)
-    if ess < LEAST_ESS:
-        result.problem = f"ESS under {LEAST_ESS}"
-        return result
-    result.ess_per_second = ess * drawn.all_chains / len(drawn.rows) / drawn.seconds
-    if path.suffix == ".npz":
+    result.too_slow = ess < LEAST_ESS
+    result.ess_per_second = max(ess, LEAST_ESS) * drawn.all_chains / len(drawn.rows) / drawn.seconds
+    if path.suffix == ".npz" and not result.too_slow:
         result.wrong_law = law_score(drawn.rows, **np.load(path)) > LAW_LIMIT
     return result
 
 
-def measure(peer: Peer, path: Path, settings: Sequence[str], setup_limit: float, seconds: float) -> Result:
-    """Allow `setup_limit` for set-up, and about `seconds` of sampling for each setting."""
+def measure(worker: Worker, path: Path, settings: Sequence[str], limit: float, seconds: float) -> Result:
+    """Sample for about `seconds` with each setting. Set-up, or any one call, may take up to `limit`."""
     results = []
-    with closing(Worker(peer)) as worker:
-        try:
-            loading = worker.load(str(path), setup_limit)
-            for setting in settings:
-                results.append(measure_setting(worker, setting, path, setup_limit - loading, seconds))
-                results[-1].setup_seconds += loading
-        except OutOfTime:
-            results.append(Result(problem=f"over {setup_limit:.0f} s"))
-        except Failed as failure:
-            results.append(Result(problem=f"failed: {failure}"))
-    if path.suffix == ".npz":
-        return max(
-            results,
-            key=lambda result: (result.ess_per_second > 0, not result.wrong_law, result.ess_per_second),
-        )
-    return min(results, key=lambda result: result.seconds_to_goal)
+    try:
+        loading = worker.load(str(path), limit)
+        for setting in settings:
+            result = Result(setting, setup_seconds=loading + worker.start(setting, limit - loading))
+            results.append(judged(result, *tuned_run(worker, seconds, limit), path))
+    except OutOfTime:
+        results.append(Result(problem=f"over {limit:.0f} s"))
+    except Failed as failure:
+        results.append(Result(problem=f"failed: {failure}"))
+
+    def demerits(result: Result) -> tuple[float, ...]:
+        cost = -result.ess_per_second if path.suffix == ".npz" else result.seconds_to_goal
+        return bool(result.problem), result.too_slow, result.wrong_law, cost
+
+    return min(results, key=demerits)

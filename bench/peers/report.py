@@ -34,12 +34,13 @@ def cell(result: Result | None, figure: Figures) -> str:
         return ""
     if result.problem:
         return result.problem.partition(":")[0]
-    return rounded(figure(result)) + (" †" if result.wrong_law else "")
+    bound = ("< " if figure is rate else "> ") if result.too_slow else ""
+    return bound + rounded(figure(result)) + (" †" if result.wrong_law else "")
 
 
 def lead(row: dict[str, Result], figure: Figures) -> str:
     """How many times better we are than the best peer on the CPU."""
-    figures = {name: figure(result) for name, result in row.items() if not (result.problem or "GPU" in name)}
+    figures = {name: figure(result) for name, result in row.items() if result.measured and "GPU" not in name}
     ours = figures.pop(OURS, None)
     if ours is None or not figures:
         return ""
@@ -64,9 +65,7 @@ def plot(rates: Results, times: Results, path: Path) -> None:
     )
     for axes, (results, value, label) in zip(figure.subplots(1, 2, sharey=True), panels, strict=True):
         for k, name in enumerate(names):
-            found = {
-                body: row[name] for body, row in results.items() if name in row and not row[name].problem
-            }
+            found = {body: row[name] for body, row in results.items() if name in row and row[name].measured}
             points = [value(result) for result in found.values()], [bodies.index(body) for body in found]
             axes.scatter(*points, label=name, color=f"C{k}", marker="os^DvP*X"[k], s=55, alpha=0.85, zorder=2)
         axes.set(xscale="log", xlabel=label, ylim=(len(bodies) - 0.5, -0.5))

@@ -40,16 +40,16 @@ class Drawn(NamedTuple):
 
 class Worker:
     def __init__(self, peer: Peer) -> None:
+        self._peer = peer
+        self._launch()
+
+    def _launch(self) -> None:
+        peer = self._peer
         self._pipe, other_end = Pipe()
+        arguments = [peer.adapter, str(other_end.fileno()), str(peer.on_gpu)]
         one_thread = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
         self._process = subprocess.Popen(
-            [
-                peer.prefix / "bin" / "python",
-                __file__,
-                peer.adapter,
-                str(other_end.fileno()),
-                str(peer.on_gpu),
-            ],
+            [peer.prefix / "bin" / "python", __file__, *arguments],
             pass_fds=[other_end.fileno()],
             env=os.environ | one_thread,
             stdout=subprocess.DEVNULL,
@@ -63,6 +63,8 @@ class Worker:
 
     def load(self, path: str, limit: float) -> float:
         """Read and prepare a file, or take the rounded body in an .npz file. Return the seconds."""
+        if self._process.poll() is not None:
+            self._launch()
         return self._ask(limit, "load", path)[0]
 
     def start(self, setting: str, limit: float) -> float:
@@ -87,8 +89,9 @@ class Worker:
 
 
 def serve(adapter: Any, pipe: Connection, on_gpu: bool) -> None:
+    # While a CPU timer is set, the process's clock moves only in ticks; the thread's stays exact.
     clock, timer = (
-        (time.perf_counter, signal.ITIMER_REAL) if on_gpu else (time.process_time, signal.ITIMER_PROF)
+        (time.perf_counter, signal.ITIMER_REAL) if on_gpu else (time.thread_time, signal.ITIMER_PROF)
     )
     while True:
         limit, request, *arguments = pipe.recv()

@@ -11,7 +11,7 @@ from adapters import Array, Draw, is_model, read_network, read_rows
 
 Problem = tuple[Array, Array, Array]
 
-WALKS = {"hit-and-run": dense.HitAndRun, "dikin": dense.DikinWalk, "vaidya": dense.VaidyaWalk}
+WALKS = {"hit-and-run": dense.HitAndRun, "dikin": dense.DikinWalk}
 
 
 def from_file(path: str) -> Problem:
@@ -39,7 +39,7 @@ def start(problem: Problem, setting: str) -> Draw:
 
     def draw(draws: int, thin: int) -> Array:
         nonlocal point
-        rows: Array = walk.generateCompleteWalk(draws, point, A, b, thin=thin, seed=next(seeds))
+        rows: Array = walk.generateCompleteWalk(draws * thin, point, A, b, thin=thin, seed=next(seeds))
         point = rows[-1]
         return rows[None]
 
