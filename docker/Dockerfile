@@ -12,6 +12,9 @@ RUN python3 -m venv /opt/python
 ENV PATH=/opt/python/bin:$PATH
 
 FROM base AS build
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends python3-dev \
+    && rm -rf /var/lib/apt/lists/*
 WORKDIR /source
 COPY . .
 RUN ./run install /opt/inandout && PYTHON=/opt/python/bin/python ./run wheel

@@ -8,6 +8,7 @@ import os
 import platform
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 from typing import Any
 
@@ -29,6 +30,7 @@ def activate_toolchain() -> None:
     plain = {
         name: value for name, value in os.environ.items() if name not in ("PYTHONPATH", "PYTHONNOUSERSITE")
     }
+    plain["PATH"] = os.pathsep.join([*os.get_exec_path(), os.path.dirname(sys.executable)])
     print_environment = [sys.executable, "-c", "import json, os; print(json.dumps(dict(os.environ)))"]
     result = subprocess.run(["bash", RUN, "exec", *print_environment], env=plain, stdout=subprocess.PIPE)
     if result.returncode != 0:
@@ -37,6 +39,8 @@ def activate_toolchain() -> None:
 
 
 def build_wheel(*arguments: Any, **options: Any) -> Any:
+    if not Path(sysconfig.get_path("include"), "Python.h").exists():
+        sys.exit("building inandout needs Python's headers: install python3-dev or python3-devel")
     if os.environ.get("INANDOUT_TOOLCHAIN") != "active":
         activate_toolchain()
     return build.build_wheel(*arguments, **options)
