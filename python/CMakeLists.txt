@@ -10,7 +10,8 @@ if(Python_INCLUDE_DIRS MATCHES "^/usr/include/")
 endif()
 
 nanobind_add_module(_core STABLE_ABI NB_SUPPRESS_WARNINGS NB_DOMAIN inandout
-  bindings/job.cpp bindings/module.cpp bindings/options.cpp bindings/polytope.cpp bindings/sampler.cpp)
+  bindings/job.cpp bindings/module.cpp bindings/options.cpp bindings/polytope.cpp bindings/sampler.cpp
+  bindings/volume.cpp)
 target_link_libraries(_core PRIVATE inandout_engine)
 target_compile_definitions(_core PRIVATE INANDOUT_VERSION="${PROJECT_VERSION}")
 # Nothing of the library or the CUDA runtime may clash with another extension's copy.
@@ -27,7 +28,13 @@ foreach(source IN LISTS sources)
   file(CREATE_LINK ${source} ${package}/${name} SYMBOLIC)
 endforeach()
 
+function(inandout_python_test name label selection)
+  add_test(NAME ${name} COMMAND ${Python_EXECUTABLE} -m pytest -q ${selection} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(${name} PROPERTIES LABELS ${label} ENVIRONMENT PYTHONPATH=${CMAKE_CURRENT_BINARY_DIR})
+endfunction()
+
 if(INANDOUT_TESTS)
-  add_test(NAME python COMMAND ${Python_EXECUTABLE} -m pytest -q WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-  set_tests_properties(python PROPERTIES LABELS python ENVIRONMENT PYTHONPATH=${CMAKE_CURRENT_BINARY_DIR})
+  inandout_python_test(python python --ignore=tests/python/test_gpu.py)
+  inandout_python_test(python_gpu gpu tests/python/test_gpu.py)
+  set_tests_properties(python_gpu PROPERTIES SKIP_REGULAR_EXPRESSION " skipped")
 endif()

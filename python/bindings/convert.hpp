@@ -3,7 +3,6 @@
 
 #include <nanobind/ndarray.h>
 
-#include <memory>
 #include <string_view>
 #include <vector>
 
@@ -21,13 +20,17 @@ std::vector<T> to_vector(const Input<T>& array) {
   return {array.data(), array.data() + array.size()};
 }
 
+/// Moves an object to the heap, for as long as Python holds the capsule.
+template <class T>
+nb::capsule to_owner(T object) {
+  return {new T(std::move(object)), [](void* held) noexcept { delete static_cast<T*>(held); }};
+}
+
 /// Hands the vector's memory to NumPy, without a copy.
 template <class T, class... Lengths>
 Output to_array(std::vector<T> values, Lengths... shape) {
-  auto owned = std::make_unique<std::vector<T>>(std::move(values));
-  const nb::capsule owner(owned.get(),
-                          [](void* vector) noexcept { delete static_cast<std::vector<T>*>(vector); });
-  return {owned.release()->data(), {static_cast<std::size_t>(shape)...}, owner, {}, nb::dtype<T>()};
+  T* data = values.data();  // moving the vector leaves its elements in place
+  return {data, {static_cast<std::size_t>(shape)...}, to_owner(std::move(values)), {}, nb::dtype<T>()};
 }
 
 /// Names and messages quote the user's files, which need not be valid UTF-8.

@@ -34,4 +34,5 @@ NB_MODULE(_core, module) {
   bind_polytope(module);
   bind_options(module);
   bind_sampler(module);
+  bind_volume(module);
 }

@@ -2,6 +2,7 @@
 #include <nanobind/stl/string.h>
 
 #include "inandout/sample.hpp"
+#include "inandout/volume.hpp"
 #include "python/bindings/convert.hpp"
 
 namespace inandout::python {
@@ -24,6 +25,7 @@ nb::dict bind_choices(nb::module_& module, const char* type,
 
 void bind_options(nb::module_& module) {
   module.attr("walks") = bind_choices(module, "Walk", walk_names);
+  module.attr("schedules") = bind_choices(module, "Schedule", schedule_names);
 
   nb::class_<RunOptions>(module, "RunOptions")
       .def_rw("walk", &RunOptions::walk)
@@ -43,6 +45,11 @@ void bind_options(nb::module_& module) {
       .def_rw("thin", &SampleOptions::thin)
       .def_rw("step_size", &SampleOptions::step_size)
       .def_rw("max_trials", &SampleOptions::max_trials);
+
+  nb::class_<VolumeOptions, RunOptions>(module, "VolumeOptions")
+      .def(nb::init<>())
+      .def_rw("error", &VolumeOptions::error)
+      .def_rw("schedule", &VolumeOptions::schedule);
 }
 
 }  // namespace inandout::python

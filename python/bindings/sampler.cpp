@@ -68,6 +68,16 @@ nb::dict draw(Sampler& sampler, std::int64_t rows, Sink& sink, double ess, Job& 
   return sample_fields(job.run(progress, [&] { return sampler.draw(rows, sink, ess); }));
 }
 
+nb::tuple draw_on_device(Sampler& sampler, std::int64_t rows, std::size_t width, Job& job,
+                         nb::handle progress) {
+  const DeviceSamples samples = job.run(progress, [&] { return sampler.draw_on_device(rows); });
+  const int kind = samples.gpu < 0 ? int{nb::device::cpu::value} : int{nb::device::cuda::value};
+  const nb::ndarray<nb::array_api> array(samples.values.get(), {static_cast<std::size_t>(rows), width},
+                                         to_owner(samples.values), {}, nb::dtype<double>(), kind,
+                                         std::max(samples.gpu, 0));
+  return nb::make_tuple(array, sample_fields(samples.report));
+}
+
 template <class Real>
 void bind_array_sink(nb::module_& module, const char* name) {
   nb::class_<ArraySink<Real>, Sink>(module, name)
@@ -94,7 +104,8 @@ void bind_sampler(nb::module_& module) {
             return job.run(progress, [&] { return Sampler(body, options, rows); });
           },
           nb::keep_alive<0, 4>())
-      .def("draw", draw);
+      .def("draw", draw)
+      .def("draw_on_device", draw_on_device);
 }
 
 }  // namespace inandout::python

@@ -9,6 +9,7 @@
 from . import cobra
 from ._bench import bench
 from ._core import version as __version__
+from ._device_samples import DeviceSamples
 from ._errors import Error, InputError, NotConverged
 from ._polytope import Polytope, Rounded
 from ._read import read
@@ -16,8 +17,10 @@ from ._reports import RunReport, SampleReport, Seconds
 from ._sampler import Sampler, sample, sample_to_file
 from ._samples import Samples
 from ._targets import Exponential, Gaussian
+from ._volume import VolumeEstimate, volume
 
 __all__ = [
+    "DeviceSamples",
     "Error",
     "Exponential",
     "Gaussian",
@@ -30,10 +33,12 @@ __all__ = [
     "Sampler",
     "Samples",
     "Seconds",
+    "VolumeEstimate",
     "__version__",
     "bench",
     "cobra",
     "read",
     "sample",
     "sample_to_file",
+    "volume",
 ]

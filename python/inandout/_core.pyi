@@ -13,8 +13,10 @@ _Progress: TypeAlias = Callable[[str, float | None], object]
 
 version: str
 walks: dict[str, Walk]
+schedules: dict[str, Schedule]
 
 class Walk: ...
+class Schedule: ...
 
 class Job:
     def __init__(self, threads: int, max_seconds: float, /) -> None: ...
@@ -65,6 +67,10 @@ class SampleOptions(RunOptions):
     step_size: float
     max_trials: int
 
+class VolumeOptions(RunOptions):
+    error: float
+    schedule: Schedule
+
 class Sink: ...
 
 class FileSink(Sink):
@@ -83,3 +89,8 @@ class Sampler:
     @staticmethod
     def start(body: Body, options: SampleOptions, rows: int, job: Job, progress: _Progress, /) -> Sampler: ...
     def draw(self, rows: int, sink: Sink, ess: float, job: Job, progress: _Progress, /) -> dict[str, Any]: ...
+    def draw_on_device(
+        self, rows: int, width: int, job: Job, progress: _Progress, /
+    ) -> tuple[Any, dict[str, Any]]: ...
+
+def volume(body: Body, options: VolumeOptions, job: Job, progress: _Progress, /) -> dict[str, Any]: ...

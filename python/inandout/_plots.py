@@ -7,17 +7,21 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ._errors import InputError
 from ._optional import require
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
+    from ._volume import VolumeEstimate
+
 Values = NDArray[np.floating]
 
 MAX_POINTS = 3000
 MAX_DRAWS = 200
 TRACED_CHAINS = 3
+COOLED = {"gaussian": "precision", "balls": "radius of the ball", "exponential": "rate"}
 
 
 def _grid(rows: int, columns: int, width: float, height: float, **sharing: str) -> tuple["Figure", Any]:
@@ -90,5 +94,24 @@ def plot_traces(chains: Values, names: Sequence[str]) -> "Figure":
     axes[-1, 0].set_xlabel("draw")
     axes[-1, 0].locator_params(axis="x", nbins=8, integer=True)
     figure.legend(*axes[0, 0].get_legend_handles_labels(), loc="outside upper center", ncols=5, frameon=False)
+    figure.align_labels()
+    return figure
+
+
+def plot_cooling(estimate: "VolumeEstimate") -> "Figure":
+    if len(estimate.path) == 0:
+        raise InputError("this volume took no cooling, so there is no path to plot")
+    figure, axes = _grid(2, 1, 6.5, 2.4, sharex="col")
+    integral, parameter = axes.flat
+    points = np.arange(len(estimate.path))
+    integral.plot(points, estimate.path[:, 1], marker=".")
+    result = f"ln volume = {estimate.log_volume:.3f} ± {estimate.standard_error:.3f}"
+    integral.axhline(estimate.log_volume, color="black", linestyle="--", linewidth=0.8, label=result)
+    integral.set_ylabel("ln of the integral")
+    integral.legend(loc="best", frameon=False)
+    parameter.plot(points, estimate.path[:, 0], marker=".", color="C1")
+    parameter.set_ylabel(COOLED[estimate.schedule])
+    parameter.set_xlabel(f"point of the path ({estimate.stages:,} stages in all)")
+    parameter.locator_params(axis="x", nbins=8, integer=True)
     figure.align_labels()
     return figure

@@ -4,16 +4,17 @@ import math
 import os
 import threading
 from collections.abc import Iterator
-from contextlib import closing, suppress
-from typing import Unpack
+from contextlib import closing, contextmanager, suppress
+from typing import Any, Unpack
 
 import numpy as np
 from numpy.typing import DTypeLike
 
 from . import _core
 from ._arguments import MAX_INT, Path, as_count, as_positive
+from ._device_samples import DeviceSamples
 from ._errors import Error, InputError
-from ._job import Job, Progress
+from ._job import Job, OnProgress, Progress
 from ._loading import load
 from ._options import Walk, WalkOptions, set_run_options
 from ._read import PolytopeLike
@@ -124,6 +125,13 @@ class Sampler:
         """Draw the next batch. The arguments are as for `sample`."""
         return self._draw_array(Request(n, ess, dtype))
 
+    def draw_on_device(self, n: int) -> DeviceSamples:
+        """Draw the next batch, and leave it on the GPU for PyTorch, CuPy or JAX."""
+        rows = as_count("n", n, least=0)
+        with self._drawing() as job:
+            array, fields = self._core.draw_on_device(rows, len(self.names), *job)
+        return DeviceSamples(array, self.names, self._report(fields))
+
     def batches(self, n: int, *, dtype: DTypeLike = np.float64) -> Iterator[Samples]:
         """Yield batches of `n` rows without end."""
         while True:
@@ -135,14 +143,21 @@ class Sampler:
         return Samples(sink.take(), self.names, report)
 
     def _draw_into(self, sink: _core.Sink, request: Request) -> SampleReport:
+        with self._drawing() as job:
+            return self._report(self._core.draw(request.rows, sink, request.ess, *job))
+
+    def _report(self, fields: dict[str, Any]) -> SampleReport:
+        return SampleReport._from_core(fields, self._loaded.read_seconds, self._loaded.prepare_seconds)
+
+    @contextmanager
+    def _drawing(self) -> Iterator[tuple[_core.Job, OnProgress]]:
         with self._lock, self._job.running() as job:
             # Chains stopped in mid-step are no longer a fair sample.
             if self._cut_short:
                 raise Error("an earlier batch of this Sampler was cut short; make a new one")
             self._cut_short = True
-            fields = self._core.draw(request.rows, sink, request.ess, *job)
+            yield job
             self._cut_short = False
-        return SampleReport._from_core(fields, self._loaded.read_seconds, self._loaded.prepare_seconds)
 
 
 def sample(

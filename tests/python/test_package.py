@@ -8,7 +8,7 @@ import pytest
 from support import box, command
 
 import inandout
-from inandout import _core, _options
+from inandout import _core, _options, _volume
 
 
 def test_the_version_is_that_of_the_command():
@@ -52,6 +52,7 @@ def test_the_type_stub_matches_the_extension():
 
 def test_the_typed_choices_are_those_of_the_library():
     assert typing.get_args(_options.Walk) == tuple(_core.walks)
+    assert typing.get_args(_volume.Schedule) == tuple(_core.schedules)
 
 
 def test_bench_reports_the_cases_asked_for():

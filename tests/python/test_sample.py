@@ -84,6 +84,16 @@ def test_threads_may_share_a_sampler():
     assert sorted(together) == sorted(alone.draw(20_000).values.tobytes() for _ in range(4))
 
 
+def test_rows_left_on_the_device_are_the_same_rows():
+    rows = Sampler(box(4), seed=1, device="cpu").draw_on_device(1001)
+    assert (rows.shape, rows.__dlpack_device__()) == ((1001, 4), (1, 0))
+    with pytest.raises(BufferError):
+        rows.__dlpack__(dl_device=(2, 0))
+    shared = np.from_dlpack(rows)
+    del rows
+    np.testing.assert_array_equal(shared, Sampler(box(4), seed=1, device="cpu").draw(1001).values)
+
+
 def test_a_file_holds_the_same_rows(tmp_path):
     expected = sample(triangle(), 300, seed=1).values
     assert inandout.sample_to_file(triangle(), tmp_path / "rows.npy", 300, seed=1).rows == 300

@@ -1,0 +1,56 @@
+"""Rows that stay on a GPU, read as a DLPack consumer would read them."""
+
+import ctypes
+import os
+
+import numpy as np
+import pytest
+
+import inandout
+
+CUDA = 2
+DEVICE_TO_HOST = 2
+
+
+class Tensor(ctypes.Structure):
+    _fields_ = (
+        ("data", ctypes.c_void_p),
+        ("device", ctypes.c_int32 * 2),
+        ("dimensions", ctypes.c_int32),
+        ("kind_and_bits", ctypes.c_uint8 * 2),
+        ("lanes", ctypes.c_uint16),
+        ("shape", ctypes.POINTER(ctypes.c_int64)),
+    )
+
+
+def gpu_sampler():
+    rectangle = inandout.Polytope(bounds=[(0, 1), (2, 4)])
+    try:
+        return inandout.Sampler(rectangle, device="cuda", chains=128, seed=1)
+    except inandout.InputError as error:
+        pytest.skip(str(error))
+
+
+def copy_to_host(capsule):
+    unwrap = ctypes.PYFUNCTYPE(ctypes.POINTER(Tensor), ctypes.py_object, ctypes.c_char_p)
+    tensor = unwrap(("PyCapsule_GetPointer", ctypes.pythonapi))(capsule, b"dltensor").contents
+    assert (tensor.device[:], tensor.kind_and_bits[:]) == ([CUDA, 0], [2, 64])
+    rows = np.empty(tensor.shape[: tensor.dimensions])
+    runtime = ctypes.CDLL(None)
+    if not hasattr(runtime, "cudaMemcpy"):
+        runtime = ctypes.CDLL(
+            os.path.join(os.environ.get("CONDA_PREFIX", "/usr/local/cuda"), "lib/libcudart.so")
+        )
+    pointers = ctypes.c_void_p(rows.ctypes.data), ctypes.c_void_p(tensor.data)
+    assert runtime.cudaMemcpy(*pointers, ctypes.c_size_t(rows.nbytes), DEVICE_TO_HOST) == 0
+    return rows
+
+
+def test_rows_on_the_gpu_are_those_drawn_to_the_host_and_outlive_their_sampler():
+    rows = gpu_sampler().draw_on_device(1001)
+    assert rows.__dlpack_device__() == (CUDA, 0)
+    capsule = rows.__dlpack__(stream=1)
+    del rows
+    expected = gpu_sampler().draw(1001).values
+    np.testing.assert_array_equal(copy_to_host(capsule), expected)
+    np.testing.assert_allclose(expected.mean(axis=0), [0.5, 3], atol=0.1)
