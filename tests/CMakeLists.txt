@@ -23,6 +23,13 @@ target_compile_options(walks_tests PRIVATE -O1)
 inandout_test(cpu SOURCES kernels/cpu_test.cpp USES walks_tests)
 if(INANDOUT_WITH_CUDA)
   inandout_test(cuda SOURCES kernels/cuda_test.cpp USES walks_tests LABEL gpu)
+  target_include_directories(cuda_test SYSTEM PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
 endif()
+
+inandout_test(engine
+  SOURCES anneal/volume_test.cpp sample/diagnostics_test.cpp sample/sampler_test.cpp cli/cli_test.cpp
+  USES inandout_bench nlohmann_json::nlohmann_json)
+target_compile_definitions(engine_test PRIVATE INANDOUT_PROGRAM="$<TARGET_FILE:inandout_cli>")
+add_dependencies(engine_test inandout_cli)
 
 include(certified.cmake OPTIONAL)

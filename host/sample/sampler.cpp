@@ -19,7 +19,6 @@ constexpr std::int64_t max_rows = std::int64_t{1} << 50;
 constexpr int max_chains = 1 << 24;
 /// About as much work as warm-up, in rows.
 constexpr double warm_up_rows = 3000;
-constexpr float longest_flight = 3;
 constexpr std::size_t rows_checked_against_input = 16;
 
 void require_range(const char* name, double value, double least, double most) {
@@ -194,13 +193,6 @@ class Sampler::State {
   }
 
   void freeze(Mixing mixing) {
-    // One long flight costs less than two short ones, and goes further.
-    if (report_.walk == Walk::billiard && is_uniform() && options_.step_size == 0 && options_.thin == 0 &&
-        mixing.steps > 1) {
-      const double time = mixing.steps * batch_->pace().step;
-      mixing.steps = std::ceil(time / longest_flight);
-      batch_->set_pace({static_cast<float>(time / mixing.steps), 1});
-    }
     // The coordinate walk's rows are best a whole number of sweeps apart.
     if (report_.walk == Walk::coordinate)
       mixing.steps = std::ceil(mixing.steps / frame().dimension) * frame().dimension;

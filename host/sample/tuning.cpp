@@ -13,7 +13,8 @@ namespace {
 
 constexpr int max_trials_limit = 1 << 20;
 constexpr int speedy_trials = 256;
-constexpr float flight_time = 1.5F;
+/// Longer flights mix no better: on a simplex they mix worse.
+constexpr float flight_time = 1.8F;
 constexpr int max_ladder_rungs = 24;
 
 /// The squared distance covered for each oracle query, over legs too short to feel the body's size.

@@ -8,7 +8,7 @@ namespace {
 
 constexpr int lags = 12;
 /// Rows for each effective sample. The promise is 2; the rest allows for the estimate's noise.
-constexpr double wanted_time = 1.7;
+constexpr double wanted_time = 1.8;
 // Converged chains pass each of these with a probability above 1 - 1e-5.
 constexpr double max_drift_score = 5.5;
 constexpr double max_superchain_excess = 5;

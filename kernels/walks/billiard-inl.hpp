@@ -66,26 +66,25 @@ class Motion {
   /// About 1 / tau to the facet, and not positive where it is not hit.
   template <class V>
   INANDOUT_FN V rate(const V& slack, const V& speed, const V& pull) const {
-    const Ratio<V> rate = exact_rate(slack, speed, pull);
-    return rate.above * reciprocal(rate.below);
+    V above;
+    V below;
+    exact_rate(slack, speed, pull, above, below);
+    return above * reciprocal(below);
   }
 
   /// Whether the facet is hit before `left`, and if so at which `tau`.
   INANDOUT_FN bool hits(float slack, float speed, float pull, float left, float& tau) const {
-    const Ratio<float> rate = exact_rate(slack, speed, pull);
-    tau = rate.below * reciprocal_exact(rate.above);
-    return rate.below < left * rate.above;
+    float above = 0;
+    float below = 0;
+    exact_rate(slack, speed, pull, above, below);
+    tau = below / above;
+    return below < left * above;
   }
 
  private:
+  /// 1 / tau as a fraction whose `below` is positive. A returned pair would pass through memory on the CPU.
   template <class V>
-  struct Ratio {
-    V above;
-    V below;  ///< positive
-  };
-
-  template <class V>
-  INANDOUT_FN Ratio<V> exact_rate(const V& slack, const V& speed, const V& pull) const {
+  INANDOUT_FN void exact_rate(const V& slack, const V& speed, const V& pull, V& above, V& below) const {
     // Where two facets are hit almost together, the slack of the second can be just below 0.
     const V gap = maximum(slack, V(1e-20F));
     if constexpr (curved) {
@@ -94,10 +93,11 @@ class Motion {
       const V sum = absolute(speed) + square_root(maximum(discriminant, V(1e-30F)));
       // Leaving the facet, the usual form of the root would cancel.
       const auto closing = speed > 0.0F;
-      return {select(discriminant > 0.0F, select(closing, sum, bend), V(0)),
-              2.0F * select(closing, gap, sum)};
+      above = select(discriminant > 0.0F, select(closing, sum, bend), V(0));
+      below = 2.0F * select(closing, gap, sum);
     } else {
-      return {speed, gap};
+      above = speed;
+      below = gap;
     }
   }
 

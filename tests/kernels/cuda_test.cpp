@@ -1,3 +1,5 @@
+#include <cuda_runtime_api.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -77,6 +79,36 @@ TEST_F(OnDevice, SamplesFromEndToEnd) {
         known.law_score(std::vector<float>(samples.values.begin(), samples.values.end())) / std::sqrt(2),
         max_law_score);
   }
+}
+
+TEST_F(OnDevice, EstimatesVolumesOnEverySchedule) {
+  const KnownBody known(3, 4);
+  const Body body(known.polytope());
+  for (const auto& [name, schedule] : schedule_names) {
+    VolumeOptions options;
+    options.device = "cuda";
+    options.schedule = schedule;
+    options.seed = 1;
+    options.chains = 48 * effort();
+    options.error = effort() > 1 ? 0.005 : 0.1;
+    const VolumeEstimate estimate = volume(body, options);
+    EXPECT_NEAR(estimate.log_volume, known.log_volume(), 4 * estimate.standard_error) << name;
+  }
+}
+
+TEST_F(OnDevice, KeepsRowsOnTheDevice) {
+  SampleOptions options;
+  options.device = "cuda";
+  options.seed = 1;
+  options.chains = 32;
+  const Body body(box(2));
+  const DeviceSamples kept = Sampler(body, options, 100).draw_on_device(100);
+  std::vector<double> copied(200);
+  ASSERT_EQ(
+      cudaMemcpy(copied.data(), kept.values.get(), sizeof(double) * copied.size(), cudaMemcpyDeviceToHost),
+      cudaSuccess);
+  EXPECT_EQ(kept.gpu, 0);
+  EXPECT_EQ(copied, sample(body, 100, options).values);
 }
 
 }  // namespace

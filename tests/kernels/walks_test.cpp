@@ -226,6 +226,54 @@ TEST_F(OnDevice, InAndOutMatchesTheLiteralAlgorithm) {
   for (const double difference : means) EXPECT_NEAR(difference, 0, noise);
 }
 
+TEST_F(OnDevice, StaysUniformInsideABall) {
+  // The ball cuts the square's corners off.
+  const TiltedCube square(2, false, {});
+  const double radius = 1.2;
+  const auto area = [](double r) {
+    return std::numbers::pi * r * r - (r > 1 ? 4 * (r * r * std::acos(1 / r) - std::sqrt(r * r - 1)) : 0);
+  };
+  for (const Walk walk : {in_and_out, billiard}) {
+    const int chains = 1000 * effort();
+    const auto batch = make_test_batch(square.problem(), {walk, chains, {3}, {}});
+    batch->retarget({0, 1, static_cast<float>(radius)});
+    batch->set_pace({walk == billiard ? 2.0F : 0.6F, walk == billiard ? 1 : 2});
+    batch->advance(walk == billiard ? 8 : 40);
+    const std::vector<float> points = batch->read(chains);
+    std::vector<double> shares;
+    for (std::size_t i = 0; i < points.size(); i += 2)
+      shares.push_back(area(std::hypot(points[i], points[i + 1])) / area(radius));
+    EXPECT_LT(uniform_score(shares), max_law_score) << name_of(walk);
+    EXPECT_LT(std::ranges::max(shares), 1.001);
+  }
+}
+
+TEST_F(OnDevice, WeighsAsTheHostDoes) {
+  const KnownBody body(37, 74);
+  constexpr int chains = 75;
+  for (const Transition& step :
+       {Transition{Schedule::gaussian, 2, 1.5}, {Schedule::balls, 3.6, 3.7}, {Schedule::exponential, 9, 8}}) {
+    std::vector<float> points = body.exact_points(chains, 1);
+    const auto batch = make_test_batch(body.problem(), {billiard, chains, {}, {}});
+    batch->place(points);
+    batch->weigh(step);
+    double sum = 0;
+    double squares = 0;
+    for (float* point = points.data(); point != points.data() + points.size(); point += 37) {
+      const double weight =
+          std::exp(reweigh(step, point, 37, gauge_of(body.frame(), std::vector<double>(point, point + 37))));
+      sum += weight;
+      squares += weight * weight;
+    }
+    EXPECT_NEAR(batch->weights().log_mean(), std::log(sum / chains), 1e-4);
+    EXPECT_NEAR(batch->weights().effective_count(), sum * sum / squares, 1e-2);
+    EXPECT_TRUE(std::ranges::equal(batch->read(chains), points,
+                                   [](float a, float b) { return std::abs(a - b) < 1e-4; }));
+    batch->place(points);
+    EXPECT_EQ(batch->weights().log_mean(), 0);
+  }
+}
+
 TEST_F(OnDevice, MapsBackAndMirrorsAPointThatRoundingLeftOutside) {
   const TiltedCube cube(2, false, {});
   const std::vector<double> basis{2, 0, 0, 0, 1, -3};
