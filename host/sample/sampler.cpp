@@ -4,6 +4,7 @@
 #include <cmath>
 #include <future>
 
+#include "host/sample/memory_sink.hpp"
 #include "host/sample/monitor.hpp"
 #include "host/sample/setup.hpp"
 #include "host/sample/tuning.hpp"
@@ -46,20 +47,6 @@ class Writer {
   Sink& sink_;
   int threads_;
   std::future<void> pending_;
-};
-
-class MemorySink final : public Sink {
- public:
-  MemorySink(std::vector<double>& values, std::size_t rows) : values_(values), rows_(rows) {}
-  void start(std::span<const std::string> names) override { values_.reserve(rows_ * names.size()); }
-  void write(std::span<const double> rows) override {
-    values_.insert(values_.end(), rows.begin(), rows.end());
-  }
-  void finish() override {}
-
- private:
-  std::vector<double>& values_;
-  std::size_t rows_;
 };
 
 /// Takes each block from the batch itself, so it must be written before the next is drawn.
