@@ -66,8 +66,13 @@ Frame frame_of(const Polytope& polytope, const std::vector<Limit>& limits, Vecto
   });
   for (std::size_t facet = 0; facet < limits.size(); ++facet)
     if (offsets[facet] == 0) throw TooThin(polytope, limits[facet]);
-  return {basis.columns,           std::move(normals.values), std::move(offsets),
-          std::move(basis.values), std::move(shift),          log_jacobian};
+  return {basis.columns,
+          std::move(normals.values),
+          std::move(offsets),
+          std::move(basis.values),
+          std::move(shift),
+          log_jacobian,
+          nullptr};
 }
 
 void verify_equalities(const Polytope& polytope, const std::vector<Range>& ranges, const Vector& shift,

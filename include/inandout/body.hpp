@@ -16,7 +16,8 @@ std::string_view name_of(Status status);
 
 struct Prepared;
 
-/// A polytope reduced to its affine hull and rounded. Immutable, and cheap to copy.
+/// A polytope reduced to its affine hull and rounded, or a rounded body from inandout/oracle.hpp. Immutable,
+/// and cheap to copy.
 class Body {
  public:
   /// Prepares the polytope. An empty or unbounded one is no error: see `status`. Throws `InputError`
@@ -41,11 +42,10 @@ class Body {
   int facets() const;
 
   /// For the library's own use.
+  explicit Body(std::shared_ptr<const Prepared> prepared) : prepared_(std::move(prepared)) {}
   const Prepared& prepared() const { return *prepared_; }
 
  private:
-  explicit Body(std::shared_ptr<const Prepared> prepared) : prepared_(std::move(prepared)) {}
-
   std::shared_ptr<const Prepared> prepared_;
 };
 

@@ -91,7 +91,7 @@ struct PolytopeOracle {
 };
 
 template <class Rule>
-void run_trial_rule(const Leg& leg, const PolytopeOracle& oracle, int first) {
+void run_trial_rule(const Leg& leg, const auto& oracle, int first) {
   TrialGroup group(leg, first);
   for (int draw = 0; draw < leg.draws; ++draw) {
     const auto counts = run_trials<Floats, Rule>(leg, leg.position_of(draw), group, oracle);
@@ -106,11 +106,14 @@ void run_trial_rule(const Leg& leg, const PolytopeOracle& oracle, int first) {
   }
 }
 
-void run_trial_group(const Leg& leg, const float* rows, int facets, int first) {
-  const PolytopeOracle oracle{rows, facets};
+void run_trial_walk(const Leg& leg, const auto& oracle, int first) {
   if (leg.walk != Walk::in_and_out) return run_trial_rule<BallWalk<Floats>>(leg, oracle, first);
   if (leg.shaped()) return run_trial_rule<InAndOut<Floats, true>>(leg, oracle, first);
   run_trial_rule<InAndOut<Floats, false>>(leg, oracle, first);
+}
+
+void run_trial_group(const Leg& leg, const float* rows, int facets, int first) {
+  run_trial_walk(leg, PolytopeOracle{rows, facets}, first);
 }
 
 class ChordGroup : public Group {

@@ -7,9 +7,8 @@
 #include <type_traits>
 #include <vector>
 
-// One target for each vector width is enough, and packs need vectors of a fixed size.
-#define HWY_DISABLED_TARGETS \
-  (~(HWY_AVX3 | HWY_AVX2 | HWY_SSE2 | HWY_NEON_WITHOUT_AES | HWY_EMU128 | HWY_SCALAR))
+#include "kernels/cpu/targets.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/cpu/kernels.cpp"
 #include <hwy/foreach_target.h>
@@ -23,6 +22,7 @@ HWY_BEFORE_NAMESPACE();
 #include "kernels/walks/all-inl.hpp"
 #include "kernels/cpu/product-inl.hpp"
 #include "kernels/cpu/group-inl.hpp"
+#include "kernels/cpu/membership-inl.hpp"
 #include "kernels/cpu/flights-inl.hpp"
 #include "kernels/cpu/map_back-inl.hpp"
 // clang-format on
@@ -47,6 +47,7 @@ void random_block(const Stream& stream, std::uint64_t position, std::uint32_t bl
 Kernels target_kernels() {
   return {HWY_TARGET == HWY_AVX3 ? "AVX-512" : hwy::TargetName(HWY_TARGET),
           run_trial_group,
+          run_oracle_group,
           run_flight_group,
           run_chord_group,
           fill_lines,

@@ -4,6 +4,7 @@
 
 #include "kernels/leg.hpp"
 #include "kernels/map_tables.hpp"
+#include "kernels/walker.hpp"
 
 namespace inandout::cpu {
 
@@ -15,6 +16,7 @@ inline constexpr int group_size = 16;
 struct Kernels {
   const char* instruction_set;
   void (*run_trials)(const Leg& leg, const float* rows, int facets, int first);
+  void (*run_oracle_trials)(const Leg& leg, const Oracle& oracle, int first);
   void (*run_flights)(const Leg& leg, const FlightTables& tables, int first);
   void (*run_chords)(const Leg& leg, const ChordTables& tables, int first);
   void (*fill_lines)(const Leg& leg, const float* rows, int facets, int first, float* directions,

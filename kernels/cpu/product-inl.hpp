@@ -47,8 +47,8 @@ HWY_INLINE void multiply(const Scalars<T>& left, int rows, const T* panel, int d
 }
 
 /// out (rows x stride) = left (rows x depth) times the panels (depth x stride).
-HWY_NOINLINE void multiply_panels(const Scalars<float>& left, int rows, const float* panels, int depth,
-                                  int stride, float* out) {
+HWY_NOINLINE inline void multiply_panels(const Scalars<float>& left, int rows, const float* panels, int depth,
+                                         int stride, float* out) {
   for (int first = 0; first < stride; first += Floats::lanes)
     multiply(left, rows, panels + static_cast<std::size_t>(first) * depth, depth,
              [&](int row, const Floats& sum)

@@ -7,34 +7,46 @@ struct Block {
   W word[4];
 };
 
-/// Philox4x32-10 (Salmon et al. 2011), bit for bit as cuRAND computes it.
+using WordVector = hn::Vec<Words::Tag>;
+
+HWY_INLINE WordVector all_words(std::uint64_t word) {
+  return hn::Set(Words::Tag(), static_cast<std::uint32_t>(word));
+}
+
+template <class Vector>
+HWY_INLINE WordVector high_words(Vector pairs) {
+  return hn::BitCast(Words::Tag(),
+                     hn::ShiftRight<32>(hn::BitCast(hn::RepartitionToWide<Words::Tag>(), pairs)));
+}
+
+/// Philox4x32-10 (Salmon et al. 2011), bit for bit as cuRAND computes it. Each word sits in the low half of a
+/// 64-bit lane, so that a round needs no shuffle. The high half is junk.
+template <int states>
+HWY_INLINE void philox_rounds(std::uint64_t seed, WordVector (&state)[states][4]) {
+  HWY_UNROLL(10)
+  for (std::uint32_t round = 0; round < 10; ++round) {
+    const WordVector key0 = all_words(seed + round * 0x9e3779b9U);
+    const WordVector key1 = all_words((seed >> 32) + round * 0xbb67ae85U);
+    for (auto& words : state) {
+      const auto product0 = hn::MulEven(words[0], all_words(0xd2511f53U));
+      const auto product1 = hn::MulEven(words[2], all_words(0xcd9e8d57U));
+      words[0] = hn::Xor3(words[1], key0, high_words(product1));
+      words[1] = hn::BitCast(Words::Tag(), product1);
+      words[2] = hn::Xor3(words[3], key1, high_words(product0));
+      words[3] = hn::BitCast(Words::Tag(), product0);
+    }
+  }
+}
+
 HWY_INLINE Block<Words> philox(std::uint64_t seed, std::uint64_t position, const Words& chain,
                                std::uint32_t last_word) {
-  // Each word sits in the low half of a 64-bit lane, so that a round needs no shuffle. The high half is junk.
-  using Tag = Words::Tag;
-  using Vector = hn::Vec<Tag>;
-  const auto high = [](auto wide) HWY_ATTR { return hn::BitCast(Tag(), hn::ShiftRight<32>(wide)); };
-  const auto wide = [](Vector words) HWY_ATTR { return hn::BitCast(hn::RepartitionToWide<Tag>(), words); };
-  const auto all = [](std::uint64_t word)
-                       HWY_ATTR { return hn::Set(Tag(), static_cast<std::uint32_t>(word)); };
-
+  const WordVector low = all_words(position);
+  const WordVector high = all_words(position >> 32);
   Block<Words> result;
   for (int part = 0; part < Words::parts; ++part) {
-    Vector state[2][4] = {{all(position), all(position >> 32), chain.part[part], all(last_word)},
-                          {all(position), all(position >> 32), high(wide(chain.part[part])), all(last_word)}};
-    HWY_UNROLL(10)
-    for (std::uint32_t round = 0; round < 10; ++round) {
-      const Vector key0 = all(seed + round * 0x9e3779b9U);
-      const Vector key1 = all((seed >> 32) + round * 0xbb67ae85U);
-      for (auto& words : state) {
-        const auto product0 = hn::MulEven(words[0], all(0xd2511f53U));
-        const auto product1 = hn::MulEven(words[2], all(0xcd9e8d57U));
-        words[0] = hn::Xor3(words[1], key0, high(product1));
-        words[1] = hn::BitCast(Tag(), product1);
-        words[2] = hn::Xor3(words[3], key1, high(product0));
-        words[3] = hn::BitCast(Tag(), product0);
-      }
-    }
+    WordVector state[2][4] = {{low, high, chain.part[part], all_words(last_word)},
+                              {low, high, high_words(chain.part[part]), all_words(last_word)}};
+    philox_rounds(seed, state);
     for (int i = 0; i < 4; ++i)
       result.word[i].part[part] = hn::OddEven(hn::DupEven(state[1][i]), state[0][i]);
   }
