@@ -4,11 +4,16 @@
 
 #include "host/cli/commands.hpp"
 #include "host/cli/reports.hpp"
+#include "inandout/certify.hpp"
 
 namespace inandout::cli {
 namespace {
 
 constexpr std::int64_t default_rows = 1000;
+
+std::int64_t rows_asked(const Arguments& arguments) {
+  return arguments.rows.value_or(arguments.ess > 0 ? 0 : default_rows);
+}
 
 Json to_json(const SampleReport& report) {
   Json json = run_json(report);
@@ -32,23 +37,84 @@ std::string describe(const SampleReport& report) {
   return text + "\n" + describe_seconds(report.seconds);
 }
 
-}  // namespace
+Json to_json(const Certificate& certificate) {
+  Json phases = Json::array();
+  for (const Phase& phase : certificate.phases)
+    phases.push_back(
+        {{"precision", phase.precision}, {"iterations", phase.iterations}, {"warmness", phase.warmness}});
+  return {
+      {"epsilon", certificate.epsilon},
+      {"failure", certificate.failure},
+      {"schedule", certificate.talk_schedule ? "talk" : "long"},
+      {"dimension", certificate.dimension},
+      {"inner_radius", 1},
+      {"outer_radius", certificate.outer_radius},
+      {"truncation_radius", certificate.truncated_share > 0 ? Json(certificate.truncation_radius) : Json()},
+      {"truncated_share", certificate.truncated_share},
+      {"step_size", certificate.step_size},
+      {"max_trials", certificate.max_trials},
+      {"iterations", certificate.iterations},
+      {"expected_queries", certificate.expected_queries},
+      {"assumptions", certificate.assumptions},
+      {"phases", phases}};
+}
 
-void run_sample(const Arguments& arguments, Console& console) {
+std::unique_ptr<Sink> open_sink(const Arguments& arguments) {
   if (arguments.common.json && arguments.output.empty())
     throw InputError("--json needs -o, as the rows would share standard output with it");
   require_distinct(arguments);
-  SampleOptions options = arguments.sampling;
-  options.target = make_target(arguments.target);
   const Precision precision = arguments.float32 ? Precision::float32 : Precision::float64;
-  const auto sink =
-      arguments.output.empty() ? open_stdout_sink(precision) : open_file_sink(arguments.output, precision);
+  return arguments.output.empty() ? open_stdout_sink(precision) : open_file_sink(arguments.output, precision);
+}
+
+void run_certified(const Arguments& arguments, Console& console) {
+  const SampleOptions& sampling = arguments.sampling;
+  if (sampling.thin != 0 || sampling.step_size != 0 || sampling.max_trials != 0)
+    throw InputError("--certify plans its own steps, so it takes no --thin, --step-size or --max-trials");
+  CertifyOptions options{sampling, *arguments.certify, arguments.failure, arguments.talk_schedule};
+  options.target = make_target(arguments.target);
+  const auto sink = arguments.plan_only ? nullptr : open_sink(arguments);
 
   Seconds seconds;
   const Body body = load_body(arguments.paths.front(), arguments.body, console.control(), seconds);
   console.warn(body.caveat());
   options.control = console.control();
-  const std::int64_t rows = arguments.rows.value_or(arguments.ess > 0 ? 0 : default_rows);
+  // Independent rows are their own ESS.
+  const std::int64_t rows =
+      std::max(rows_asked(arguments), static_cast<std::int64_t>(std::ceil(arguments.ess)));
+  CertifiedSampler sampler(body, options, rows);
+  const CertifiedPlan& plan = sampler.plan();
+  Json json{{"device", plan.device},
+            {"rows", rows},
+            {"estimated_seconds", plan.estimated_seconds},
+            {"certificate", to_json(plan.certificate)}};
+  if (arguments.plan_only) return console.answer(json, describe(plan) + "\n");
+  console.say(describe(plan));
+
+  CertifiedReport report = sampler.draw(rows, *sink);
+  report.seconds.read = seconds.read;
+  report.seconds.prepare += seconds.prepare;
+  console.say(fmt::format("{} certified rows: {} queries, {} failed chains restarted\n{}\n{}", report.rows,
+                          report.oracle_queries, report.exhausted, describe_run(report),
+                          describe_seconds(report.seconds)));
+  json.update(to_json(report));
+  json.update({{"thin", plan.certificate.iterations}, {"max_trials", plan.certificate.max_trials}});
+  console.answer(json, "");
+}
+
+}  // namespace
+
+void run_sample(const Arguments& arguments, Console& console) {
+  if (arguments.certify) return run_certified(arguments, console);
+  SampleOptions options = arguments.sampling;
+  options.target = make_target(arguments.target);
+  const auto sink = open_sink(arguments);
+
+  Seconds seconds;
+  const Body body = load_body(arguments.paths.front(), arguments.body, console.control(), seconds);
+  console.warn(body.caveat());
+  options.control = console.control();
+  const std::int64_t rows = rows_asked(arguments);
   Sampler sampler(body, options, std::max(rows, static_cast<std::int64_t>(std::ceil(arguments.ess))));
   SampleReport report = sampler.draw(rows, *sink, arguments.ess);
   report.seconds.read = seconds.read;

@@ -1,0 +1,2 @@
+# Certified samples, and bodies known by membership alone.
+target_sources(inandout_engine PRIVATE certify/certify.cpp certify/chains.cpp certify/plan.cpp certify/radii.cpp)

@@ -1,0 +1,273 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "host/certify/certifiable.hpp"
+#include "host/certify/chains.hpp"
+#include "host/certify/radii.hpp"
+#include "host/sample/memory_sink.hpp"
+#include "host/sample/monitor.hpp"
+#include "host/sample/setup.hpp"
+#include "inandout/error.hpp"
+#include "kernels/cpu/host_oracle.hpp"
+#include "kernels/cpu/kernels.hpp"
+
+namespace inandout {
+namespace {
+
+using namespace certify;
+
+constexpr double day = 86400;
+/// A row's number is its chain's in the generator.
+constexpr std::int64_t most_rows = std::numeric_limits<int>::max();
+
+/// Nominal speeds, in the units of `operations_per_step`, and the size of the work handed over at a time.
+struct Machine {
+  double operations_per_second;
+  int lanes;  ///< fewer chains than this take no less time
+  int block_rows;
+  double round_operations;
+};
+
+Machine machine_of(const Placement& placement) {
+  if (placement.on_gpu()) return {1e13, 1 << 16, 1 << 17, 2e12};
+  return {4e10 * thread_count(), cpu::double_lanes * thread_count(), std::max(1024, 64 * thread_count()),
+          4e9 * thread_count()};
+}
+
+std::string describe_time(double seconds) {
+  if (seconds < 120) return fmt::format("{:.3g} s", seconds);
+  if (seconds < 7200) return fmt::format("{:.0f} minutes", seconds / 60);
+  return seconds < 2 * day ? fmt::format("{:.0f} hours", seconds / 3600)
+                           : fmt::format("{:.3g} days", seconds / day);
+}
+
+void check_job(const Body& body, const CertifyOptions& options) {
+  check_guarantee(options);
+  if (!std::holds_alternative<Uniform>(options.target))
+    throw InputError("only the uniform target can be certified");
+  if (options.walk != Walk::automatic && options.walk != Walk::in_and_out)
+    throw InputError(fmt::format("the {} walk has no certificate: use in-and-out", name_of(options.walk)));
+  if (options.chains != 0)
+    throw InputError("each certified row has a chain of its own, so chains cannot be set");
+  if (body.status() == Status::empty || body.status() == Status::unbounded)
+    throw InputError(fmt::format("the body is {}, so it has no uniform law: {}", name_of(body.status()),
+                                 body.diagnosis()));
+}
+
+std::vector<std::string> assumptions_of(const Body& body, const Certificate& plan) {
+  std::vector<std::string> assumptions{
+      "double-precision arithmetic stands in for exact arithmetic",
+      "Philox4x32-10 and Box-Muller on 64-bit words stand in for independent Gaussians",
+      "the bounds of docs/certificate.md hold; they have not been refereed"};
+  if (body.prepared().frame.oracle)
+    assumptions.emplace_back("the oracle's set is convex, and its radii are as stated");
+  if (plan.truncated_share > 0)
+    assumptions.push_back(fmt::format("up to {:.2g} of the body is never sampled, which epsilon allows for",
+                                      plan.truncated_share));
+  if (!body.caveat().empty()) assumptions.push_back(body.caveat());
+  return assumptions;
+}
+
+}  // namespace
+
+class CertifiedSampler::State {
+ public:
+  State(Body body, const CertifyOptions& options, std::int64_t expected_rows)
+      : body_(std::move(body)), options_(options), watch_(options.control), seed_(choose_seed(options)) {
+    check_job(body_, options);
+    check_rows(expected_rows);
+    const Stopwatch clock;
+    with_threads(options.control.threads, [&] { make_plan_for(expected_rows); });
+    planning_seconds_ = clock.seconds();
+  }
+
+  const CertifiedPlan& plan() const { return plan_; }
+
+  CertifiedReport draw(std::int64_t rows, Sink& sink) {
+    check_rows(rows);
+    refuse_if_too_long(seconds_for(rows), "the plan");
+    // The first call shares its time limit with planning.
+    if (std::exchange(has_drawn_, true)) watch_ = Watch(options_.control);
+    CertifiedReport report;
+    report.certificate = plan_.certificate;
+    report.walk = Walk::in_and_out;
+    report.device = plan_.device;
+    report.seed = seed_;
+    report.chains = static_cast<int>(std::max<std::int64_t>(rows, 1));
+    report.dimension = frame_->dimension;
+    report.step_size = plan_.certificate.step_size;
+    report.ess = static_cast<double>(rows);
+    report.seconds.prepare = planning_seconds_;
+    with_threads(options_.control.threads, [&] { stream(rows, sink, report); });
+    return report;
+  }
+
+ private:
+  void check_rows(std::int64_t rows) const {
+    if (rows < 0 || rows > most_rows - next_row_)
+      throw InputError(
+          fmt::format("the number of rows is {}, but must be from 0 to {}", rows, most_rows - next_row_));
+  }
+
+  double operations_per_trial() const {
+    const int d = frame_->dimension;
+    return operations_per_step(Walk::in_and_out, d, frame_->oracle ? 4 * d : frame_->facets());
+  }
+
+  double seconds_for(std::int64_t rows) const {
+    if (rows == 0) return 0;
+    return static_cast<double>(std::max<std::int64_t>(rows, machine_.lanes)) * operations_per_row_ /
+           machine_.operations_per_second;
+  }
+
+  void refuse_if_too_long(double seconds, std::string_view what) const {
+    const double limit = options_.control.max_seconds;
+    if (seconds > (limit < infinity ? std::max(limit, day) : day))
+      throw InputError(
+          fmt::format("{} would take about {} on {}: sample without a certificate, or raise the time limit "
+                      "(--max-seconds) above {:.2g}",
+                      what, describe_time(seconds), plan_.device, seconds));
+  }
+
+  void place(const Extent& extent, std::int64_t rows) {
+    plan_.certificate = make_plan(extent, options_);
+    operations_per_row_ = typical_queries(plan_.certificate) * operations_per_trial();
+    // A few chains leave a GPU idle, and one of its threads is far slower than a lane of a CPU.
+    placement_ = choose_device(
+        options_.device, rows < 1024 ? 0 : 3 * operations_per_row_ * static_cast<double>(rows), *frame_);
+    machine_ = machine_of(placement_);
+    plan_.device = placement_.on_gpu() ? select_gpu(placement_.gpus.front())
+                                       : fmt::format("cpu ({})", cpu::kernels().instruction_set);
+  }
+
+  void make_plan_for(std::int64_t rows) {
+    frame_ = &body_.prepared().frame;
+    Extent extent{frame_->dimension};
+    if (frame_->oracle) {
+      const ProvedFrame& proved = oracle_of(*frame_).proved();
+      frame_ = &proved.frame;
+      extent = proved.extent;
+    } else if (frame_->dimension > 0) {
+      // Proving the radius of a large body takes long, so a hopeless one is refused first.
+      if (frame_->dimension > 200) {
+        place(extent, rows);
+        refuse_if_too_long(seconds_for(1), "even a perfectly round body of this size");
+      }
+      extent = prove_extent(*frame_, watch_);
+    }
+    place(extent, rows);
+    plan_.certificate.assumptions = assumptions_of(body_, plan_.certificate);
+    plan_.rows = rows;
+    plan_.estimated_seconds = seconds_for(rows);
+  }
+
+  std::unique_ptr<CertifiedWalker> make_walker() const {
+    if (placement_.on_gpu()) select_gpu(placement_.gpus.front());
+    if (frame_->oracle) return oracle_of(*frame_).make_certified_walker(placement_.on_gpu());
+    const std::vector<double> rows = gauge_rows(facets_of(*frame_));
+    return placement_.on_gpu() ? make_cuda_certified_walker(rows, frame_->dimension)
+                               : make_cpu_certified_walker(rows);
+  }
+
+  /// Rounding must not carry a variable past its own bounds.
+  std::vector<double> to_rows(std::span<const double> points) const {
+    std::vector<double> rows = cpu::PointMap(frame_->shift, frame_->basis)(points);
+    const std::vector<Variable>& variables = body_.polytope().variables;
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      const Variable& variable = variables[i % variables.size()];
+      rows[i] = std::min(std::max(rows[i], variable.lower), variable.upper);
+    }
+    check_feasible(body_.polytope(), *frame_, rows);
+    return rows;
+  }
+
+  void stream(std::int64_t rows, Sink& sink, CertifiedReport& report) {
+    Stopwatch clock;
+    sink.start(body_.polytope().names());
+    const auto walker = frame_->dimension > 0 ? make_walker() : nullptr;
+    while (report.rows < rows) {
+      ChainJob job;
+      job.seed = seed_;
+      job.first_row = next_row_;
+      job.rows = static_cast<int>(std::min<std::int64_t>(machine_.block_rows, rows - report.rows));
+      job.trials_per_round = machine_.round_operations / operations_per_trial();
+      job.most_ticks = static_cast<int>(std::clamp(job.trials_per_round / machine_.lanes, 4.0, 4096.0));
+      job.poll = [&](double share) {
+        watch_.poll("sampling",
+                    (static_cast<double>(report.rows) + share * job.rows) / static_cast<double>(rows));
+      };
+      std::vector<double> block;
+      if (walker) {
+        const Ends ends = run_chains(*walker, plan_.certificate, job);
+        report.oracle_queries += ends.queries;
+        report.exhausted += ends.failures;
+        block = to_rows(ends.points);
+      } else {
+        job.poll(0);
+        for (int row = 0; row < job.rows; ++row)
+          block.insert(block.end(), frame_->shift.begin(), frame_->shift.end());
+      }
+      report.seconds.sample += clock.lap();
+      next_row_ += job.rows;
+      report.rows += job.rows;
+      sink.write(block);
+      report.seconds.write += clock.lap();
+    }
+    sink.finish();
+    report.seconds.write += clock.lap();
+  }
+
+  Body body_;
+  CertifyOptions options_;
+  Watch watch_;
+  std::uint64_t seed_;
+  const Frame* frame_ = nullptr;  ///< owned by the body
+  CertifiedPlan plan_;
+  Placement placement_;
+  Machine machine_{};
+  double operations_per_row_ = 0;
+  double planning_seconds_ = 0;
+  std::int64_t next_row_ = 0;
+  bool has_drawn_ = false;
+};
+
+CertifiedSampler::CertifiedSampler(const Body& body, const CertifyOptions& options,
+                                   std::int64_t expected_rows)
+    : state_(std::make_unique<State>(body, options, expected_rows)) {}
+CertifiedSampler::CertifiedSampler(CertifiedSampler&&) noexcept = default;
+CertifiedSampler& CertifiedSampler::operator=(CertifiedSampler&&) noexcept = default;
+CertifiedSampler::~CertifiedSampler() = default;
+
+const CertifiedPlan& CertifiedSampler::plan() const { return state_->plan(); }
+
+CertifiedReport CertifiedSampler::draw(std::int64_t rows, Sink& sink) { return state_->draw(rows, sink); }
+
+CertifiedSamples sample_certified(const Body& body, std::int64_t rows, const CertifyOptions& options) {
+  CertifiedSampler sampler(body, options, rows);
+  CertifiedSamples samples;
+  MemorySink sink(samples.values, rows);
+  samples.report = sampler.draw(rows, sink);
+  return samples;
+}
+
+std::string describe(const CertifiedPlan& plan) {
+  const Certificate& proof = plan.certificate;
+  std::string text = fmt::format(
+      "plan for a Renyi-infinity divergence of at most {}, with a failure probability of at most {}\n"
+      "dimension {}, radii 1 and {:.4g}",
+      proof.epsilon, proof.failure, proof.dimension, proof.outer_radius);
+  if (proof.truncated_share > 0) text += fmt::format(", truncated at {:.4g}", proof.truncation_radius);
+  if (proof.dimension > 0)
+    text += fmt::format(
+        "; phases: {} ({}), h = {:.3g}, N = 2^{}\neach row: {} iterations, at most {:.2g} queries on average",
+        proof.phases.size(), proof.talk_schedule ? "the talk's strides" : "long strides", proof.step_size,
+        std::countr_zero(static_cast<std::uint64_t>(proof.max_trials)), proof.iterations,
+        proof.expected_queries);
+  return text + fmt::format("\n{} rows: about {} on {}", plan.rows, describe_time(plan.estimated_seconds),
+                            plan.device);
+}
+
+}  // namespace inandout

@@ -1,0 +1,79 @@
+// The plain data of certified chains, and the kernels that move them. Counts are doubles, so that they share
+// lanes with the coordinates; they are exact to 2^53.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+
+#include "kernels/leg.hpp"
+
+namespace inandout {
+
+/// The constants of one phase; see kernels/walks/certified-inl.hpp.
+template <class V>
+struct PhaseRule {
+  V steps;
+  V shrink;        ///< 1 / q
+  V first_spread;  ///< of a step's first trial, about x / q
+  V gain;          ///< how far a first miss moves the mean of y / q toward itself
+  V pin_spread;    ///< of y / q, about that mean
+  V retry_spread;  ///< of every later trial, about y / q
+};
+
+template <class V>
+struct ChainProgress {
+  V row;       ///< the chain's number in its stream
+  V position;  ///< the Gaussian vectors used so far, over all attempts
+  V phase;
+  V steps_left;  ///< in this phase; 0 once the chain is done
+  V draws;       ///< the Gaussian vectors used by this step
+  V queries;
+  V failures;
+};
+
+/// Trials `begin` up to `end` of one chain, counted from its next.
+struct Stretch {
+  int chain;
+  std::uint32_t begin;
+  std::uint32_t end;
+};
+
+struct CertifiedLeg {
+  Stream stream;
+  int dimension = 0;
+  double max_trials = 0;
+  double squared_radius = 0;  ///< of the ball that truncates the body; may be infinite
+  /// The first draws the narrow Gaussian. The last has no steps, and leaves a chain's point as its centre.
+  std::span<const PhaseRule<double>> phases;
+  std::span<ChainProgress<double>> chains;
+  std::span<double> centres;  ///< chains x dimension
+};
+
+/// The certified kernels for one body on one device. All spans are in the host's memory.
+class CertifiedWalker {
+ public:
+  virtual ~CertifiedWalker() = default;
+  /// Every chain uses up to `ticks` more Gaussian vectors.
+  virtual void walk(const CertifiedLeg& leg, int ticks) = 0;
+  /// Tries the stretches in parallel, and lowers each chain's entry to the number of its first hit.
+  virtual void search(const CertifiedLeg& leg, std::span<const Stretch> stretches,
+                      std::span<std::uint32_t> first_hits) = 0;
+};
+
+/// Sets `inside` to 1 or 0 for each point. The points are stored one after another.
+using BatchMembership = std::function<void(std::span<const double> points, std::span<std::uint8_t> inside)>;
+
+/// For the polytope rows . z <= 1.
+std::unique_ptr<CertifiedWalker> make_cpu_certified_walker(std::span<const double> rows);
+std::unique_ptr<CertifiedWalker> make_cuda_certified_walker(std::span<const double> rows, int dimension);
+
+/// Unless `concurrent`, only the calling thread asks.
+std::unique_ptr<CertifiedWalker> make_cpu_certified_walker(BatchMembership contains, bool concurrent);
+
+/// Makes this GPU the calling thread's current one, and returns its name for a report.
+std::string select_gpu(int device);
+
+}  // namespace inandout

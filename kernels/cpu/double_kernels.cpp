@@ -1,0 +1,194 @@
+// Compiles the double-precision kernels once for each instruction set, and picks one at run time.
+#include "kernels/cpu/double_kernels.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+#include <numbers>
+#include <vector>
+
+#include "kernels/cpu/targets.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/cpu/double_kernels.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+
+// clang-format off
+#include "kernels/cpu/lanes-inl.hpp"
+#include "kernels/cpu/random-inl.hpp"
+#include "kernels/cpu/product-inl.hpp"
+#include "kernels/cpu/doubles-inl.hpp"
+#include "kernels/walks/certified-inl.hpp"
+// clang-format on
+
+namespace inandout::cpu::HWY_NAMESPACE {
+namespace {
+
+static_assert(Doubles::lanes == double_lanes);
+
+/// Turns a record for each lane into one record of packs, or back.
+template <std::size_t rows, std::size_t columns, class To, class From>
+HWY_INLINE To transposed(const From& from) {
+  const auto values = std::bit_cast<std::array<double, rows * columns>>(from);
+  std::array<double, rows * columns> result;
+  for (std::size_t i = 0; i < rows; ++i)
+    for (std::size_t j = 0; j < columns; ++j) result[j * rows + i] = values[i * columns + j];
+  return std::bit_cast<To>(result);
+}
+
+template <template <class> class Record>
+using Lanes = std::array<Record<double>, double_lanes>;
+
+template <template <class> class Record>
+HWY_INLINE Record<Doubles> to_packs(const Lanes<Record>& lanes) {
+  return transposed<double_lanes, sizeof(lanes[0]) / sizeof(double), Record<Doubles>>(lanes);
+}
+
+/// The storage of certified-inl.hpp, which is also its oracle.
+class CertifiedGroup {
+ public:
+  CertifiedGroup(const CertifiedLeg& leg, const CertifiedBody& body)
+      : leg_(leg),
+        body_(body),
+        facets_(static_cast<int>(body.rows.size() / leg.dimension)),
+        centres_(leg.dimension),
+        proposals_(round_up(leg.dimension, precise_normals_per_block)),
+        words_(proposals_.size() / 2),
+        points_(body.contains ? leg.dimension * double_lanes : 0) {}
+
+  HWY_INLINE Doubles& centre(int j) { return centres_[j]; }
+  HWY_INLINE Doubles& proposal(int j) { return proposals_[j]; }
+  double& centre(int lane, int j) {
+    return reinterpret_cast<double*>(centres_.data())[j * double_lanes + lane];
+  }
+
+  HWY_NOINLINE PhaseRule<Doubles> rule(const Doubles& phase) const {
+    double phases[double_lanes];
+    phase.store(phases);
+    Lanes<PhaseRule> rules;
+    for (int lane = 0; lane < double_lanes; ++lane) rules[lane] = leg_.phases[static_cast<int>(phases[lane])];
+    return to_packs<PhaseRule>(rules);
+  }
+
+  /// Two short loops overlap more of their long dependency chains than one would.
+  HWY_NOINLINE void fill_proposal(const Stream stream, const Doubles& row, const Doubles& position) {
+    const Longs chains = to_longs(row);
+    const Longs positions = to_longs(position);
+    const int pairs = (leg_.dimension + 1) / 2;
+    Longs* words = words_.data();
+    Doubles* normals = proposals_.data();
+    for (int pair = 0; pair < pairs; pair += 2)
+      philox_longs(stream.seed, positions, chains, stream.last_word(pair / 2), words + pair);
+    for (int pair = 0; pair < pairs; ++pair) normals[2 * pair] = box_muller_radius(words[pair]);
+    for (int pair = 0; pair < pairs; ++pair)
+      from_polar(normals[2 * pair], words[pair] * angle_multiplier, normals[2 * pair], normals[2 * pair + 1]);
+  }
+
+  HWY_NOINLINE Doubles gauge() {
+    const int d = leg_.dimension;
+    const auto* proposals = reinterpret_cast<const double*>(proposals_.data());
+    if (!body_.contains) {
+      Doubles highest(0);
+      multiply(Scalars<double>{body_.rows.data(), d, 1}, facets_, proposals, d,
+               [&](int /*facet*/, const Doubles& height) HWY_ATTR { highest = maximum(highest, height); });
+      return highest;
+    }
+    for (int lane = 0; lane < double_lanes; ++lane)
+      for (int j = 0; j < d; ++j) points_[lane * d + j] = proposals[j * double_lanes + lane];
+    std::uint8_t inside[double_lanes] = {};
+    body_.contains(points_, inside);
+    double gauges[double_lanes];
+    for (int lane = 0; lane < double_lanes; ++lane) gauges[lane] = inside[lane] != 0 ? 0 : 2;
+    return Doubles::load(gauges);
+  }
+
+ private:
+  const CertifiedLeg& leg_;
+  const CertifiedBody& body_;
+  int facets_;
+  std::vector<Doubles> centres_, proposals_;
+  std::vector<Longs> words_;
+  std::vector<double> points_;
+};
+
+struct GroupOracle {
+  HWY_INLINE DoubleFlags operator()(CertifiedGroup& group) const { return group.gauge() <= 1.0; }
+};
+
+void walk_group(const CertifiedLeg& leg, const CertifiedBody& body, int first, int ticks) {
+  const std::size_t d = leg.dimension;
+  const int count = std::min(double_lanes, static_cast<int>(leg.chains.size()) - first);
+  CertifiedGroup group(leg, body);
+  // Spare lanes have no steps left, so they idle.
+  Lanes<ChainProgress> lanes{};
+  std::copy_n(&leg.chains[first], count, lanes.begin());
+  for (int lane = 0; lane < count; ++lane)
+    for (int j = 0; j < leg.dimension; ++j) group.centre(lane, j) = leg.centres[(first + lane) * d + j];
+
+  ChainProgress<Doubles> chains = to_packs<ChainProgress>(lanes);
+  run_certified(leg, ticks, chains, group, GroupOracle());
+
+  lanes = transposed<sizeof(lanes[0]) / sizeof(double), double_lanes, Lanes<ChainProgress>>(chains);
+  std::copy_n(lanes.begin(), count, &leg.chains[first]);
+  for (int lane = 0; lane < count; ++lane)
+    for (int j = 0; j < leg.dimension; ++j) leg.centres[(first + lane) * d + j] = group.centre(lane, j);
+}
+
+std::uint32_t search_stretch(const CertifiedLeg& leg, const CertifiedBody& body, const Stretch& stretch) {
+  const ChainProgress<double>& chain = leg.chains[stretch.chain];
+  const Doubles spread = leg.phases[static_cast<int>(chain.phase)].retry_spread;
+  CertifiedGroup group(leg, body);
+  for (int j = 0; j < leg.dimension; ++j)
+    group.centre(j) = leg.centres[static_cast<std::size_t>(stretch.chain) * leg.dimension + j];
+  for (std::uint32_t trial = stretch.begin; trial < stretch.end; trial += double_lanes) {
+    const Doubles trials = Doubles::counting_from(trial);
+    const DoubleFlags hits =
+        propose(leg, Doubles(chain.row), trials + chain.position, spread, group, GroupOracle());
+    if (!any(hits)) continue;
+    double numbers[double_lanes];
+    select(hits, trials, Doubles(stretch.end)).store(numbers);
+    return std::min(stretch.end, static_cast<std::uint32_t>(std::ranges::min(numbers)));
+  }
+  return stretch.end;
+}
+
+void map_points(const double* points, int count, int depth, const double* panels, const double* shift,
+                int width, double* out) {
+  for (int first = 0; first < width; first += double_lanes)
+    multiply(Scalars<double>{points, depth, 1}, count, panels + static_cast<std::size_t>(first) * depth,
+             depth, [&](int row, const Doubles& offset) HWY_ATTR {
+               (Doubles::load(shift + first) + offset)
+                   .store_first(std::min(double_lanes, width - first),
+                                out + static_cast<std::size_t>(row) * width + first);
+             });
+}
+
+void normals_of_words(const std::uint64_t* words, double* out) {
+  const Longs word = Longs::load(words);
+  Doubles pair[2];
+  from_polar(box_muller_radius(word), word * angle_multiplier, pair[0], pair[1]);
+  pair[0].store(out);
+  pair[1].store(out + double_lanes);
+}
+
+}  // namespace
+
+DoubleKernels target_double_kernels() { return {walk_group, search_stretch, map_points, normals_of_words}; }
+
+}  // namespace inandout::cpu::HWY_NAMESPACE
+
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace inandout::cpu {
+
+HWY_EXPORT(target_double_kernels);
+
+DoubleKernels double_kernels() { return HWY_DYNAMIC_DISPATCH(target_double_kernels)(); }
+
+}  // namespace inandout::cpu
+#endif

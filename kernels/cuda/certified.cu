@@ -1,0 +1,49 @@
+// Certified chains in a polytope.
+#include "kernels/cuda/certified.cuh"
+#include "kernels/tables.hpp"
+
+namespace inandout {
+namespace cuda {
+namespace {
+
+struct FacetOracle {
+  const double* panels;
+  int facets;
+  int dimension;
+
+  static constexpr int room() { return 0; }
+
+  INANDOUT_FN bool operator()(const CertifiedThread& own) const {
+    bool inside = true;
+    thread_multiply(
+        panels, facets, dimension, [&](int j) { return own.proposal(j); },
+        [&](int /*facet*/, double height) { inside = inside && height <= 1; });
+    return inside;
+  }
+};
+
+struct Facets {
+  DeviceArray<double> panels;
+  int count;
+  int dimension;
+
+  FacetOracle view() const { return {panels.data(), count, dimension}; }
+};
+
+}  // namespace
+}  // namespace cuda
+
+std::unique_ptr<CertifiedWalker> make_cuda_certified_walker(std::span<const double> rows, int dimension) {
+  return std::make_unique<cuda::GpuCertifiedWalker<cuda::Facets>>(
+      cuda::Facets{cuda::DeviceArray<double>(to_panels<double>(rows, dimension, cuda::thread_panel_width)),
+                   static_cast<int>(rows.size() / dimension), dimension});
+}
+
+std::string select_gpu(int device) {
+  cudaDeviceProp properties{};
+  cuda::check(cudaSetDevice(device), "selecting the GPU");
+  cuda::check(cudaGetDeviceProperties(&properties, device), "querying the GPU");
+  return "cuda:" + std::to_string(device) + " (" + properties.name + ")";
+}
+
+}  // namespace inandout

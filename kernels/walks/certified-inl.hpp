@@ -1,0 +1,70 @@
+// The certified proximal sampler, on a value type V of doubles. As in all-inl.hpp there is no include guard.
+//
+// `storage` has `centre(j)` and `proposal(j)`; `fill_proposal(stream, row, position)`, with standard normals;
+// and `rule(phase)`. `oracle(storage)` says where the proposal is inside.
+
+namespace inandout::INANDOUT_BACK_END {
+
+/// Draws the proposal that a chain has at this position, and returns whether it is in the truncated body.
+template <class V, class Storage, class Oracle>
+INANDOUT_FN auto propose(const CertifiedLeg& leg, const V& row, const V& position, const V& spread,
+                         Storage& storage, const Oracle& oracle) {
+  storage.fill_proposal(leg.stream, row, position);
+  V squared_norm(0);
+  for (int j = 0; j < leg.dimension; ++j) {
+    const V proposal = multiply_add(spread, storage.proposal(j), storage.centre(j));
+    storage.proposal(j) = proposal;
+    squared_norm = multiply_add(proposal, proposal, squared_norm);
+  }
+  return oracle(storage) && squared_norm <= V(leg.squared_radius);
+}
+
+/// Runs every lane through its plan, one Gaussian vector a tick, so that none waits for another's retries.
+///
+/// A step draws y ~ N(x, h), then trials from N(y / q, h / q) until one is inside. Most first trials hit, so
+/// that one is drawn with y integrated out, as in `InAndOut`. After a miss the next vector pins y down, from
+/// its law given the miss. From then on the trials are independent, and other lanes can try them at once.
+/// A chain that misses N times in one step starts again from the first phase.
+template <class V, class Storage, class Oracle>
+INANDOUT_FN void run_certified(const CertifiedLeg& leg, int ticks, ChainProgress<V>& chain, Storage& storage,
+                               const Oracle& oracle) {
+  const V zero(0);
+  const V one(1);
+  PhaseRule<V> rule = storage.rule(chain.phase);
+  for (auto active = one <= chain.steps_left; ticks > 0 && any(active);
+       active = one <= chain.steps_left, --ticks) {
+    const auto first = chain.draws <= zero;
+    const auto pinning = !first && chain.draws <= one;
+    const V spread = select(first, rule.first_spread, select(pinning, rule.pin_spread, rule.retry_spread));
+    const auto asked = active && !pinning;
+    const auto hit = propose(leg, chain.row, chain.position, spread, storage, oracle) && asked;
+    const auto failed = asked && !hit && V(leg.max_trials) <= chain.draws;
+    const V pull = select(first, rule.gain, zero);
+
+    chain.position = chain.position + one;
+    chain.queries = chain.queries + select(asked, one, zero);
+    chain.draws = select(hit || failed || !active, zero, chain.draws + one);
+    chain.steps_left = chain.steps_left - select(hit, one, zero);
+    if (const auto turning = failed || (hit && chain.steps_left <= zero); any(turning)) {
+      chain.failures = chain.failures + select(failed, one, zero);
+      chain.phase = select(failed, zero, chain.phase + select(turning, one, zero));
+      rule = storage.rule(chain.phase);
+      chain.steps_left = select(turning, rule.steps, chain.steps_left);
+    }
+
+    const auto replaced = hit || failed || pinning;
+    const V scale = select(pinning, one, rule.shrink);
+    for (int j = 0; j < leg.dimension; ++j) {
+      const V centre = storage.centre(j);
+      const V proposal = storage.proposal(j);
+      storage.centre(j) = select(replaced, scale * proposal, multiply_add(pull, proposal - centre, centre));
+    }
+  }
+}
+
+/// The odd number nearest 2^64 over the golden ratio. One 64-bit word sets the radius of a Box-Muller pair,
+/// out to 9.4 sigma, and this multiple of it sets the angle: the lattice of `Noise`, with 2^64 points.
+inline constexpr std::uint64_t angle_multiplier = 0x9e3779b97f4a7c15;
+inline constexpr int precise_normals_per_block = 4;
+
+}  // namespace inandout::INANDOUT_BACK_END
