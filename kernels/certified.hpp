@@ -3,11 +3,11 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <memory>
 #include <span>
 #include <string>
 
+#include "inandout/point.hpp"
 #include "kernels/leg.hpp"
 
 namespace inandout {
@@ -62,9 +62,6 @@ class CertifiedWalker {
   virtual void search(const CertifiedLeg& leg, std::span<const Stretch> stretches,
                       std::span<std::uint32_t> first_hits) = 0;
 };
-
-/// Sets `inside` to 1 or 0 for each point. The points are stored one after another.
-using BatchMembership = std::function<void(std::span<const double> points, std::span<std::uint8_t> inside)>;
 
 /// For the polytope rows . z <= 1.
 std::unique_ptr<CertifiedWalker> make_cpu_certified_walker(std::span<const double> rows);

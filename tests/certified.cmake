@@ -1,9 +1,15 @@
-inandout_test(certify SOURCES certify/plan_test.cpp USES inandout_bench)
+inandout_test(certify SOURCES certify/plan_test.cpp oracle/oracle_test.cpp USES inandout_bench)
 
-add_library(certified_tests OBJECT certify/kernels_test.cpp)
+add_library(certified_tests OBJECT certify/kernels_test.cpp oracle/kernels_test.cpp)
 target_link_libraries(certified_tests PUBLIC inandout_bench GTest::gtest)
 target_compile_options(certified_tests PRIVATE -O1)
 target_link_libraries(cpu_test PRIVATE certified_tests)
+target_sources(cpu_test PRIVATE oracle/functors.cpp)
 if(INANDOUT_WITH_CUDA)
-  target_link_libraries(cuda_test PRIVATE certified_tests)
+  # The same functors, compiled as a user would compile them for a GPU.
+  configure_file(oracle/functors.cpp functors.cu COPYONLY)
+  add_library(gpu_functors OBJECT ${CMAKE_CURRENT_BINARY_DIR}/functors.cu)
+  target_link_libraries(gpu_functors PUBLIC inandout_settings)
+  target_compile_options(gpu_functors PRIVATE --expt-relaxed-constexpr -Xptxas=--warn-on-spills)
+  target_link_libraries(cuda_test PRIVATE certified_tests gpu_functors)
 endif()

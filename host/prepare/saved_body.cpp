@@ -170,6 +170,7 @@ Body Body::load(const std::filesystem::path& path) {
 }
 
 void Body::save(const std::filesystem::path& path) const {
+  if (prepared_->frame.oracle) throw InputError("a body given by an oracle cannot be saved");
   formats::AtomicFile file(path);
   Writer writer;
   writer.numbers(version);

@@ -185,11 +185,28 @@ ShapedTarget shape(const Prepared& body, const Exponential& exponential, const W
   return shaped;
 }
 
+/// Such a body was rounded for one law: the uniform one or, if it is an epigraph, exp(-height).
+ShapedTarget shape_for_oracle(const Prepared& body, const Target& target, const Watch& watch) {
+  if (std::holds_alternative<Uniform>(target)) return shape(body, Uniform{}, watch);
+  Vector height(body.frame.variables());
+  height.back() = 1;
+  const auto* exponential = std::get_if<Exponential>(&target);
+  if (body.status != Status::unbounded || exponential == nullptr || exponential->slope != height)
+    throw InputError(
+        "a body given by an oracle takes only the uniform target: state any other as a density, with a "
+        "potential that is infinite outside the body");
+  ShapedTarget shaped = flat_target(body.frame);
+  shaped.slope = transposed_times(basis_of(body.frame), height);
+  shaped.log_density = -body.frame.shift.back();
+  return shaped;
+}
+
 }  // namespace
 }  // namespace prepare
 
 ShapedTarget shape_target(const Prepared& body, const Target& target, const Watch& watch) {
   prepare::require_points(body);
+  if (body.frame.oracle) return prepare::shape_for_oracle(body, target, watch);
   const auto frame_entries = static_cast<double>(body.frame.normals.size() + body.frame.basis.size());
   prepare::require_memory((std::holds_alternative<Uniform>(target) ? 1 : 5) * frame_entries * sizeof(double),
                           "rounding for the target");

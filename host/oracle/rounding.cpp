@@ -1,0 +1,256 @@
+// Each pass lets In-and-Out chains diffuse by a few times their own variance, and then whitens by their
+// covariance. A direction in which the body is longer than the chains have seen doubles in each pass, so an
+// axis ratio costs only its logarithm.
+#include "host/oracle/rounding.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "host/anneal/cooling.hpp"
+#include "host/sample/setup.hpp"
+#include "inandout/error.hpp"
+
+namespace inandout::oracle {
+namespace {
+
+using namespace prepare;
+
+constexpr int most_passes = 200;
+constexpr int snapshots = 4;
+/// The variance that a free coordinate gains before the first snapshot, and between two.
+constexpr double settling_gain = 2;
+constexpr double snapshot_gain = 0.7;
+/// A pass that finds every variance between these has found nothing new. A free one would be near 4.
+constexpr double least_variance = 0.4;
+constexpr double most_variance = 2;
+constexpr int most_steering_rounds = 16;
+/// A body whose radii are within this ratio is left as it is stated.
+constexpr double round_enough = 2;
+/// A chart has dimension^2 entries, and rounding takes about dimension^5 operations.
+constexpr std::size_t most_variables = 1000;
+
+/// Returns whether the chains got that far.
+bool diffuse(Batch& batch, double goal) {
+  const double most_steps = 2.0 * batch.dimension() * batch.dimension() + 16;
+  double gained = 0;
+  for (int round = 0; round < most_steering_rounds && gained < goal; ++round) {
+    const double h = batch.pace().step * batch.pace().step;
+    gained += steer_step_size(batch, static_cast<int>(std::clamp(0.5 * goal / h, 2.0, most_steps)));
+  }
+  return gained >= goal;
+}
+
+struct Moments {
+  Vector mean;
+  Matrix covariance;  ///< its lower triangle
+
+  explicit Moments(Matrix points) : covariance(points.columns, points.columns) {
+    const Vector weights(points.rows, 1.0 / points.rows);
+    mean = transposed_times(points, weights);
+    for (int i = 0; i < points.rows; ++i) add_scaled(points[i], -1, mean);
+    add_gram(covariance, points, weights);
+  }
+
+  /// Whether sign (covariance - level I) is positive definite.
+  bool beyond(double level, double sign) const {
+    Matrix difference = covariance;
+    for (int j = 0; j < difference.rows; ++j) difference[j][j] -= level;
+    scale(difference.values, sign);
+    return factor_cholesky(difference);
+  }
+
+  bool near_isotropic() const {
+    return norm(mean) < 1 && beyond(least_variance, 1) && beyond(most_variance, -1);
+  }
+};
+
+/// Chains on an epigraph lose only about one unit of height a step. While they keep falling, the law is made
+/// hotter, so that a start far from the mode costs only the logarithm of its height.
+class Thermostat {
+ public:
+  double coldness() const { return coldness_; }
+
+  /// `fall` is that of the mean potential over a pass. At rest its spread is the root of the dimension.
+  void update(double fall, int dimension) {
+    falling_passes_ = fall > 1.5 * std::sqrt(dimension) ? falling_passes_ + 1 : 0;
+    if (falling_passes_ >= 2) coldness_ /= 4;
+    if (falling_passes_ == 0) coldness_ = std::min(1.0, 2 * coldness_);
+  }
+
+ private:
+  double coldness_ = 1;
+  int falling_passes_ = 0;
+};
+
+/// Changes the chart so that these moments become 0 and I, and carries the points along.
+void whiten(const Moments& moments, Chart& chart, std::vector<float>& points) {
+  const int d = chart.dimension();
+  Matrix root = moments.covariance;
+  // Chains that have not moved yet must not flatten the chart.
+  for (int j = 0; j < d; ++j) root[j][j] += 1e-3;
+  if (!factor_cholesky(root)) throw NotConverged("the chains' covariance overflowed while rounding");
+  for (int j = 0; j < d; ++j) {
+    std::ranges::fill(root[j].subspan(j + 1), 0.0);
+    chart.log_determinant += std::log(root[j][j]);
+  }
+  add_scaled(chart.shift, 1, times(chart.basis, moments.mean));
+  chart.basis = times(chart.basis, root);
+
+  Matrix moved(static_cast<int>(points.size() / d), d, Vector(points.begin(), points.end()));
+  for (int i = 0; i < moved.rows; ++i) add_scaled(moved[i], -1, moments.mean);
+  invert_triangle(root);
+  apply_triangle(moved, root);
+  points.assign(moved.values.begin(), moved.values.end());
+}
+
+void require_within(const Chart& start, double radius, const Chart& chart, const Matrix& points) {
+  if (radius == infinity) return;
+  const double unit = start.basis[0][0];
+  Matrix mapped(points.rows, points.columns, cpu::PointMap(chart.shift, chart.basis.values)(points.values));
+  for (int i = 0; i < mapped.rows; ++i) {
+    add_scaled(mapped[i], -1, start.shift);
+    scale(mapped[i], 1 / unit);
+    if (norm(mapped[i]) > radius * (1 + 1e-6))
+      throw InputError(fmt::format(
+          "the oracle accepts a point at {:.4g} from the centre, beyond the outer radius of {:.4g}",
+          norm(mapped[i]) * unit, radius * unit));
+  }
+}
+
+/// The first chart's axes are widths of a level set. Doubles could not resolve a density this much wider.
+void require_finite_spread(const Chart& start, const Chart& chart) {
+  for (int j = 0; j + 1 < chart.dimension(); ++j)
+    if (norm(chart.basis[j]) > 1e15 * start.basis[j][j])
+      throw InputError(fmt::format(
+          "the density has no finite integral: its chains spread without limit in variable {}", j + 1));
+}
+
+/// The body holds the points reached along each axis, so it holds their hull and the ball in that.
+void fit_unit_ball(const Membership& membership, Chart& chart) {
+  Vector inverses = axis_reaches(membership, chart, 1e-3, 1e3);
+  if (std::ranges::min(inverses) == 0)
+    throw InputError("the oracle's set is not convex: the mean of points inside it is outside");
+  for (double& reach : inverses) reach = 1 / reach;
+  chart.rescale(1 / norm(inverses));
+}
+
+Chart run_passes(const Membership& membership, const Chart& start, const RoundingJob& job,
+                 const std::string& device, const Watch& watch) {
+  const int d = start.dimension();
+  const int chains = round_up(std::max(128, 12 * d), 16);
+  Chart chart = start;
+  Frame frame = frame_of(membership, chart);
+  const Placement placement =
+      choose_device(device, 5.0 * chains * operations_per_sample(Walk::in_and_out, frame), frame);
+  const auto poll = [&](double /*share*/) { watch.poll("rounding"); };
+  const Vector zeros(d);
+  std::vector<float> points(d);
+  Thermostat thermostat;
+  Pace pace{2.0F / static_cast<float>(d), 2};
+
+  for (std::uint32_t pass = 0, quiet = 0; pass < most_passes; ++pass) {
+    frame = frame_of(membership, chart);
+    Problem problem = facets_of(frame);
+    Vector slope(d);
+    if (job.lifted) {
+      add_scaled(slope, thermostat.coldness(), chart.basis[d - 1]);
+      problem.precision = zeros;
+      problem.slope = slope;
+    }
+    // Restarts 0 and 1 are the samplers', whose seed may be this one.
+    const auto batch =
+        make_batch(problem, {Walk::in_and_out, chains, {0, 0, Purpose::pilot, pass + 2}, poll}, placement);
+    batch->place(points);
+    batch->set_pace(pace);
+    Matrix seen(snapshots * chains, d, {});
+    bool diffused = true;
+    for (int snapshot = 0; snapshot < snapshots; ++snapshot) {
+      diffused &= diffuse(*batch, snapshot == 0 ? settling_gain : snapshot_gain);
+      points = batch->read(chains);
+      seen.values.insert(seen.values.end(), points.begin(), points.end());
+    }
+    pace = batch->pace();
+    require_within(start, job.outer_radius, chart, seen);
+
+    const Moments moments(std::move(seen));
+    whiten(moments, chart, points);
+    if (job.lifted) require_finite_spread(start, chart);
+    quiet = diffused && thermostat.coldness() == 1 && moments.near_isotropic() ? quiet + 1 : 0;
+    thermostat.update(-dot(slope, moments.mean), d);
+    if (quiet == 2) {
+      fit_unit_ball(membership, chart);
+      return chart;
+    }
+  }
+  throw NotConverged(fmt::format(
+      "the chains' covariance had not settled after {} passes of rounding: {}", most_passes,
+      job.lifted ? "the density may have no finite integral, or the start may be very far from its mode"
+                 : "the set may not be convex, or may be too thin for double precision"));
+}
+
+}  // namespace
+
+Vector axis_reaches(const Membership& membership, const Chart& chart, double least, double most) {
+  const int d = chart.dimension();
+  const ChartedOracle oracle(membership, chart);
+  Vector low(2 * d, std::log(least));
+  Vector high(2 * d, std::log(most));
+  Vector seen(2 * d);
+  Matrix points(2 * d, d);
+  std::vector<std::uint8_t> inside(2 * d);
+  for (double gap = high[0] - low[0]; gap > 0.01; gap /= 2) {
+    for (int k = 0; k < 2 * d; ++k) points[k][k % d] = (k < d ? 1 : -1) * std::exp((low[k] + high[k]) / 2);
+    oracle.contains(points.values, inside);
+    for (int k = 0; k < 2 * d; ++k) {
+      (inside[k] != 0 ? low[k] : high[k]) = (low[k] + high[k]) / 2;
+      if (inside[k] != 0) seen[k] = std::abs(points[k][k % d]);
+    }
+  }
+  for (int j = 0; j < d; ++j) seen[j] = std::min(seen[j], seen[d + j]);
+  seen.resize(d);
+  return seen;
+}
+
+Chart round_by_samples(const Membership& membership, const Chart& start, const RoundingJob& job,
+                       const RoundingOptions& options, const Watch& watch) {
+  Chart chart;
+  with_threads(options.control.threads,
+               [&] { chart = run_passes(membership, start, job, options.device, watch); });
+  return chart;
+}
+
+Body bounded_body(const Membership& membership, const Chart& chart, const certify::Extent& extent,
+                  Polytope polytope, const Frame* embedding, const RoundingOptions& options,
+                  const Watch& watch) {
+  // Only a radius that the user stated needs checking.
+  const RoundingJob job{false, embedding == nullptr ? extent.outer_radius : infinity};
+  const Chart rounded =
+      extent.outer_radius <= round_enough ? chart : round_by_samples(membership, chart, job, options, watch);
+  auto body = std::make_shared<Prepared>();
+  body->polytope = std::move(polytope);
+  body->status = Status::bounded;
+  body->frame = frame_of(membership, rounded, embedding,
+                         certify::ProvedFrame{frame_of(membership, chart, embedding), extent});
+  return Body(std::move(body));
+}
+
+Polytope named_space(std::size_t variables, const RoundingOptions& options) {
+  if (variables < 1 || variables > most_variables)
+    throw InputError(fmt::format("there are {} variables, but an oracle must have from 1 to {}", variables,
+                                 most_variables));
+  if (!options.names.empty() && options.names.size() != variables)
+    throw InputError(fmt::format("there are {} names for {} variables", options.names.size(), variables));
+  Polytope space(variables);
+  for (std::size_t j = 0; j < options.names.size(); ++j) space.variables[j].name = options.names[j];
+  return space;
+}
+
+void require_finite(const Vector& values, std::string_view name) {
+  if (const auto bad = std::ranges::find_if_not(values, [](double value) { return std::isfinite(value); });
+      bad != values.end())
+    throw InputError(fmt::format("the {} holds {} at entry {}", name, *bad, bad - values.begin() + 1));
+}
+
+}  // namespace inandout::oracle

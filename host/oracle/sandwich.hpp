@@ -1,0 +1,18 @@
+#pragma once
+
+#include "host/oracle/charted.hpp"
+#include "kernels/membership.hpp"
+
+namespace inandout::oracle {
+
+/// A chart whose unit ball is inside a set, and the radius there of a ball around the set.
+struct Sandwich {
+  Chart chart;
+  double outer_radius = 0;
+};
+
+/// Finds one for a set that lies within `radius` of the origin; with an infinite radius, the set's norm
+/// blocks must bound it. Throws `InputError` where they do not, or where it has no interior.
+Sandwich find_sandwich(const NormSet& set, double radius, const Watch& watch);
+
+}  // namespace inandout::oracle
