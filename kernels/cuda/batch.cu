@@ -108,8 +108,10 @@ class CudaBatch final : public Batch {
     select_device();
     auto* on_device = reinterpret_cast<Sum*>(total_.reserve(sizeof(Sum)));
     std::size_t bytes = 0;
+    // Given a bare pointer and a sum much wider than its values, CUB 3.0 loads vectors of the wrong length.
+    const cub::CacheModifiedInputIterator<cub::LOAD_DEFAULT, Value> input(values);
     const auto reduce = [&](void* space) {
-      check(cub::DeviceReduce::TransformReduce(space, bytes, values, on_device, chains(),
+      check(cub::DeviceReduce::TransformReduce(space, bytes, input, on_device, chains(),
                                                ::cuda::std::plus<Sum>(), convert, Sum{}),
             "summing over the chains");
     };
