@@ -75,12 +75,20 @@ class Snapshot {
   std::vector<float> gauges_;
 };
 
+/// A target may have exponential tails. Chains take this many times longer to fill those than to cross the
+/// bulk, and weights that miss them come out low with a spread that does not show it.
+int tail_caution(const LawFamily& family) {
+  return family.schedule() == Schedule::gaussian && !family.problem().slope.empty() ? 8 : 1;
+}
+
 double next_parameter(const LawFamily& family, const Snapshot& now, double from, double largest_norm) {
   if (family.schedule() != Schedule::balls) {
     // Increments are proportional to the fall. The spread grows as the law widens, so at most half goes at
     // once.
     const double whole = now.length(from, 0);
-    return whole <= stretch_length / 2 ? 0 : from * std::max(1 - stretch_length / whole, 0.5);
+    return whole <= stretch_length / std::max(2, tail_caution(family))
+               ? 0
+               : from * std::max(1 - stretch_length / whole, 0.5);
   }
   if (from > ball_clearance * largest_norm) return infinity;
   double growth = 0.1;
@@ -135,7 +143,7 @@ Route plan_route(const LawFamily& family, Batch& pilot, double first_parameter) 
     lagged += std::inner_product(earlier.begin(), earlier.end(), later.begin(), 0.0) /
               static_cast<double>(later.size() - 1);
     squares += both * both / 2;
-    route.stretches.push_back({from, to, both / std::sqrt(2.0), pilot.pace(), steps});
+    route.stretches.push_back({from, to, both / std::sqrt(2.0), pilot.pace(), steps * tail_caution(family)});
     route.length += route.stretches.back().length;
     pilot.weigh({family.schedule(), from, to});
     from = to;
