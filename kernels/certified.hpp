@@ -35,7 +35,7 @@ struct ChainProgress {
 };
 
 /// Trials `begin` up to `end` of one chain, counted from its next.
-struct Stretch {
+struct TrialRange {
   int chain;
   std::uint32_t begin;
   std::uint32_t end;
@@ -58,8 +58,8 @@ class CertifiedWalker {
   virtual ~CertifiedWalker() = default;
   /// Every chain uses up to `ticks` more Gaussian vectors.
   virtual void walk(const CertifiedLeg& leg, int ticks) = 0;
-  /// Tries the stretches in parallel, and lowers each chain's entry to the number of its first hit.
-  virtual void search(const CertifiedLeg& leg, std::span<const Stretch> stretches,
+  /// Tries the ranges in parallel, and lowers each chain's entry to the number of its first hit.
+  virtual void search(const CertifiedLeg& leg, std::span<const TrialRange> ranges,
                       std::span<std::uint32_t> first_hits) = 0;
 };
 

@@ -9,7 +9,7 @@
 namespace inandout::certify {
 namespace {
 
-constexpr std::uint32_t stretch_length = 1024;
+constexpr std::uint32_t range_length = 1024;
 /// A step that has missed k times is searched this many times k further.
 constexpr double search_growth = 16;
 /// A chain fails at most half the time, so with true radii this has a chance of 2^-64.
@@ -60,10 +60,10 @@ class Chains {
     const auto is_long = [&](const ChainProgress<double>& chain) { return chain.draws >= long_step; };
     const auto waiting = static_cast<double>(std::ranges::count_if(live_, is_long));
     if (waiting == 0) return;
-    const double allowance = std::clamp<double>(4 * job_.trials_per_round / waiting, stretch_length, 0x1p30);
+    const double allowance = std::clamp<double>(4 * job_.trials_per_round / waiting, range_length, 0x1p30);
 
     std::vector<std::uint32_t> first_hits(live_.size());
-    std::vector<Stretch> stretches;
+    std::vector<TrialRange> pending;
     for (int index = 0; index < std::ssize(live_); ++index) {
       const ChainProgress<double>& chain = live_[index];
       if (!is_long(chain)) continue;
@@ -71,12 +71,12 @@ class Chains {
       const auto count = static_cast<std::uint32_t>(
           std::min({search_growth * chain.draws, allowance, leg_.max_trials - chain.draws}));
       first_hits[index] = count;
-      for (std::uint32_t begin = 0; begin < count; begin += stretch_length)
-        stretches.push_back({index, begin, std::min(begin + stretch_length, count)});
+      for (std::uint32_t begin = 0; begin < count; begin += range_length)
+        pending.push_back({index, begin, std::min(begin + range_length, count)});
     }
-    if (stretches.empty()) return;
-    std::ranges::stable_sort(stretches, {}, &Stretch::begin);
-    walker_.search(leg_, stretches, first_hits);
+    if (pending.empty()) return;
+    std::ranges::stable_sort(pending, {}, &TrialRange::begin);
+    walker_.search(leg_, pending, first_hits);
     for (std::size_t index = 0; index < live_.size(); ++index) {
       live_[index].position += first_hits[index];
       live_[index].draws += first_hits[index];

@@ -4,7 +4,6 @@
 
 #include "host/cli/commands.hpp"
 #include "host/cli/reports.hpp"
-#include "inandout/certify.hpp"
 
 namespace inandout::cli {
 namespace {

@@ -9,7 +9,6 @@
 // called the library. An exception from either kind passes through to that caller.
 #pragma once
 
-#include <limits>
 #include <memory>
 #include <string>
 #include <vector>
@@ -146,3 +145,5 @@ Density density(const Potential& potential, const std::vector<double>& start,
 
 }  // namespace INANDOUT_COMPILER_NAMESPACE
 }  // namespace inandout
+
+#undef INANDOUT_COMPILER_NAMESPACE

@@ -20,17 +20,17 @@ class CpuCertifiedWalker final : public CertifiedWalker {
     });
   }
 
-  void search(const CertifiedLeg& leg, std::span<const Stretch> stretches,
+  void search(const CertifiedLeg& leg, std::span<const TrialRange> ranges,
               std::span<std::uint32_t> first_hits) override {
-    // Stretches are taken in order, so that a hit spares the work of those after it.
+    // Ranges are taken in order, so that a hit spares the work of those after it.
     std::atomic<std::size_t> next = 0;
-    cpu::for_each_task(stretches.size(), concurrent_, [&](std::size_t /*task*/) {
-      const Stretch& stretch = stretches[next++];
-      const std::atomic_ref first_hit(first_hits[stretch.chain]);
+    cpu::for_each_task(ranges.size(), concurrent_, [&](std::size_t /*task*/) {
+      const TrialRange& range = ranges[next++];
+      const std::atomic_ref first_hit(first_hits[range.chain]);
       std::uint32_t known = first_hit;
-      if (known <= stretch.begin) return;
-      const std::uint32_t hit = cpu::double_kernels().search(leg, body_, stretch);
-      while (hit < stretch.end && hit < known && !first_hit.compare_exchange_weak(known, hit)) {
+      if (known <= range.begin) return;
+      const std::uint32_t hit = cpu::double_kernels().search(leg, body_, range);
+      while (hit < range.end && hit < known && !first_hit.compare_exchange_weak(known, hit)) {
       }
     });
   }

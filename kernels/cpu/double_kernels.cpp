@@ -138,22 +138,22 @@ void walk_group(const CertifiedLeg& leg, const CertifiedBody& body, int first, i
     for (int j = 0; j < leg.dimension; ++j) leg.centres[(first + lane) * d + j] = group.centre(lane, j);
 }
 
-std::uint32_t search_stretch(const CertifiedLeg& leg, const CertifiedBody& body, const Stretch& stretch) {
-  const ChainProgress<double>& chain = leg.chains[stretch.chain];
+std::uint32_t search_range(const CertifiedLeg& leg, const CertifiedBody& body, const TrialRange& range) {
+  const ChainProgress<double>& chain = leg.chains[range.chain];
   const Doubles spread = leg.phases[static_cast<int>(chain.phase)].retry_spread;
   CertifiedGroup group(leg, body);
   for (int j = 0; j < leg.dimension; ++j)
-    group.centre(j) = leg.centres[static_cast<std::size_t>(stretch.chain) * leg.dimension + j];
-  for (std::uint32_t trial = stretch.begin; trial < stretch.end; trial += double_lanes) {
+    group.centre(j) = leg.centres[static_cast<std::size_t>(range.chain) * leg.dimension + j];
+  for (std::uint32_t trial = range.begin; trial < range.end; trial += double_lanes) {
     const Doubles trials = Doubles::counting_from(trial);
     const DoubleFlags hits =
         propose(leg, Doubles(chain.row), trials + chain.position, spread, group, GroupOracle());
     if (!any(hits)) continue;
     double numbers[double_lanes];
-    select(hits, trials, Doubles(stretch.end)).store(numbers);
-    return std::min(stretch.end, static_cast<std::uint32_t>(std::ranges::min(numbers)));
+    select(hits, trials, Doubles(range.end)).store(numbers);
+    return std::min(range.end, static_cast<std::uint32_t>(std::ranges::min(numbers)));
   }
-  return stretch.end;
+  return range.end;
 }
 
 void map_points(const double* points, int count, int depth, const double* panels, const double* shift,
@@ -177,7 +177,7 @@ void normals_of_words(const std::uint64_t* words, double* out) {
 
 }  // namespace
 
-DoubleKernels target_double_kernels() { return {walk_group, search_stretch, map_points, normals_of_words}; }
+DoubleKernels target_double_kernels() { return {walk_group, search_range, map_points, normals_of_words}; }
 
 }  // namespace inandout::cpu::HWY_NAMESPACE
 

@@ -17,8 +17,8 @@ struct CertifiedBody {
 struct DoubleKernels {
   /// Moves the chains from `first` on, one in each lane.
   void (*walk)(const CertifiedLeg& leg, const CertifiedBody& body, int first, int ticks);
-  /// The number of the stretch's first hit, or its `end`.
-  std::uint32_t (*search)(const CertifiedLeg& leg, const CertifiedBody& body, const Stretch& stretch);
+  /// The number of the range's first hit, or its `end`.
+  std::uint32_t (*search)(const CertifiedLeg& leg, const CertifiedBody& body, const TrialRange& range);
   /// out (count x width) = shift + points (count x depth) times the panels. `shift` fills whole panels.
   void (*map)(const double* points, int count, int depth, const double* panels, const double* shift,
               int width, double* out);

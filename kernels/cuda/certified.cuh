@@ -83,25 +83,25 @@ __global__ __launch_bounds__(certified_block_size, 4) void kernel_certified_walk
   for (int j = 0; j < leg.dimension; ++j) centre[j] = own.centre(j);
 }
 
-/// Each warp takes one stretch after another. A thread stops once a lower-numbered trial is known to hit.
+/// Each warp takes one range after another. A thread stops once a lower-numbered trial is known to hit.
 template <class Oracle>
 __global__ __launch_bounds__(certified_block_size,
-                             4) void kernel_certified_search(const CertifiedLeg leg, const Stretch* stretches,
+                             4) void kernel_certified_search(const CertifiedLeg leg, const TrialRange* ranges,
                                                              std::size_t count, std::uint32_t* first_hits,
                                                              double* scratch, const Oracle oracle) {
   CertifiedThread own(leg, scratch, oracle.room());
   const std::size_t warps = static_cast<std::size_t>(gridDim.x) * (certified_block_size / warp_size);
   for (std::size_t index = thread_index() / warp_size; index < count; index += warps) {
-    const Stretch stretch = stretches[index];
-    const ChainProgress<double>& chain = leg.chains.data()[stretch.chain];
+    const TrialRange range = ranges[index];
+    const ChainProgress<double>& chain = leg.chains.data()[range.chain];
     const double spread = own.rule(chain.phase).retry_spread;
     for (int j = 0; j < leg.dimension; ++j)
-      own.centre(j) = leg.centres.data()[static_cast<std::size_t>(stretch.chain) * leg.dimension + j];
-    const volatile std::uint32_t& first_hit = first_hits[stretch.chain];
-    for (std::uint32_t trial = stretch.begin + threadIdx.x % warp_size;
-         trial < stretch.end && trial < first_hit; trial += warp_size)
+      own.centre(j) = leg.centres.data()[static_cast<std::size_t>(range.chain) * leg.dimension + j];
+    const volatile std::uint32_t& first_hit = first_hits[range.chain];
+    for (std::uint32_t trial = range.begin + threadIdx.x % warp_size; trial < range.end && trial < first_hit;
+         trial += warp_size)
       if (propose(leg, chain.row, chain.position + trial, spread, own, oracle))
-        atomicMin(first_hits + stretch.chain, trial);
+        atomicMin(first_hits + range.chain, trial);
     __syncwarp();
   }
 }
@@ -119,13 +119,13 @@ class GpuCertifiedWalker final : public CertifiedWalker {
     centres_.copy_to(leg.centres.data(), leg.centres.size());
   }
 
-  void search(const CertifiedLeg& leg, std::span<const Stretch> stretches,
+  void search(const CertifiedLeg& leg, std::span<const TrialRange> ranges,
               std::span<std::uint32_t> first_hits) override {
     const std::size_t resident = std::size_t{512} * device_attribute(cudaDevAttrMultiProcessorCount);
-    const Grid grid{std::min(stretches.size() * warp_size, resident), certified_block_size};
-    stretches_.assign(stretches.data(), stretches.size());
+    const Grid grid{std::min(ranges.size() * warp_size, resident), certified_block_size};
+    ranges_.assign(ranges.data(), ranges.size());
     first_hits_.assign(first_hits.data(), first_hits.size());
-    launch(kernel_certified_search<View>, grid, upload(leg), stretches_.data(), stretches.size(),
+    launch(kernel_certified_search<View>, grid, upload(leg), ranges_.data(), ranges.size(),
            first_hits_.data(), scratch(leg, grid), source_.view());
     first_hits_.copy_to(first_hits.data(), first_hits.size());
   }
@@ -152,7 +152,7 @@ class GpuCertifiedWalker final : public CertifiedWalker {
   DeviceArray<PhaseRule<double>> phases_;
   DeviceArray<ChainProgress<double>> chains_;
   DeviceArray<double> centres_, scratch_;
-  DeviceArray<Stretch> stretches_;
+  DeviceArray<TrialRange> ranges_;
   DeviceArray<std::uint32_t> first_hits_;
 };
 
