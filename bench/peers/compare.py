@@ -18,7 +18,7 @@ from measure import measure
 from roster import PEERS, ROOT, Peer, has_gpu
 from worker import Worker
 
-SETUP_PER_SETTING = 15
+SETUP_PER_SETTING = 10
 """A set-up may take as long as sampling with this many settings."""
 TYPICAL_SETUP_SHARE = 0.15
 """Few set-ups use all that they are allowed."""
@@ -58,7 +58,9 @@ def available_peers(names: list[str] | None) -> list[Peer]:
 
 
 def compare(names: list[str], workers: dict[Peer, Worker], minutes: float, folder: Path) -> None:
-    shares = sum(len(peer.settings) + 1 + TYPICAL_SETUP_SHARE * SETUP_PER_SETTING for peer in workers)
+    shares = sum(
+        len(peer.settings + peer.file_endings) + TYPICAL_SETUP_SHARE * SETUP_PER_SETTING for peer in workers
+    )
     seconds = 60 * minutes / (len(names) * shares)
     limits = SETUP_PER_SETTING * seconds, seconds
     rates: report.Results = {name: {} for name in names}
@@ -71,7 +73,7 @@ def compare(names: list[str], workers: dict[Peer, Worker], minutes: float, folde
             settings = peer.settings
             if peer.takes_rows:
                 best = rates[name][peer.name] = measure(worker, rounded_path, settings, *limits)
-                settings = (best.setting or settings[0],)
+                settings = tuple((best.setting or settings[0]) + ending for ending in peer.file_endings)
                 print(f"{name}, rounded, {peer.name}: {best}", file=sys.stderr)
             if peer.takes_files and (peer.takes_rows or name in bodies.MODELS):
                 times[name][peer.name] = measure(worker, path, settings, *limits)

@@ -17,6 +17,8 @@ class Peer:
     packages: tuple[str, ...]
     """What pip adds to it."""
     settings: tuple[str, ...]
+    file_endings: tuple[str, ...] = ("",)
+    """From a file, its best setting is tried with each of these endings."""
     on_gpu: bool = False
     takes_rows: bool = True
     """Whether it can sample A x <= b, and not only a model."""
@@ -48,6 +50,7 @@ PEERS = (
         "peers",
         ("hopsy", "cobra"),
         ("coordinate", "billiard 1", "billiard 3", "hit-and-run"),
+        file_endings=("", ", rounded"),
     ),
     Peer("dingo", "dingo_", "dingo", ("dingo-walk", "numpy<2"), ("multiphase",)),
     Peer(

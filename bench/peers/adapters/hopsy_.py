@@ -1,4 +1,4 @@
-"""hopsy, rounded by PolyRound. The setting is a proposal, and for the billiard its step size."""
+"""hopsy. The setting is a proposal, for the billiard its step size, and whether PolyRound rounds first."""
 
 from typing import Any
 
@@ -17,11 +17,11 @@ PROPOSALS = {
 
 def from_file(path: str) -> Any:
     if not is_model(path):
-        return hopsy.round(hopsy.Problem(*read_rows(path)), simplify=False)
+        return hopsy.Problem(*read_rows(path))
     S, lower, upper = read_network(path)
     identity = np.eye(len(lower))
     problem = hopsy.Problem(np.vstack([identity, -identity]), np.concatenate([upper, -lower]))
-    return hopsy.round(hopsy.add_equality_constraints(problem, S, np.zeros(len(S))), simplify=False)
+    return hopsy.add_equality_constraints(problem, S, np.zeros(len(S)))
 
 
 def from_rounded(A: Array, b: Array) -> Any:
@@ -29,11 +29,13 @@ def from_rounded(A: Array, b: Array) -> Any:
 
 
 def start(problem: Any, setting: str) -> Draw:
-    walk, _, length = setting.partition(" ")
+    if setting.endswith(", rounded"):
+        problem = hopsy.round(problem, simplify=False)
+    walk, _, length = setting.removesuffix(", rounded").partition(" ")
     # As in cobrapy, one product after the run maps all the rows back.
     basis, shift = problem.transformation, problem.shift
-    rounded = hopsy.Problem(problem.A, problem.b, starting_point=problem.starting_point)
-    chain = hopsy.MarkovChain(rounded, PROPOSALS[walk])
+    reduced = hopsy.Problem(problem.A, problem.b, starting_point=problem.starting_point)
+    chain = hopsy.MarkovChain(reduced, PROPOSALS[walk])
     if length:
         chain.proposal.stepsize = float(length) * np.sqrt(problem.A.shape[1])
         chain.proposal.max_reflections = 100 * problem.A.shape[1]
