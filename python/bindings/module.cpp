@@ -34,5 +34,6 @@ NB_MODULE(_core, module) {
   bind_polytope(module);
   bind_options(module);
   bind_sampler(module);
+  bind_certify(module);
   bind_volume(module);
 }

@@ -1,9 +1,8 @@
 #include <nanobind/stl/filesystem.h>
 
 #include "inandout/files.hpp"
-#include "inandout/sample.hpp"
 #include "python/bindings/convert.hpp"
-#include "python/bindings/job.hpp"
+#include "python/bindings/drawing.hpp"
 
 namespace inandout::python {
 namespace {
@@ -50,20 +49,6 @@ class FileSink final : public Sink {
   std::unique_ptr<Sink> file_;
 };
 
-nb::dict sample_fields(const SampleReport& report) {
-  nb::dict fields = to_fields(report);
-  fields["rows"] = report.rows;
-  fields["thin"] = report.thin;
-  fields["step_size"] = report.step_size;
-  fields["max_trials"] = report.max_trials;
-  fields["ess"] = report.ess;
-  fields["rhat"] = report.rhat;
-  fields["stuck_chains"] = report.stuck_chains;
-  fields["oracle_queries"] = report.oracle_queries;
-  fields["exhausted"] = report.exhausted;
-  return fields;
-}
-
 nb::dict draw(Sampler& sampler, std::int64_t rows, Sink& sink, double ess, Job& job, nb::handle progress) {
   return sample_fields(job.run(progress, [&] { return sampler.draw(rows, sink, ess); }));
 }
@@ -87,6 +72,20 @@ void bind_array_sink(nb::module_& module, const char* name) {
 
 }  // namespace
 
+nb::dict sample_fields(const SampleReport& report) {
+  nb::dict fields = to_fields(report);
+  fields["rows"] = report.rows;
+  fields["thin"] = report.thin;
+  fields["step_size"] = report.step_size;
+  fields["max_trials"] = report.max_trials;
+  fields["ess"] = report.ess;
+  fields["rhat"] = report.rhat;
+  fields["stuck_chains"] = report.stuck_chains;
+  fields["oracle_queries"] = report.oracle_queries;
+  fields["exhausted"] = report.exhausted;
+  return fields;
+}
+
 void bind_sampler(nb::module_& module) {
   nb::class_<Sink>(module, "Sink");  // NOLINT(bugprone-unused-raii): this registers the type
   nb::class_<FileSink, Sink>(module, "FileSink")
@@ -95,15 +94,7 @@ void bind_sampler(nb::module_& module) {
   bind_array_sink<double>(module, "Float64Sink");
   bind_array_sink<float>(module, "Float32Sink");
 
-  // The sampler keeps the job's control, so the job has to live as long.
-  nb::class_<Sampler>(module, "Sampler")
-      .def_static(
-          "start",
-          [](const Body& body, SampleOptions options, std::int64_t rows, Job& job, nb::handle progress) {
-            options.control = job.control();
-            return job.run(progress, [&] { return Sampler(body, options, rows); });
-          },
-          nb::keep_alive<0, 4>())
+  bind_with_start<Sampler, SampleOptions>(module, "Sampler")
       .def("draw", draw)
       .def("draw_on_device", draw_on_device);
 }

@@ -8,24 +8,29 @@
 
 from . import cobra
 from ._bench import bench
+from ._certified import CertifiedPlan, CertifiedSampler
 from ._core import version as __version__
 from ._device_samples import DeviceSamples
 from ._errors import Error, InputError, NotConverged
 from ._polytope import Polytope, Rounded
 from ._read import read
-from ._reports import RunReport, SampleReport, Seconds
+from ._reports import Certificate, Phase, RunReport, SampleReport, Seconds
 from ._sampler import Sampler, sample, sample_to_file
 from ._samples import Samples
 from ._targets import Exponential, Gaussian
 from ._volume import VolumeEstimate, volume
 
 __all__ = [
+    "Certificate",
+    "CertifiedPlan",
+    "CertifiedSampler",
     "DeviceSamples",
     "Error",
     "Exponential",
     "Gaussian",
     "InputError",
     "NotConverged",
+    "Phase",
     "Polytope",
     "Rounded",
     "RunReport",

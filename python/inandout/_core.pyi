@@ -93,4 +93,17 @@ class Sampler:
         self, rows: int, width: int, job: Job, progress: _Progress, /
     ) -> tuple[Any, dict[str, Any]]: ...
 
+class CertifyOptions(RunOptions):
+    epsilon: float
+    failure: float
+    talk_schedule: bool
+
+class CertifiedSampler:
+    @staticmethod
+    def start(
+        body: Body, options: CertifyOptions, rows: int, job: Job, progress: _Progress, /
+    ) -> CertifiedSampler: ...
+    def plan(self) -> tuple[dict[str, Any], str, int, float, str]: ...
+    def draw(self, rows: int, sink: Sink, job: Job, progress: _Progress, /) -> dict[str, Any]: ...
+
 def volume(body: Body, options: VolumeOptions, job: Job, progress: _Progress, /) -> dict[str, Any]: ...

@@ -13,6 +13,8 @@ from ._errors import InputError
 
 OnProgress: TypeAlias = Callable[[str, float | None], object]
 Progress: TypeAlias = bool | OnProgress | None
+Running: TypeAlias = tuple[_core.Job, OnProgress]
+"""The last two arguments of a long call into the library."""
 
 
 class ProgressLine:
@@ -62,8 +64,7 @@ class Job:
         )
 
     @contextmanager
-    def running(self) -> Iterator[tuple[_core.Job, OnProgress]]:
-        """Yield the last two arguments of a long call into the library."""
+    def running(self) -> Iterator[Running]:
         if callable(self._progress):
             yield self._core, self._progress
         elif self._progress or (self._progress is None and someone_is_watching()):

@@ -1,6 +1,6 @@
 """What a run chose, how well it mixed and how long it took."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
 
 
@@ -35,6 +35,39 @@ class RunReport:
         return cls(**fields)
 
 
+class Phase(NamedTuple):
+    """A run of the proximal sampler for the density exp(-precision |z|^2 / 2) on the rounded body."""
+
+    precision: float
+    iterations: int
+    warmness: float
+
+
+@dataclass(frozen=True)
+class Certificate:
+    """What is proved of every row, and the plan that proves it.
+
+    Lengths are in the rounded body, which holds the unit ball. Counts are for one row.
+    """
+
+    epsilon: float
+    """A row's density is at most exp(epsilon) times the uniform one."""
+    failure: float
+    talk_schedule: bool
+    dimension: int
+    outer_radius: float
+    truncation_radius: float
+    """Of the ball that the chains stay in."""
+    truncated_share: float
+    """Bounds the share of the body outside that ball."""
+    step_size: float
+    max_trials: int
+    phases: tuple[Phase, ...] = field(repr=False)
+    iterations: int
+    expected_queries: float
+    assumptions: tuple[str, ...]
+
+
 @dataclass(frozen=True)
 class SampleReport(RunReport):
     """The report on one batch of rows."""
@@ -54,3 +87,5 @@ class SampleReport(RunReport):
     """Trials, reflections or chords."""
     exhausted: int
     """Steps that ended where they began."""
+    certificate: Certificate | None = None
+    """For the rows of a `CertifiedSampler`; `exhausted` then counts the chains that restarted."""
