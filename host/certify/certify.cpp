@@ -154,7 +154,8 @@ class CertifiedSampler::State {
       // Proving the radius of a large body takes long, so a hopeless one is refused first.
       if (frame_->dimension > 200) {
         place(extent, rows);
-        refuse_if_too_long(seconds_for(1), "even a perfectly round body of this size");
+        refuse_if_too_long(seconds_for(std::max<std::int64_t>(rows, 1)),
+                           "even a perfectly round body of this size");
       }
       extent = prove_extent(*frame_, watch_);
     }

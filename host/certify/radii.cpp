@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "host/prepare/matrix.hpp"
 #include "inandout/error.hpp"
@@ -14,7 +15,7 @@ using namespace prepare;
 /// Far above the rounding errors of the sums that a bound comes from.
 constexpr double margin = 1 + 1e-9;
 constexpr int most_support_rounds = 40;
-constexpr int weighting_rounds = 40;
+constexpr int weighting_rounds = 200;
 constexpr int slabs_per_dimension = 8;
 
 /// direction . z <= height + slack |z| all over the body.
@@ -78,34 +79,78 @@ double box_radius(const Matrix& rows, const Watch& watch) {
   return norm(heights) / (1 - norm(slacks));
 }
 
+/// The set z' form z <= tilt . z + level. For any curvature c that leaves form - c I positive definite, it
+/// has c |z|^2 <= level + tilt' (form - c I)^-1 tilt / 4.
+struct Quadric {
+  Matrix form;  ///< its lower triangle
+  Vector tilt;
+  double level;
+
+  double radius(double curvature) const {
+    Matrix root = form;
+    for (int k = 0; k < root.rows; ++k) root[k][k] -= curvature;
+    if (!(curvature > 0) || !factor_cholesky(root)) return infinity;
+    invert_triangle(root);
+    return std::sqrt((level + std::pow(norm(times(root, tilt)), 2) / 4) / curvature);
+  }
+};
+
+/// Along the quadric's own axes, a good curvature for its bound, and a soft estimate of where it reaches
+/// furthest: the mean and variances of a cloud of points.
+struct FarEnd {
+  double curvature = 0;
+  Vector mean, variances;
+
+  FarEnd(const Vector& curvatures, const Vector& tilt, double level)
+      : mean(tilt.size()), variances(tilt.size()) {
+    const double least = std::ranges::min(curvatures);
+    double squared_radius = infinity;
+    for (double gap = 0.9; gap > 1e-6; gap *= 0.8) {
+      const double tried = least * (1 - gap);
+      double sum = level;
+      for (std::size_t k = 0; k < tilt.size(); ++k) sum += tilt[k] * tilt[k] / (4 * (curvatures[k] - tried));
+      if (sum / tried >= squared_radius) break;
+      squared_radius = sum / tried;
+      curvature = tried;
+    }
+    const double soft = std::min(curvature, 0.9 * least);
+    for (std::size_t k = 0; k < tilt.size(); ++k) {
+      mean[k] = tilt[k] / (2 * (curvatures[k] - soft));
+      variances[k] = std::pow(least / (curvatures[k] - soft), 2);
+    }
+    scale(variances,
+          std::max(squared_radius - dot(mean, mean), 0.0) / std::reduce(variances.begin(), variances.end()));
+  }
+};
+
 /// The body lies in the slabs -depth <= u = row . z <= 1, where (1 - u) (u + depth) >= 0. Any weighted sum of
-/// these is an ellipsoid that holds it. The weights are moved toward the ellipsoid's longest axes.
-double slab_radius(const Matrix& rows, const Vector& depths) {
+/// these is an ellipsoid that holds it. Weight moves to the slabs that its far end sticks out of.
+double slab_radius(const Matrix& rows, const Vector& depths, const Watch& watch) {
   const int d = rows.columns;
   Vector weights(rows.rows, 1);
   double best = infinity;
   for (int round = 0; round < weighting_rounds; ++round) {
-    Matrix form(d, d);
-    add_gram(form, rows, weights);
-    const Matrix along = times(rows, eigenvectors(form));
-    Vector curvatures(d);
+    watch.poll("proving the outer radius");
     Vector tilts(rows.rows);
-    for (int i = 0; i < rows.rows; ++i) {
+    for (int i = 0; i < rows.rows; ++i) tilts[i] = weights[i] * (1 - depths[i]);
+    Quadric quadric{Matrix(d, d), transposed_times(rows, tilts), dot(weights, depths)};
+    add_gram(quadric.form, rows, weights);
+
+    const Matrix along = times(rows, eigenvectors(quadric.form));
+    Vector curvatures(d);
+    for (int i = 0; i < rows.rows; ++i)
       for (int k = 0; k < d; ++k) curvatures[k] += weights[i] * along[i][k] * along[i][k];
-      tilts[i] = weights[i] * (1 - depths[i]);
-    }
-    const double least = std::ranges::min(curvatures) / margin;
-    for (int k = 0; k < d; ++k) form[k][k] -= least;
-    if (!(least > 0) || !factor_cholesky(form)) break;
-    // least |z|^2 <= tilt |z| + level
-    const double tilt = norm(transposed_times(rows, tilts));
-    const double level = dot(weights, depths);
-    best = std::min(best, (tilt + std::sqrt(tilt * tilt + 4 * least * level)) / (2 * least));
+    const FarEnd end(curvatures, transposed_times(along, tilts), quadric.level);
+    const double radius = quadric.radius(end.curvature);
+    if (!(radius < infinity)) break;
+    best = std::min(best, radius);
 
     for (int i = 0; i < rows.rows; ++i) {
-      double use = 0;
-      for (int k = 0; k < d; ++k) use += along[i][k] * along[i][k] * std::pow(least / curvatures[k], 4);
-      weights[i] *= std::pow(use / depths[i], 0.25);
+      double square = std::pow(dot(along[i], end.mean) + (depths[i] - 1) / 2, 2);
+      for (int k = 0; k < d; ++k) square += along[i][k] * along[i][k] * end.variances[k];
+      const double half_width = (1 + depths[i]) / 2;
+      weights[i] *=
+          std::pow(std::clamp(square / (half_width * half_width), 0.1, 10.0), 1 / std::sqrt(16.0 + round));
     }
     scale(weights, 1 / std::ranges::max(weights));
   }
@@ -161,7 +206,7 @@ Extent prove_extent(const Frame& frame, const Watch& watch) {
     add_scaled(inward, -1, rows[facet]);
     depths.push_back(std::min(support_of(rows, inward).within(radius), norm(inward) * radius));
   }
-  return {d, std::min(radius, margin * slab_radius(select(rows, nearest), depths))};
+  return {d, std::min(radius, margin * slab_radius(select(rows, nearest), depths, watch))};
 }
 
 }  // namespace inandout::certify
