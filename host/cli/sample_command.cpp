@@ -66,11 +66,11 @@ std::unique_ptr<Sink> open_sink(const Arguments& arguments) {
   return arguments.output.empty() ? open_stdout_sink(precision) : open_file_sink(arguments.output, precision);
 }
 
-void run_certified(const Arguments& arguments, Console& console) {
+void run_certified(const Arguments& arguments, double epsilon, Console& console) {
   const SampleOptions& sampling = arguments.sampling;
   if (sampling.thin != 0 || sampling.step_size != 0 || sampling.max_trials != 0)
     throw InputError("--certify plans its own steps, so it takes no --thin, --step-size or --max-trials");
-  CertifyOptions options{sampling, *arguments.certify, arguments.failure, arguments.talk_schedule};
+  CertifyOptions options{sampling, epsilon, arguments.failure, arguments.talk_schedule};
   options.target = make_target(arguments.target);
   const auto sink = arguments.plan_only ? nullptr : open_sink(arguments);
 
@@ -104,7 +104,7 @@ void run_certified(const Arguments& arguments, Console& console) {
 }  // namespace
 
 void run_sample(const Arguments& arguments, Console& console) {
-  if (arguments.certify) return run_certified(arguments, console);
+  if (arguments.certify) return run_certified(arguments, *arguments.certify, console);
   SampleOptions options = arguments.sampling;
   options.target = make_target(arguments.target);
   const auto sink = open_sink(arguments);

@@ -82,7 +82,7 @@ Options aimed_at(const Density& density, Options options) {
 
 }  // namespace
 
-Body detail::round_body(Membership membership, const Bounds& bounds, const RoundingOptions& options) {
+Body detail::round_body(const Membership& membership, const Bounds& bounds, const RoundingOptions& options) {
   Polytope space = named_space(bounds.centre.size(), options);
   check_bounds(bounds);
   probe_bounds(membership, bounds);
@@ -102,7 +102,7 @@ void detail::check_start(const std::vector<double>& start) {
   require_finite(start, "start");
 }
 
-Density detail::round_epigraph(Membership membership, const std::vector<double>& start, double value,
+Density detail::round_epigraph(const Membership& membership, const std::vector<double>& start, double value,
                                const RoundingOptions& options) {
   auto body = std::make_shared<Prepared>();
   body->polytope = named_space(start.size(), options);

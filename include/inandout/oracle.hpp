@@ -92,8 +92,8 @@ struct Membership {
   std::shared_ptr<const GpuMembership> on_gpu;
 };
 
-Body round_body(Membership membership, const Bounds& bounds, const RoundingOptions& options);
-Density round_epigraph(Membership membership, const std::vector<double>& start, double value,
+Body round_body(const Membership& membership, const Bounds& bounds, const RoundingOptions& options);
+Density round_epigraph(const Membership& membership, const std::vector<double>& start, double value,
                        const RoundingOptions& options);
 void check_start(const std::vector<double>& start);
 

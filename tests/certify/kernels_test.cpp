@@ -38,6 +38,12 @@ TEST_F(CertifiedKernels, KeepATruncatedGaussian) {
   }
 }
 
+// The first miss says most about y where the precision is least.
+TEST_F(CertifiedKernels, ReachTheUniformLaw) {
+  const Ends ends = run(one_phase(1, 0.6, 0, 10, 1 << 16), 4000 * effort());
+  EXPECT_LT(marginal_score(ends.points, {Tilted{}}), max_law_score);
+}
+
 TEST_F(CertifiedKernels, StayInsideTheTruncatingBall) {
   Certificate plan = one_phase(2, 0.2, 0, 20);
   plan.truncation_radius = 1;

@@ -60,8 +60,8 @@ TEST_F(OracleKernels, ServeTheBallAndSpeedyWalks) {
     batch->set_pace(pace);
     batch->advance(30);
     const std::vector<float> points = batch->read(chains);
-    std::vector<double> rows;
-    for (const float z : points) rows.push_back(1.0 + z);
+    std::vector<double> rows(points.begin(), points.end());
+    for (double& coordinate : rows) coordinate += 1;
     EXPECT_LT(radial_score(shape, rows, 1), max_law_score);
     EXPECT_EQ(batch->tally().refusals > 0.1 * 30 * chains, pace.max_trials == 1);
   }

@@ -158,7 +158,7 @@ TEST(Density, MayLiveOnABodyFarFromItsStart) {
           points[2 * i] < 0 ? infinity : 5e3 * std::pow(std::hypot(points[2 * i], points[2 * i + 1] - 3), 2);
   };
   const Density half = batch_density(potential, {1, 1});
-  std::vector<double> rows = sample(half, 3000, seeded<SampleOptions>()).values;
+  std::vector<double> rows = sample(half, 30000, seeded<SampleOptions>()).values;
   for (std::size_t i = 1; i < rows.size(); i += 2) rows[i] -= 3;
   EXPECT_LT(marginal_score(rows, {{1e4, 0, 0, 1}, {1e4, 0, -1, 1}}, 1.5), max_law_score);
   const VolumeEstimate estimate = integral(half, seeded<VolumeOptions>());
