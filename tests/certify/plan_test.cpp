@@ -1,7 +1,6 @@
 #include "host/certify/plan.hpp"
 
 #include <gmock/gmock.h>
-#include <hwy/targets.h>
 
 #include <numeric>
 #include <random>
@@ -9,6 +8,7 @@
 #include "host/certify/radii.hpp"
 #include "inandout/error.hpp"
 #include "kernels/cpu/double_kernels.hpp"
+#include "tests/support/instruction_sets.hpp"
 #include "tests/support/laws.hpp"
 
 namespace inandout::testing {
@@ -177,9 +177,7 @@ TEST(Radii, HoldEveryVertexOfARandomPolygon) {
 }
 
 TEST(PreciseNormals, AreRightToTheLastBitsOutToNineSigma) {
-  for (const std::int64_t target : {HWY_AVX3, HWY_AVX2, HWY_SSE2, HWY_NEON_WITHOUT_AES}) {
-    if ((hwy::SupportedTargets() & target) == 0) continue;
-    hwy::SetSupportedTargetsForTest(target);
+  for_each_instruction_set([] {
     std::mt19937_64 random(1);
     for (int shift = 0; shift < 64 * 20; ++shift) {
       std::uint64_t words[cpu::double_lanes] = {0};
@@ -196,8 +194,7 @@ TEST(PreciseNormals, AreRightToTheLastBitsOutToNineSigma) {
       }
       ASSERT_GT(normals[0][0], 9.4);
     }
-    hwy::SetSupportedTargetsForTest(0);
-  }
+  });
 }
 
 CertifyOptions seeded(int threads = 0) {
@@ -215,6 +212,15 @@ TEST(CertifiedSampler, GivesASeedsRowsWhateverTheThreadsAndTheCount) {
   EXPECT_EQ(rows, std::vector(more.begin(), more.begin() + 150));
   // The second block has chains of its own.
   EXPECT_NE(more[0], more[3 * 1024]);
+}
+
+TEST(CertifiedSampler, GivesTheSameRowsOnEveryInstructionSet) {
+  const Body body(simplex(3));
+  const std::vector<double> rows = sample_certified(body, 11, seeded()).values;
+  for_each_instruction_set([&] {
+    EXPECT_THAT(sample_certified(body, 11, seeded()).values,
+                ::testing::Pointwise(::testing::DoubleNear(1e-10), rows));
+  });
 }
 
 TEST(CertifiedSampler, RepeatsAPoint) {

@@ -1,10 +1,9 @@
-#include <hwy/targets.h>
-
 #include <array>
 
 #include "kernels/cpu/kernels.hpp"
 #include "kernels/cpu/parallel.hpp"
 #include "tests/kernels/device.hpp"
+#include "tests/support/instruction_sets.hpp"
 #include "tests/support/laws.hpp"
 
 namespace inandout::testing {
@@ -16,17 +15,6 @@ std::string why_absent() { return {}; }
 int effort() { return 12; }
 
 namespace {
-
-template <class Check>
-void for_each_instruction_set(Check check) {
-  for (const std::int64_t target : {HWY_AVX3, HWY_AVX2, HWY_SSE2, HWY_NEON_WITHOUT_AES}) {
-    if ((hwy::SupportedTargets() & target) == 0) continue;
-    SCOPED_TRACE(hwy::TargetName(target));
-    hwy::SetSupportedTargetsForTest(target);
-    check();
-    hwy::SetSupportedTargetsForTest(0);
-  }
-}
 
 struct RandomBlock {
   std::uint32_t words[4][cpu::group_size];
