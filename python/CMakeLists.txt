@@ -11,7 +11,7 @@ endif()
 
 nanobind_add_module(_core STABLE_ABI NB_SUPPRESS_WARNINGS NB_DOMAIN inandout
   bindings/job.cpp bindings/module.cpp bindings/options.cpp bindings/polytope.cpp bindings/sampler.cpp
-  bindings/certify.cpp bindings/volume.cpp)
+  bindings/certify.cpp bindings/oracle.cpp bindings/volume.cpp)
 target_link_libraries(_core PRIVATE inandout_engine)
 target_compile_definitions(_core PRIVATE INANDOUT_VERSION="${PROJECT_VERSION}")
 # Nothing of the library or the CUDA runtime may clash with another extension's copy.

@@ -12,6 +12,7 @@ void bind_polytope(nb::module_& module);
 void bind_options(nb::module_& module);
 void bind_sampler(nb::module_& module);
 void bind_certify(nb::module_& module);
+void bind_oracle(nb::module_& module);
 void bind_volume(nb::module_& module);
 
 }  // namespace inandout::python

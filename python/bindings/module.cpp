@@ -35,5 +35,6 @@ NB_MODULE(_core, module) {
   bind_options(module);
   bind_sampler(module);
   bind_certify(module);
+  bind_oracle(module);
   bind_volume(module);
 }

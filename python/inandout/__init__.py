@@ -12,6 +12,7 @@ from ._certified import CertifiedPlan, CertifiedSampler
 from ._core import version as __version__
 from ._device_samples import DeviceSamples
 from ._errors import Error, InputError, NotConverged
+from ._oracles import Density, Intersection, NormBall, OracleBody
 from ._polytope import Polytope, Rounded
 from ._read import read
 from ._reports import Certificate, Phase, RunReport, SampleReport, Seconds
@@ -24,12 +25,16 @@ __all__ = [
     "Certificate",
     "CertifiedPlan",
     "CertifiedSampler",
+    "Density",
     "DeviceSamples",
     "Error",
     "Exponential",
     "Gaussian",
     "InputError",
+    "Intersection",
+    "NormBall",
     "NotConverged",
+    "OracleBody",
     "Phase",
     "Polytope",
     "Rounded",

@@ -6,9 +6,10 @@ from typing import Any
 from . import _core
 from ._arguments import as_count, as_positive
 from ._drawing import DEFAULT_ROWS, Drawing, Request
+from ._errors import InputError
 from ._job import Job, Progress, Running
+from ._loading import BodyLike
 from ._options import set_run_options
-from ._read import PolytopeLike
 from ._reports import Certificate, Phase
 
 
@@ -36,7 +37,8 @@ class CertifiedSampler(Drawing):
     Parameters
     ----------
     body
-        A `Polytope`, the path of a file that `read` accepts, or a cobrapy model.
+        A `Polytope`, the path of a file that `read` accepts, a cobrapy model, an `OracleBody` or an
+        `Intersection`.
     epsilon
         The bound on the Rényi-infinity divergence.
     failure
@@ -55,7 +57,7 @@ class CertifiedSampler(Drawing):
 
     def __init__(
         self,
-        body: PolytopeLike,
+        body: BodyLike,
         epsilon: float = 0.1,
         *,
         failure: float = 1e-3,
@@ -75,6 +77,8 @@ class CertifiedSampler(Drawing):
         expected_rows = as_count("expected_rows", expected_rows, least=0)
 
         super().__init__(body, Job(threads, max_seconds, progress))
+        if self._loaded.is_density:
+            raise InputError("only the uniform law on a body can be certified, not a Density")
         with self._job.running() as job:
             self._core = _core.CertifiedSampler.start(self._loaded.body, options, expected_rows, *job)
         fields, device, rows, seconds, summary = self._core.plan()

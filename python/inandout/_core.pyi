@@ -107,3 +107,42 @@ class CertifiedSampler:
     def draw(self, rows: int, sink: Sink, job: Job, progress: _Progress, /) -> dict[str, Any]: ...
 
 def volume(body: Body, options: VolumeOptions, job: Job, progress: _Progress, /) -> dict[str, Any]: ...
+
+class NormBall:
+    @staticmethod
+    def of_norm(centre: _Floats, radius: float, p: float, matrix: _Floats, /) -> NormBall: ...
+    @staticmethod
+    def of_form(centre: _Floats, form: _Floats, radius: float, /) -> NormBall: ...
+
+class WithoutHeight(Sink):
+    def __init__(self, sink: Sink, /) -> None: ...
+
+def oracle_body(
+    contains: Callable[[_Floats], NDArray[np.uint8]],
+    centre: _Floats,
+    inner_radius: float,
+    outer_radius: float,
+    rms_radius: float,
+    names: Sequence[str],
+    job: Job,
+    progress: _Progress,
+    /,
+) -> Body: ...
+def epigraph(
+    potential: Callable[[_Floats], _Floats],
+    start: _Floats,
+    names: Sequence[str],
+    job: Job,
+    progress: _Progress,
+    /,
+) -> Body: ...
+def intersection(
+    balls: Sequence[NormBall],
+    polytope: Polytope | None,
+    names: Sequence[str],
+    device: str,
+    job: Job,
+    progress: _Progress,
+    /,
+) -> Body: ...
+def aim_at_density(options: RunOptions, epigraph: Body, /) -> None: ...

@@ -15,8 +15,7 @@ from . import _core
 from ._arguments import Path, as_count, as_positive
 from ._errors import Error, InputError
 from ._job import Job, Running
-from ._loading import load
-from ._read import PolytopeLike
+from ._loading import BodyLike, load
 from ._reports import SampleReport
 from ._samples import Samples
 
@@ -48,7 +47,7 @@ class Drawing(ABC):
     _KEEPS_CHAINS = True
     """Whether a batch continues the chains of the last."""
 
-    def __init__(self, body: PolytopeLike, job: Job) -> None:
+    def __init__(self, body: BodyLike, job: Job) -> None:
         self._source = body
         self._job = job
         self._loaded = load(body, job)
@@ -91,7 +90,7 @@ class Drawing(ABC):
             return self._report(self._run(sink, request, job))
 
     def _report(self, fields: dict[str, Any]) -> SampleReport:
-        return SampleReport._from_core(fields, self._loaded.read_seconds, self._loaded.prepare_seconds)
+        return self._loaded.report(SampleReport, fields)
 
     @contextmanager
     def _drawing(self) -> Iterator[Running]:

@@ -1,7 +1,7 @@
 """What a run chose, how well it mixed and how long it took."""
 
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple
 
 
 class Seconds(NamedTuple):
@@ -26,13 +26,6 @@ class RunReport:
     chains: int
     dimension: int
     seconds: Seconds
-
-    @classmethod
-    def _from_core(cls, fields: dict[str, Any], read: float, prepare: float) -> Self:
-        """Add the time spent on the body, which the library's report does not cover."""
-        seconds = Seconds(*fields["seconds"])
-        fields["seconds"] = seconds._replace(read=read, prepare=seconds.prepare + prepare)
-        return cls(**fields)
 
 
 class Phase(NamedTuple):

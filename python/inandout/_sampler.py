@@ -9,9 +9,10 @@ from . import _core
 from ._arguments import MAX_INT, Path, as_count, as_positive
 from ._device_samples import DeviceSamples
 from ._drawing import Drawing, Request, open_output
+from ._errors import InputError
 from ._job import Job, Progress, Running
+from ._loading import BodyLike
 from ._options import Walk, WalkOptions, set_run_options
-from ._read import PolytopeLike
 from ._reports import SampleReport
 from ._samples import Samples
 from ._targets import Target
@@ -25,7 +26,8 @@ class Sampler(Drawing):
     Parameters
     ----------
     body
-        A `Polytope`, the path of a file that `read` accepts, or a cobrapy model.
+        A `Polytope`, the path of a file that `read` accepts, a cobrapy model, an `OracleBody`, an
+        `Intersection` or a `Density`.
     expected_rows
         The rows wanted in all. It guides the choice of device and chain count, and is no limit.
     target
@@ -61,7 +63,7 @@ class Sampler(Drawing):
 
     def __init__(
         self,
-        body: PolytopeLike,
+        body: BodyLike,
         *,
         expected_rows: int = 100_000,
         target: Target | None = None,
@@ -87,22 +89,27 @@ class Sampler(Drawing):
         expected_rows = as_count("expected_rows", expected_rows, least=0)
 
         super().__init__(body, Job(threads, max_seconds, progress))
+        self._loaded.aim(options, target)
         with self._job.running() as job:
             self._core = _core.Sampler.start(self._loaded.body, options, expected_rows, *job)
 
     def draw_on_device(self, n: int) -> DeviceSamples:
         """Draw the next batch, and leave it on the GPU for PyTorch, CuPy or JAX."""
         rows = as_count("n", n, least=0)
+        if self._loaded.is_density:
+            raise InputError("a Density is sampled on the CPU; use draw, whose rows also pass through DLPack")
         with self._drawing() as job:
             array, fields = self._core.draw_on_device(rows, len(self.names), *job)
         return DeviceSamples(array, self.names, self._report(fields))
 
     def _run(self, sink: _core.Sink, request: Request, job: Running) -> dict[str, Any]:
+        if self._loaded.is_density:
+            sink = _core.WithoutHeight(sink)
         return self._core.draw(request.rows, sink, request.ess, *job)
 
 
 def sample(
-    body: PolytopeLike,
+    body: BodyLike,
     n: int | None = None,
     *,
     ess: float | None = None,
@@ -115,7 +122,8 @@ def sample(
     Parameters
     ----------
     body
-        A `Polytope`, the path of a file that `read` accepts, or a cobrapy model.
+        A `Polytope`, the path of a file that `read` accepts, a cobrapy model, an `OracleBody`, an
+        `Intersection` or a `Density`.
     n
         The number of rows; 1,000 if neither it nor `ess` is given.
     ess
@@ -130,7 +138,7 @@ def sample(
 
 
 def sample_to_file(
-    body: PolytopeLike,
+    body: BodyLike,
     path: Path,
     n: int | None = None,
     *,

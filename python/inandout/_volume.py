@@ -7,9 +7,8 @@ from typing import TYPE_CHECKING, Literal, TypeAlias
 from . import _core
 from ._arguments import Floats, as_choice, as_positive
 from ._job import Job, Progress
-from ._loading import load
+from ._loading import BodyLike, load
 from ._options import Walk, set_run_options
-from ._read import PolytopeLike
 from ._reports import RunReport
 from ._targets import Target
 
@@ -60,7 +59,7 @@ class VolumeEstimate(RunReport):
 
 
 def volume(
-    body: PolytopeLike,
+    body: BodyLike,
     error: float = 0.05,
     *,
     schedule: Schedule = "gaussian",
@@ -73,12 +72,13 @@ def volume(
     max_seconds: float | None = None,
     progress: Progress = None,
 ) -> VolumeEstimate:
-    """Estimate the Euclidean volume of a body within its affine hull.
+    """Estimate the Euclidean volume of a body within its affine hull, or the integral of a `Density`.
 
     Parameters
     ----------
     body
-        A `Polytope`, the path of a file that `read` accepts, or a cobrapy model.
+        A `Polytope`, the path of a file that `read` accepts, a cobrapy model, an `OracleBody`, an
+        `Intersection` or a `Density`.
     error
         The standard error of ln volume to reach. The time grows as its inverse square.
     schedule
@@ -94,6 +94,7 @@ def volume(
     options.schedule = as_choice("schedule", schedule, _core.schedules)
     job = Job(threads, max_seconds, progress)
     loaded = load(body, job)
+    loaded.aim(options, target)
     with job.running() as arguments:
         fields = _core.volume(loaded.body, options, *arguments)
-    return VolumeEstimate._from_core(fields, loaded.read_seconds, loaded.prepare_seconds)
+    return loaded.report(VolumeEstimate, fields)
