@@ -5,20 +5,34 @@ add_subdirectory(prepare)
 inandout_library(engine
   SOURCES
     anneal/cooling.cpp anneal/family.cpp anneal/first_stage.cpp anneal/pilot.cpp anneal/volume.cpp
-    sample/diagnostics.cpp sample/features.cpp sample/monitor.cpp sample/sampler.cpp sample/setup.cpp
+    ranks/remote_batch.cpp
+    sample/diagnostics.cpp sample/features.cpp sample/monitor.cpp sample/row_stream.cpp
+    sample/sampler.cpp sample/setup.cpp
     sample/trace.cpp sample/tuning.cpp sample/warm_up.cpp sample/window.cpp
   USES inandout_formats inandout_prepare inandout_kernels hwy::hwy_contrib)
 target_compile_options(inandout_engine PRIVATE -fopenmp-simd)
 
 inandout_library(bench SOURCES bench/known_body.cpp bench/suite.cpp USES inandout_engine)
 
-add_executable(inandout_cli
-  cli/arguments.cpp cli/bench_command.cpp cli/body_commands.cpp cli/console.cpp cli/main.cpp cli/sample_command.cpp
-  cli/volume_command.cpp)
-target_link_libraries(inandout_cli PRIVATE inandout_bench CLI11::CLI11 nlohmann_json::nlohmann_json)
-target_compile_definitions(inandout_cli PRIVATE INANDOUT_VERSION="${PROJECT_VERSION}")
+add_library(inandout_commands OBJECT
+  cli/arguments.cpp cli/bench_command.cpp cli/body_commands.cpp cli/checkpoint_folder.cpp cli/console.cpp
+  cli/main.cpp cli/sample_command.cpp cli/volume_command.cpp)
+target_link_libraries(inandout_commands PUBLIC inandout_bench CLI11::CLI11 nlohmann_json::nlohmann_json ZLIB::ZLIB)
+target_compile_definitions(inandout_commands PRIVATE INANDOUT_VERSION="${PROJECT_VERSION}")
 # Nothing here is hot, and optimising the option parser takes longer than building the kernels.
-target_compile_options(inandout_cli PRIVATE -O1)
+target_compile_options(inandout_commands PUBLIC -O1)
+
+add_executable(inandout_cli cli/ranks_absent.cpp)
+target_link_libraries(inandout_cli PRIVATE inandout_commands)
 set_target_properties(inandout_cli PROPERTIES OUTPUT_NAME inandout RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+option(INANDOUT_MPI "Also build the command for mpirun, as mpi/inandout" OFF)
+if(INANDOUT_MPI)
+  set(MPI_CXX_SKIP_MPICXX ON)
+  find_package(MPI REQUIRED COMPONENTS CXX)
+  add_executable(inandout_mpi cli/ranks_mpi.cpp)
+  target_link_libraries(inandout_mpi PRIVATE inandout_commands MPI::MPI_CXX)
+  set_target_properties(inandout_mpi PROPERTIES OUTPUT_NAME inandout RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/mpi)
+endif()
 
 include(certified.cmake OPTIONAL)

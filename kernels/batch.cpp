@@ -27,10 +27,29 @@ Batch::Batch(const Problem& problem, const BatchSpec& spec, double operations_pe
 }
 
 std::span<const double> Batch::draw(int draws, std::int64_t thin) {
-  const std::size_t points = static_cast<std::size_t>(draws) * chains();
-  run_in_legs(draws, thin, record_buffer(points));
-  buffer_ ^= 1;
-  return map_back(points, buffer_);
+  reserve_draws(draws);
+  run_in_legs(draws, thin, true);
+  start_map_back();
+  return finish_map_back();
+}
+
+void Batch::transfer(Archive& archive) {
+  // Kinds of device round differently, so another would go on to other rows.
+  const std::string name = device();
+  const std::string kind = name.substr(name.find('('), name.find(')') - name.find('(') + 1);
+  std::string saved_kind = kind;
+  archive(saved_kind);
+  if (saved_kind != kind)
+    throw InputError("the checkpoint is for another kind of device " + saved_kind + " than " + name);
+
+  std::vector<float> points = read(chains());
+  std::vector<double> weights = log_weights();
+  archive(leg_.stream.purpose, leg_.position, leg_.pace, leg_.stage, points, weights);
+  if (!archive.loading()) return;
+  if (weights.size() != static_cast<std::size_t>(chains()))
+    throw InputError("the checkpoint is for another number of chains");
+  place(points);
+  set_log_weights(weights);
 }
 
 // Legs decide which random numbers a step gets, so their length depends on the job alone, never on timings.
@@ -45,9 +64,8 @@ std::int64_t Batch::steps_per_leg() const {
   return std::max<std::int64_t>(1, static_cast<std::int64_t>(steps));
 }
 
-void Batch::run_in_legs(int draws, std::int64_t steps, float* record) {
+void Batch::run_in_legs(int draws, std::int64_t steps, bool recorded) {
   const std::int64_t limit = steps_per_leg();
-  const std::size_t draw_size = static_cast<std::size_t>(chains()) * dimension();
   std::int64_t steps_done = 0;
   for (int draw = 0; draw < draws;) {
     if (poll_) poll_((draw + static_cast<double>(steps_done) / static_cast<double>(steps + 1)) / draws);
@@ -55,8 +73,7 @@ void Batch::run_in_legs(int draws, std::int64_t steps, float* record) {
     leg_.draws =
         static_cast<int>(std::clamp<std::int64_t>(limit / std::max<std::int64_t>(steps, 1), 1, draws - draw));
     steps_done = steps_done + leg_.steps == steps ? 0 : steps_done + leg_.steps;
-    leg_.record = record != nullptr && steps_done == 0 ? record + draw * draw_size : nullptr;
-    run(leg_);
+    run(leg_, recorded && steps_done == 0 ? draw : -1);
     leg_.position = leg_.position_of(leg_.draws);
     if (steps_done == 0) draw += leg_.draws;
   }

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "kernels/archive.hpp"
 #include "kernels/leg.hpp"
 #include "kernels/walker.hpp"
 #include "kernels/weights.hpp"
@@ -52,20 +53,25 @@ class Batch {
   void set_purpose(Purpose purpose) { leg_.stream.purpose = purpose; }
 
   /// Every chain completes this many steps.
-  void advance(std::int64_t steps) { run_in_legs(1, steps, nullptr); }
+  void advance(std::int64_t steps) { run_in_legs(1, steps, false); }
 
   /// Records every chain `draws` times, `thin` steps apart, and returns the rows in the user's variables,
   /// draw by draw. They stay valid during the next call, so that they can be written meanwhile.
   std::span<const double> draw(int draws, std::int64_t thin);
 
-  /// Room for this many values in the device's memory.
-  virtual std::shared_ptr<double> allocate(std::size_t values) const = 0;
+  /// Room on the GPU for this many values; null where the rows are assembled on the host.
+  virtual std::shared_ptr<double> allocate(std::size_t /*values*/) const { return nullptr; }
   /// Copies the first values of the last `draw` there.
-  virtual void copy_drawn(std::size_t values, double* to) const = 0;
+  virtual void copy_drawn(std::size_t /*values*/, double* /*to*/) const {}
+
+  /// Saves or loads all that decides the chains' future.
+  void transfer(Archive& archive);
 
   /// Carries every chain to the schedule's next law, and updates its weight.
   virtual void weigh(const Transition& step) = 0;
   virtual WeightSums weights() const = 0;
+  virtual std::vector<double> log_weights() const = 0;
+  virtual void set_log_weights(std::span<const double> values) = 0;
 
   /// The points of the first `count` chains, in the rounded body.
   virtual std::vector<float> read(int count) const = 0;
@@ -73,35 +79,46 @@ class Batch {
   virtual void place(std::span<const float> points) = 0;
   /// All the work so far.
   virtual Tally tally() const = 0;
-  /// Starts with "cpu" or "cuda".
+  /// Starts with "cpu" or "cuda", and names the kind in parentheses.
   virtual std::string device() const = 0;
+
+  // The pieces of `advance` and `draw`. They are public so that a batch can be made of others.
+
+  /// Fills in the leg's pointers and starts it. Its draws are recorded from `first_draw` on, unless that is
+  /// -1.
+  virtual void run(const Leg& leg, int first_draw) = 0;
+  /// Sets the number of draws in the record.
+  virtual void reserve_draws(int draws) = 0;
+  virtual void start_map_back() = 0;
+  virtual std::span<const double> finish_map_back() = 0;
+  double operations_per_leg() const { return operations_per_leg_; }
 
  protected:
   /// `operations_per_leg` bounds a launch, so that progress shows and an interruption is prompt.
   Batch(const Problem& problem, const BatchSpec& spec, double operations_per_leg);
 
-  /// Fills in the pointers that only the back end knows, and runs the leg.
-  virtual void run(Leg leg) = 0;
-  /// Room on the device for this many points.
-  virtual float* record_buffer(std::size_t points) = 0;
-  /// Maps that buffer's points into the first or second of two host buffers.
-  virtual std::span<const double> map_back(std::size_t points, int buffer) = 0;
-
  private:
   std::int64_t steps_per_leg() const;
-  void run_in_legs(int draws, std::int64_t steps, float* record);
+  void run_in_legs(int draws, std::int64_t steps, bool recorded);
 
   Leg leg_;
   int facets_;
   double operations_per_leg_;
   std::function<void(double)> poll_;
-  int buffer_ = 0;
 };
 
+/// Rows in one `draw`, times their width: enough to fill the CPU's cache, or to hide a GPU's latency.
+constexpr std::int64_t values_per_block(bool on_gpu) { return on_gpu ? 1 << 22 : 1 << 18; }
+
 std::unique_ptr<Batch> make_cpu_batch(const Problem& problem, const BatchSpec& spec);
+/// Chains in the host's memory that another device's walker moves.
+std::unique_ptr<Batch> make_host_batch(const Problem& problem, const BatchSpec& spec,
+                                       std::unique_ptr<Walker> walker, std::string device,
+                                       double operations_per_leg);
 
 /// The number of usable GPUs; where that is 0, `why_none` says why.
 int cuda_device_count(std::string& why_none);
+/// Chains that do not fit in the GPU's memory at once pass through it in waves.
 std::unique_ptr<Batch> make_cuda_batch(const Problem& problem, const BatchSpec& spec, int device);
 
 }  // namespace inandout

@@ -32,4 +32,9 @@ inandout_test(engine
 target_compile_definitions(engine_test PRIVATE INANDOUT_PROGRAM="$<TARGET_FILE:inandout_cli>")
 add_dependencies(engine_test inandout_cli)
 
+if(INANDOUT_MPI)
+  add_test(NAME ranks COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/ranks/check ${MPIEXEC_EXECUTABLE} $<TARGET_FILE:inandout_mpi>)
+  set_tests_properties(ranks PROPERTIES LABELS mpi TIMEOUT 300)
+endif()
+
 include(certified.cmake OPTIONAL)

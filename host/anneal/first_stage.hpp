@@ -27,6 +27,8 @@ class FirstStage {
   /// Of `log_integral`.
   double variance() const;
 
+  void transfer(Archive& archive) { archive(position_, draws_, hits_); }
+
  private:
   /// Draws about `count` candidates, counts them, and returns those in the body.
   std::vector<float> draw(double count);

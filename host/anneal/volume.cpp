@@ -45,7 +45,8 @@ class Annealer {
             (frame_.dimension + 10) / allowed_variance_ * operations_per_sample(estimate.walk, frame_),
             frame_)),
         first_(family_, estimate.seed, watch),
-        log_scale_(frame_.log_jacobian + target.log_density) {
+        log_scale_(frame_.log_jacobian + target.log_density),
+        checkpoints_(options.checkpoints) {
     estimate.chains = options.chains > 0 ? options.chains : default_chains();
   }
 
@@ -91,60 +92,83 @@ class Annealer {
   void anneal(Batch& batch) {
     const double goal = aim * (allowed_variance_ - first_.variance());
     const double planned = std::min(std::log1p(goal * batch.chains()), max_weight_variance);
-    double stages = route_.difficulty() / planned;
-    std::vector<WeightSums> sums(route_.stretches.size());
-    for (int refinements = 0;;) {
-      run_round(batch, stages, sums);
-      const WeightSums& last = sums.back();
+    stages_ = route_.difficulty() / planned;
+    sums_.resize(route_.stretches.size());
+    if (std::string state = checkpoints_ != nullptr ? checkpoints_->restored() : ""; !state.empty()) {
+      Archive saved(std::move(state));
+      transfer(saved, batch);
+    }
+
+    while (true) {
+      run_round(batch);
+      const WeightSums& last = sums_.back();
       const double seen = std::log1p(last.relative_variance());
       if (!std::isfinite(last.log_mean()) || last.effective_count() < last.count / 3) {
         // A few weights dominate, so their spread understates the error. Only a finer schedule cures that.
-        if (++refinements > max_refinements)
+        if (++refinements_ > max_refinements)
           throw NotConverged("a few importance weights dominate, however fine the schedule");
-        stages = std::max(stages, static_cast<double>(estimate_.stages)) *
-                 (seen > 2 * planned ? std::min(seen / planned, 16.0) : 2);
-        std::ranges::fill(sums, WeightSums{});
+        stages_ = std::max(stages_, static_cast<double>(estimate_.stages)) *
+                  (seen > 2 * planned ? std::min(seen / planned, 16.0) : 2);
+        std::ranges::fill(sums_, WeightSums{});
       } else if (last.count >= least_chains && variance_of(last) <= allowed_variance_) {
-        return report(sums);
+        return report();
       }
     }
+  }
+
+  /// The pilot is cheap and repeatable, so a resumed run plans its route again.
+  void transfer(Archive& archive, Batch& batch) {
+    batch.transfer(archive);
+    archive(stages_, refinements_, next_stretch_, sums_, estimate_.stages);
+    first_.transfer(archive);
   }
 
   double variance_of(const WeightSums& sums) const {
     return first_.variance() + sums.relative_variance() / sums.count;
   }
 
-  /// Takes fresh chains through the schedule, and adds their weights at the end of each stretch to `sums`.
-  void run_round(Batch& batch, double stages, std::vector<WeightSums>& sums) {
-    batch.place(first_.points(batch.chains()));
-    estimate_.stages = 0;
-    for (std::size_t index = 0; index < sums.size(); ++index) {
-      const Stretch& stretch = route_.stretches[index];
-      const bool endless = std::isinf(stretch.to);
-      const double parts =
-          endless || stretch.length == 0 ? 1 : std::ceil(stages * stretch.length / route_.length);
-      batch.set_pace(stretch.pace);
-      double from = stretch.from;
-      for (std::int64_t part = 1; part <= static_cast<std::int64_t>(parts); ++part, ++estimate_.stages) {
-        const double fraction = static_cast<double>(part) / parts;
-        const double to = fraction == 1 ? stretch.to : std::lerp(stretch.from, stretch.to, fraction);
-        batch.weigh({family_.schedule(), from, to});
-        if (to == family_.end()) continue;
-        share_done_ = (static_cast<double>(index) + fraction) / static_cast<double>(sums.size());
-        batch.retarget(family_.stage(to));
-        batch.advance(stretch.steps);
-        from = to;
-      }
-      sums[index] = sums[index] + batch.weights();
+  /// Takes fresh chains through the schedule, and adds up their weights at the end of each stretch.
+  void run_round(Batch& batch) {
+    if (next_stretch_ == 0) {
+      batch.place(first_.points(batch.chains()));
+      estimate_.stages = 0;
+    }
+    while (next_stretch_ < sums_.size()) {
+      cross(route_.stretches[next_stretch_], batch);
+      sums_[next_stretch_] = sums_[next_stretch_] + batch.weights();
+      ++next_stretch_;
+      if (checkpoints_ == nullptr || !checkpoints_->due()) continue;
+      Archive archive;
+      transfer(archive, batch);
+      checkpoints_->save(archive.bytes());
+    }
+    next_stretch_ = 0;
+  }
+
+  void cross(const Stretch& stretch, Batch& batch) {
+    const double parts = std::isinf(stretch.to) || stretch.length == 0
+                             ? 1
+                             : std::ceil(stages_ * stretch.length / route_.length);
+    batch.set_pace(stretch.pace);
+    double from = stretch.from;
+    for (std::int64_t part = 1; part <= static_cast<std::int64_t>(parts); ++part, ++estimate_.stages) {
+      const double fraction = static_cast<double>(part) / parts;
+      const double to = fraction == 1 ? stretch.to : std::lerp(stretch.from, stretch.to, fraction);
+      batch.weigh({family_.schedule(), from, to});
+      if (to == family_.end()) continue;
+      share_done_ = (static_cast<double>(next_stretch_) + fraction) / static_cast<double>(sums_.size());
+      batch.retarget(family_.stage(to));
+      batch.advance(stretch.steps);
+      from = to;
     }
   }
 
-  void report(const std::vector<WeightSums>& sums) {
+  void report() {
     const double start = log_scale_ + first_.log_integral();
     estimate_.path = {{first_.parameter(), start}};
-    for (std::size_t i = 0; i < sums.size(); ++i)
-      estimate_.path.push_back({route_.stretches[i].to, start + sums[i].log_mean()});
-    const WeightSums& last = sums.back();
+    for (std::size_t i = 0; i < sums_.size(); ++i)
+      estimate_.path.push_back({route_.stretches[i].to, start + sums_[i].log_mean()});
+    const WeightSums& last = sums_.back();
     estimate_.log_volume = estimate_.path.back().log_integral;
     estimate_.standard_error = std::sqrt(variance_of(last));
     estimate_.weights = static_cast<std::int64_t>(last.count);
@@ -163,7 +187,12 @@ class Annealer {
   Placement placement_;
   FirstStage first_;
   double log_scale_;
+  Checkpoints* checkpoints_;
   Route route_;
+  double stages_ = 0;
+  int refinements_ = 0;
+  std::size_t next_stretch_ = 0;
+  std::vector<WeightSums> sums_;  ///< over all rounds, at the end of each stretch
   const char* stage_name_ = "planning the schedule";
   double share_done_ = -1;
 };

@@ -67,21 +67,15 @@ std::vector<double> to_vector(const char* option, const std::string& text) {
 }  // namespace
 
 Body load_body(const std::string& path, const BodyArguments& arguments, const Control& control,
-               Seconds& seconds) {
+               Seconds& seconds, const std::function<std::optional<Body>(const Polytope&)>& known) {
   Stopwatch clock;
-  Polytope polytope;
-  if (Body::is_saved(path)) {
-    Body saved = Body::load(path);
-    if (arguments.bounds.empty() && !arguments.objective_fraction) {
-      seconds.read += clock.lap();
-      return saved;
-    }
-    polytope = saved.polytope();
-  } else {
-    polytope = read_polytope(path, arguments.reading);
-  }
+  const std::optional<Body> saved = Body::is_saved(path) ? std::optional(Body::load(path)) : std::nullopt;
+  Polytope polytope = saved ? saved->polytope() : read_polytope(path, arguments.reading);
   for (const std::string& bound : arguments.bounds) apply_bound(bound, polytope);
+  std::optional<Body> ready = known ? known(polytope) : std::nullopt;
+  if (arguments.bounds.empty() && !arguments.objective_fraction && saved) ready = saved;
   seconds.read += clock.lap();
+  if (ready) return *ready;
 
   try {
     if (arguments.objective_fraction) restrict_objective(polytope, *arguments.objective_fraction, control);

@@ -34,6 +34,8 @@ struct Arguments {
   double ess = 0;
   std::string output;
   bool float32 = false;
+  bool resume = false;
+  double checkpoint_seconds = 10;
   std::optional<double> certify;
   double failure = 1e-3;
   bool plan_only = false;
@@ -44,8 +46,9 @@ struct Arguments {
 };
 
 /// Reads and prepares a body, or loads a prepared one, and adds the time to `seconds`.
+/// `known` sees the polytope first, and may supply its prepared form.
 Body load_body(const std::string& path, const BodyArguments& arguments, const Control& control,
-               Seconds& seconds);
+               Seconds& seconds, const std::function<std::optional<Body>(const Polytope&)>& known = {});
 
 /// Refuses an output that would replace the input.
 void require_distinct(const Arguments& arguments);

@@ -14,9 +14,9 @@ namespace {
 
 std::atomic<bool> stop_requested = false;
 
-void request_stop(int /*signal*/) {
-  // A second signal means that the user will not wait.
-  if (stop_requested.exchange(true)) _exit(130);
+void request_stop(int signal) {
+  // A second Ctrl-C means that the user will not wait.
+  if (stop_requested.exchange(true) && signal == SIGINT) _exit(130);
 }
 
 }  // namespace
@@ -28,12 +28,13 @@ void catch_signals() {
   std::signal(SIGXFSZ, SIG_IGN);
 }
 
+bool is_stop_requested() { return stop_requested; }
+
 Console::Console(const CommonOptions& options)
     : options_(options), on_terminal_(isatty(STDERR_FILENO) != 0) {}
 
 Control Console::control() {
-  Control control{
-      options_.threads, options_.max_seconds - clock_.seconds(), {}, [] { return stop_requested.load(); }};
+  Control control{options_.threads, options_.max_seconds - clock_.seconds(), {}, is_stop_requested};
   if (on_terminal_ && !options_.quiet)
     control.on_progress = [this](std::string_view stage, double share) { show_progress(stage, share); };
   return control;

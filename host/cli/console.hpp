@@ -20,6 +20,7 @@ struct CommonOptions {
 
 /// Makes Ctrl-C and SIGTERM ask for a clean stop, and a closed pipe an ordinary write error.
 void catch_signals();
+bool is_stop_requested();
 
 /// Everything that a command tells its user: progress and summaries on standard error, JSON on standard
 /// output.

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "host/cli/commands.hpp"
+#include "host/cli/ranks.hpp"
 
 namespace inandout::cli {
 namespace {
@@ -82,6 +83,11 @@ void add_run_options(CLI::App& command, Arguments& arguments) {
   const auto group = [](CLI::Option* option) { return option->group("Target"); };
   TargetArguments& target = arguments.target;
   add_choice(command, "--walk", arguments.sampling.walk, walk_names, "Default: auto");
+  command.add_flag("--resume", arguments.resume, "Go on from this command's checkpoint, if it has one");
+  command
+      .add_option("--checkpoint-seconds", arguments.checkpoint_seconds,
+                  "Time between checkpoints (default: 10)")
+      ->check(positive());
   command.add_option("--chains", arguments.sampling.chains, "Independent chains")->transform(count_from(1));
   group(command.add_option("--target", target.kind, "Default: uniform"))
       ->transform(CLI::IsMember({"uniform", "gaussian", "exponential"}, CLI::ignore_case));
@@ -175,23 +181,26 @@ int fail(const char* message, int code) {
   return code;
 }
 
-}  // namespace
-}  // namespace inandout::cli
-
-int main(int argc, char** argv) {
-  using inandout::cli::fail;
-  inandout::cli::catch_signals();
+int exit_code_of(int argc, char** argv) {
   try {
-    return inandout::cli::run(argc, argv);
-  } catch (const inandout::InputError& error) {
+    return run(argc, argv);
+  } catch (const InputError& error) {
     return fail(error.what(), 2);
-  } catch (const inandout::NotConverged& error) {
+  } catch (const NotConverged& error) {
     return fail(error.what(), 3);
-  } catch (const inandout::Interrupted& error) {
+  } catch (const Interrupted& error) {
     return fail(error.what(), 130);
   } catch (const std::bad_alloc&) {
     return fail("out of memory", 1);
   } catch (const std::exception& error) {
     return fail(error.what(), 1);
   }
+}
+
+}  // namespace
+}  // namespace inandout::cli
+
+int main(int argc, char** argv) {
+  inandout::cli::catch_signals();
+  return inandout::cli::run_on_ranks([&] { return inandout::cli::exit_code_of(argc, argv); });
 }

@@ -2,8 +2,10 @@
 
 #include <cmath>
 
+#include "host/cli/checkpoint_folder.hpp"
 #include "host/cli/commands.hpp"
 #include "host/cli/reports.hpp"
+#include "host/formats/sinks.hpp"
 
 namespace inandout::cli {
 namespace {
@@ -58,21 +60,23 @@ Json to_json(const Certificate& certificate) {
       {"phases", phases}};
 }
 
-std::unique_ptr<Sink> open_sink(const Arguments& arguments) {
+formats::FileSink open_sink(const Arguments& arguments) {
   if (arguments.common.json && arguments.output.empty())
     throw InputError("--json needs -o, as the rows would share standard output with it");
   require_distinct(arguments);
   const Precision precision = arguments.float32 ? Precision::float32 : Precision::float64;
-  return arguments.output.empty() ? open_stdout_sink(precision) : open_file_sink(arguments.output, precision);
+  if (arguments.output.empty()) return {nullptr, open_stdout_sink(precision)};
+  return formats::open_sink(arguments.output, precision);
 }
 
 void run_certified(const Arguments& arguments, double epsilon, Console& console) {
   const SampleOptions& sampling = arguments.sampling;
   if (sampling.thin != 0 || sampling.step_size != 0 || sampling.max_trials != 0)
     throw InputError("--certify plans its own steps, so it takes no --thin, --step-size or --max-trials");
+  if (arguments.resume) throw InputError("a certified run writes no checkpoints, so it cannot --resume");
   CertifyOptions options{sampling, epsilon, arguments.failure, arguments.talk_schedule};
   options.target = make_target(arguments.target);
-  const auto sink = arguments.plan_only ? nullptr : open_sink(arguments);
+  const auto sink = arguments.plan_only ? nullptr : open_sink(arguments).sink;
 
   Seconds seconds;
   const Body body = load_body(arguments.paths.front(), arguments.body, console.control(), seconds);
@@ -107,15 +111,24 @@ void run_sample(const Arguments& arguments, Console& console) {
   if (arguments.certify) return run_certified(arguments, *arguments.certify, console);
   SampleOptions options = arguments.sampling;
   options.target = make_target(arguments.target);
-  const auto sink = open_sink(arguments);
+  const auto [file, sink] = open_sink(arguments);
+  std::optional<CheckpointFolder> checkpoint;
+  if (file != nullptr && !file->destination().empty()) {
+    checkpoint.emplace(file->destination().string() + ".resume", arguments, options.target, file, console);
+  } else if (arguments.resume) {
+    throw InputError("--resume needs an output file: what went into a pipe cannot be taken back");
+  }
 
   Seconds seconds;
-  const Body body = load_body(arguments.paths.front(), arguments.body, console.control(), seconds);
+  const Body body = checkpoint
+                        ? checkpoint->start(options, seconds)
+                        : load_body(arguments.paths.front(), arguments.body, console.control(), seconds);
   console.warn(body.caveat());
   options.control = console.control();
   const std::int64_t rows = rows_asked(arguments);
   Sampler sampler(body, options, std::max(rows, static_cast<std::int64_t>(std::ceil(arguments.ess))));
   SampleReport report = sampler.draw(rows, *sink, arguments.ess);
+  if (checkpoint) checkpoint->remove();
   report.seconds.read = seconds.read;
   report.seconds.prepare += seconds.prepare;
   console.say(describe(report));

@@ -6,8 +6,10 @@
 #include <numbers>
 #include <thread>
 
+#include "host/cli/checkpoint_folder.hpp"
 #include "host/cli/commands.hpp"
 #include "host/cli/reports.hpp"
+#include "host/ranks/remote_batch.hpp"
 #include "host/sample/setup.hpp"
 #include "kernels/cpu/parallel.hpp"
 
@@ -53,13 +55,14 @@ std::string to_row(const VolumeEstimate& estimate, const std::string& path) {
 }
 
 Outcome measure(const std::string& path, const BodyArguments& reading, VolumeOptions options,
-                const Stopwatch& clock) {
+                const Stopwatch& clock, CheckpointFolder* checkpoint = nullptr) {
   Outcome outcome;
   try {
     const double limit = options.control.max_seconds;
     Seconds seconds;
     options.control.max_seconds = limit - clock.seconds();
-    const Body body = load_body(path, reading, options.control, seconds);
+    const Body body = checkpoint != nullptr ? checkpoint->start(options, seconds)
+                                            : load_body(path, reading, options.control, seconds);
     outcome.caveat = body.caveat();
     options.control.max_seconds = limit - clock.seconds();
     outcome.estimate = volume(body, options);
@@ -72,13 +75,26 @@ Outcome measure(const std::string& path, const BodyArguments& reading, VolumeOpt
   return outcome;
 }
 
+Outcome measure_one(const Arguments& arguments, const VolumeOptions& options, Console& console) {
+  const std::string& path = arguments.paths.front();
+  // Named by the seed too, so that runs of one body with several seeds can share a folder.
+  const std::string seed = options.seed ? fmt::format("-{}", *options.seed) : "";
+  CheckpointFolder checkpoint(
+      fmt::format("{}.volume{}.resume", std::filesystem::path(path).filename().string(), seed), arguments,
+      options.target, nullptr, console);
+  Outcome outcome = measure(path, arguments.body, options, Stopwatch(), &checkpoint);
+  if (outcome.fault) std::rethrow_exception(outcome.fault);
+  checkpoint.remove();
+  return outcome;
+}
+
 /// With a body for every core, each core takes whole bodies. Otherwise all the cores share each in turn.
 std::vector<Outcome> measure_all(const Arguments& arguments, const VolumeOptions& options) {
   const Stopwatch clock;
   const std::size_t count = arguments.paths.size();
   int threads = 1;
   with_threads(options.control.threads, [&] { threads = thread_count(); });
-  const bool side_by_side = count > 1 && count >= static_cast<std::size_t>(threads);
+  const bool side_by_side = count >= static_cast<std::size_t>(threads) && serving_ranks().empty();
 
   std::vector<Outcome> outcomes(count);
   std::atomic<std::size_t> next = 0;
@@ -108,11 +124,12 @@ std::vector<Outcome> measure_all(const Arguments& arguments, const VolumeOptions
 void run_volume(const Arguments& arguments, Console& console) {
   VolumeOptions options{arguments.sampling, arguments.error, arguments.schedule};
   options.target = make_target(arguments.target);
-  options.seed = choose_seed(options);
   options.control = console.control();
-  const std::vector<Outcome> outcomes = measure_all(arguments, options);
-  const bool single = outcomes.size() == 1;
-  if (single && outcomes.front().fault) std::rethrow_exception(outcomes.front().fault);
+  const bool single = arguments.paths.size() == 1;
+  if (!single && arguments.resume) throw InputError("--resume takes one body at a time");
+  if (!single) options.seed = choose_seed(options);
+  const std::vector<Outcome> outcomes =
+      single ? std::vector{measure_one(arguments, options, console)} : measure_all(arguments, options);
 
   std::string table = fmt::format("{:>12} {:>8} {:>12} {:>12} {:>12} {:>9}  {}\n", "ln volume", "error",
                                   "volume", "95% from", "to", "dimension", "body");

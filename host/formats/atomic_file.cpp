@@ -95,7 +95,7 @@ void AtomicFile::write_all(std::string_view bytes, std::optional<std::uint64_t> 
     if (written < 0 && errno == EINTR) continue;
     if (written < 0) throw Error(failure(errno));
     bytes.remove_prefix(written);
-    if (offset) *offset += written;
+    (offset ? *offset : size_) += written;
   }
 }
 
@@ -108,9 +108,27 @@ void AtomicFile::commit() {
   temporary_.clear();
 }
 
+void AtomicFile::keep_as(const fs::path& path) {
+  if (::fsync(descriptor_) != 0 || (!kept_ && ::rename(temporary_.c_str(), path.c_str()) != 0))
+    throw Error(failure(errno));
+  temporary_ = path;
+  kept_ = true;
+}
+
+void AtomicFile::continue_from(const fs::path& path, std::uint64_t size) {
+  discard();
+  temporary_ = path;
+  kept_ = true;
+  size_ = size;
+  descriptor_ = ::open(path.c_str(), O_WRONLY | O_CLOEXEC);
+  if (descriptor_ < 0 || ::ftruncate(descriptor_, static_cast<off_t>(size)) != 0 ||
+      ::lseek(descriptor_, 0, SEEK_END) < 0)
+    throw Error(failure(errno));
+}
+
 void AtomicFile::discard() noexcept {
   if (descriptor_ >= 0) ::close(descriptor_);
-  if (!temporary_.empty()) ::unlink(temporary_.c_str());
+  if (!temporary_.empty() && !kept_) ::unlink(temporary_.c_str());
 }
 
 std::string AtomicFile::failure(int error_number) const {

@@ -31,6 +31,15 @@ class AtomicFile {
   void overwrite(std::uint64_t offset, std::string_view bytes) { write_all(bytes, offset); }
   void commit();
 
+  /// The bytes written so far.
+  std::uint64_t size() const { return size_; }
+  /// Where the file will appear; empty for a stream.
+  const std::filesystem::path& destination() const { return destination_; }
+  /// Puts the bytes so far safely on disk under `path`, where they stay unless the file is committed.
+  void keep_as(const std::filesystem::path& path);
+  /// Goes on from the first `size` bytes of a file that was kept.
+  void continue_from(const std::filesystem::path& path, std::uint64_t size);
+
  private:
   void open_temporary(const std::filesystem::path& path);
   void write_all(std::string_view bytes, std::optional<std::uint64_t> offset);
@@ -41,6 +50,8 @@ class AtomicFile {
   std::filesystem::path destination_;
   std::filesystem::path temporary_;  ///< empty for a stream, and once committed
   int descriptor_ = -1;
+  std::uint64_t size_ = 0;
+  bool kept_ = false;
 };
 
 }  // namespace inandout::formats

@@ -32,7 +32,7 @@ class CsvSink final : public Sink {
     columns_ = names.size();
     std::string header;
     for (const std::string& name : names) header += (header.empty() ? "" : ",") + header_cell(name);
-    file_->write(header + '\n');
+    if (file_->size() == 0) file_->write(header + '\n');
   }
 
   /// Formats a few blocks for each thread at a time, so that memory does not grow with the rows passed.

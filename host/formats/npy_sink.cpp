@@ -27,11 +27,10 @@ class NpySink final : public Sink {
   /// The header stays blank until `finish`, so that NumPy refuses what a killed run leaves.
   void start(std::span<const std::string> names) override {
     columns_ = names.size();
-    file_->write(std::string(header_size, '\0'));
+    if (file_->size() == 0) file_->write(std::string(header_size, '\0'));
   }
 
   void write(std::span<const double> rows) override {
-    values_ += rows.size();
     if (precision_ == Precision::float64) return file_->write(bytes_of(rows));
     for (; !rows.empty(); rows = rows.subspan(floats_.size())) {
       const std::span<const double> piece = rows.first(std::min(floats_per_write, rows.size()));
@@ -49,10 +48,11 @@ class NpySink final : public Sink {
   std::string header() const {
     constexpr std::string_view magic_and_version("\x93NUMPY\x01\x00", 8);
     constexpr std::size_t length = header_size - magic_and_version.size() - sizeof(std::uint16_t);
-    const std::string description = fmt::format(
-        "{{'descr': '{}f{}', 'fortran_order': False, 'shape': ({}, {}), }}",
-        std::endian::native == std::endian::little ? '<' : '>', precision_ == Precision::float64 ? 8 : 4,
-        columns_ == 0 ? 0 : values_ / columns_, columns_);
+    const int value_size = precision_ == Precision::float64 ? 8 : 4;
+    const std::string description =
+        fmt::format("{{'descr': '{}f{}', 'fortran_order': False, 'shape': ({}, {}), }}",
+                    std::endian::native == std::endian::little ? '<' : '>', value_size,
+                    columns_ == 0 ? 0 : (file_->size() - header_size) / value_size / columns_, columns_);
     return fmt::format("{}{}{}{:<{}}\n", magic_and_version, static_cast<char>(length), '\0', description,
                        length - 1);
   }
@@ -60,7 +60,6 @@ class NpySink final : public Sink {
   std::unique_ptr<AtomicFile> file_;
   Precision precision_;
   std::uint64_t columns_ = 0;
-  std::uint64_t values_ = 0;
   std::vector<float> floats_;
 };
 

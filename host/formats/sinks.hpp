@@ -13,4 +13,12 @@ std::unique_ptr<Sink> make_csv_sink(std::unique_ptr<AtomicFile> file, Precision 
 /// NumPy's array format, version 1.0, in row order. The file must allow `overwrite`.
 std::unique_ptr<Sink> make_npy_sink(std::unique_ptr<AtomicFile> file, Precision precision);
 
+/// A sink, and the file that it owns. If that already has bytes at `start`, the sink goes on after them.
+struct FileSink {
+  AtomicFile* file;
+  std::unique_ptr<Sink> sink;
+};
+
+FileSink open_sink(const std::filesystem::path& path, Precision precision);
+
 }  // namespace inandout::formats

@@ -74,14 +74,14 @@ void Monitor::count_repeats(const double* draw, std::size_t chains) {
     repeats_[chain] = value == last_values_[chain] ? repeats_[chain] + 1 : 0;
     last_values_[chain] = value;
     if (repeats_[chain] < max_repeats_) continue;
-    stuck_[chain] = true;
+    stuck_[chain] = 1;
     stuck_rows_ += repeats_[chain] == max_repeats_ ? max_repeats_ : 1;
   }
 }
 
 Monitor::Summary Monitor::summary() const {
   const auto rows = static_cast<double>(rows_);
-  Summary summary{rows, std::nan(""), static_cast<int>(std::ranges::count(stuck_, true)),
+  Summary summary{rows, std::nan(""), static_cast<int>(std::ranges::count(stuck_, 1)),
                   static_cast<double>(stuck_rows_) / std::max(rows, 1.0)};
   if (trace_.values.empty()) return summary;
 

@@ -6,6 +6,7 @@
 
 #include "host/prepare/prepared.hpp"
 #include "host/sample/trace.hpp"
+#include "kernels/archive.hpp"
 
 namespace inandout {
 
@@ -26,6 +27,10 @@ class Monitor {
   };
   Summary summary() const;
 
+  void transfer(Archive& archive) {
+    archive(trace_.values, rows_, last_values_, repeats_, stuck_, stuck_rows_);
+  }
+
  private:
   void keep(const double* draw);
   void count_repeats(const double* draw, std::size_t chains);
@@ -42,7 +47,7 @@ class Monitor {
   std::int64_t max_repeats_;
   std::vector<double> last_values_;
   std::vector<std::int64_t> repeats_;
-  std::vector<bool> stuck_;
+  std::vector<std::uint8_t> stuck_;
   std::int64_t stuck_rows_ = 0;
 };
 

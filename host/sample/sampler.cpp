@@ -2,10 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <future>
 
 #include "host/sample/memory_sink.hpp"
-#include "host/sample/monitor.hpp"
+#include "host/sample/row_stream.hpp"
 #include "host/sample/setup.hpp"
 #include "host/sample/tuning.hpp"
 #include "host/sample/warm_up.hpp"
@@ -20,34 +19,11 @@ constexpr std::int64_t max_rows = std::int64_t{1} << 50;
 constexpr int max_chains = 1 << 24;
 /// About as much work as warm-up, in rows.
 constexpr double warm_up_rows = 3000;
-constexpr std::size_t rows_checked_against_input = 16;
 
 void require_range(const char* name, double value, double least, double most) {
   if (!(value >= least && value <= most))
     throw InputError(fmt::format("{} is {}, but must be from {} to {}", name, value, least, most));
 }
-
-/// Hands blocks to the sink on another thread, so that the next block is drawn meanwhile.
-class Writer {
- public:
-  Writer(Sink& sink, int threads) : sink_(sink), threads_(threads) {}
-
-  void write(std::span<const double> rows, bool more_to_come) {
-    wait();
-    if (!more_to_come || threads_ == 1) return sink_.write(rows);
-    pending_ =
-        std::async(std::launch::async, [this, rows] { with_threads(threads_, [&] { sink_.write(rows); }); });
-  }
-
-  void wait() {
-    if (pending_.valid()) pending_.get();
-  }
-
- private:
-  Sink& sink_;
-  int threads_;
-  std::future<void> pending_;
-};
 
 /// Takes each block from the batch itself, so it must be written before the next is drawn.
 class DeviceSink final : public Sink {
@@ -87,8 +63,8 @@ class Sampler::State {
       Stopwatch clock;
       sink.start(body_.polytope().names());
       if (batch_) {
-        Writer writer(sink, overlapped ? options_.control.threads : 1);
-        stream(rows, min_ess, writer, report);
+        stream({rows, min_ess, mixing_draws_, placement_.on_gpu(), overlapped ? options_.control.threads : 1},
+               sink, report);
       } else {
         repeat_point(std::max(rows, static_cast<std::int64_t>(std::ceil(min_ess))), sink, report);
       }
@@ -102,17 +78,17 @@ class Sampler::State {
     require_range("the number of rows", static_cast<double>(rows), 0, max_rows);
     const std::size_t values = static_cast<std::size_t>(rows) * frame().variables();
     DeviceSamples samples;
-    if (!batch_) {
+    samples.values = batch_ ? batch_->allocate(values) : nullptr;
+    if (samples.values) {
+      samples.gpu = placement_.gpus.front();
+      DeviceSink sink(*batch_, samples.values.get());
+      samples.report = draw(rows, sink, 0, false);
+    } else {
       const auto storage = std::make_shared<std::vector<double>>();
       MemorySink sink(*storage, rows);
       samples.report = draw(rows, sink, 0);
       samples.values = {storage, storage->data()};
-      return samples;
     }
-    samples.values = batch_->allocate(values);
-    samples.gpu = placement_.on_gpu() ? placement_.gpus.front() : -1;
-    DeviceSink sink(*batch_, samples.values.get());
-    samples.report = draw(rows, sink, 0, false);
     return samples;
   }
 
@@ -144,12 +120,17 @@ class Sampler::State {
     report_.chains = options_.chains > 0 ? options_.chains
                                          : choose_chains(placement_, report_.walk, frame(), expected_rows);
     make_chains();
-    stage_ = "tuning";
-    tune(*batch_, frame().facets(), options_);
-    stage_ = "warming up";
-    batch_->set_purpose(Purpose::warm_up);
-    freeze(warm_up(*batch_, frame(), is_uniform() && !frame().oracle));
-    batch_->set_purpose(Purpose::draw);
+    if (std::string state = options_.checkpoints != nullptr ? options_.checkpoints->restored() : "";
+        !state.empty()) {
+      saved_ = Archive(std::move(state));
+      transfer(saved_);
+    } else {
+      poll_ = [this](double /*share*/) { watch_.poll("warming up"); };
+      tune(*batch_, frame().facets(), options_);
+      batch_->set_purpose(Purpose::warm_up);
+      freeze(warm_up(*batch_, frame(), is_uniform() && !frame().oracle));
+      batch_->set_purpose(Purpose::draw);
+    }
     report_.seconds.warmup = clock.lap();
   }
 
@@ -171,9 +152,7 @@ class Sampler::State {
       problem.precision = target_.precision;
       problem.slope = target_.slope;
     }
-    const auto poll = [this](double share) {
-      watch_.poll(stage_, block_share_ > 0 ? share_done_ + share * block_share_ : -1);
-    };
+    const auto poll = [this](double share) { poll_(share); };
     batch_ = make_batch(problem, {report_.walk, report_.chains, {report_.seed, 0, Purpose::pilot}, poll},
                         placement_);
     report_.device = batch_->device();
@@ -190,63 +169,22 @@ class Sampler::State {
     report_.max_trials = batch_->pace().max_trials;
   }
 
-  void stream(std::int64_t rows, double min_ess, Writer& writer, SampleReport& report) {
-    const std::int64_t chains = report.chains;
-    const std::size_t width = frame().variables();
-    const auto whole_draws = [&](double count) {
-      return static_cast<std::int64_t>(std::ceil(count / static_cast<double>(chains))) * chains;
-    };
-    // A block stays in the CPU's cache, and hides the latency of a copy from the GPU.
-    const std::int64_t block_values = placement_.on_gpu() ? 1 << 22 : 1 << 18;
-    const std::int64_t block_rows =
-        std::max<std::int64_t>(block_values / static_cast<std::int64_t>(width) / chains, 2) * chains;
-    const double rows_for_ess = min_ess * std::max(mixing_draws_, 1.0);
-    std::int64_t goal = min_ess > 0 ? whole_draws(std::max(static_cast<double>(rows), rows_for_ess)) : rows;
-
-    Stopwatch clock;
-    Monitor monitor(frame(), report.chains, std::max(rows, whole_draws(2 * rows_for_ess)), mixing_draws_);
-    Monitor::Summary summary{};
-    const Tally before = batch_->tally();
-    stage_ = "sampling";
-    while (true) {
-      while (report.rows < goal) {
-        const std::int64_t count = std::min(block_rows, goal - report.rows);
-        share_done_ = static_cast<double>(report.rows) / static_cast<double>(goal);
-        block_share_ = static_cast<double>(count) / static_cast<double>(goal);
-        const auto block =
-            batch_->draw(static_cast<int>((count + chains - 1) / chains), report.thin).first(count * width);
-        if (report.rows == 0)
-          check_feasible(body_.polytope(), frame(),
-                         block.first(std::min<std::size_t>(count, rows_checked_against_input) * width));
-        monitor.add(block);
-        report.rows += count;
-        report.seconds.sample += clock.lap();
-        writer.write(block, report.rows < goal);
-        clock.lap();
-      }
-      summary = monitor.summary();
-      require_mixing(summary, report.rows);
-      if (summary.ess >= min_ess) break;
-      goal = whole_draws(static_cast<double>(report.rows) * std::min(1.02 * min_ess / summary.ess, 2.0));
-    }
-
-    const Tally work = batch_->tally() - before;
-    report.oracle_queries = work.queries;
-    report.exhausted = work.refusals;
-    report.ess = summary.ess;
-    report.stuck_chains = summary.stuck_chains;
-    if (!std::isnan(summary.rhat)) report.rhat = summary.rhat;
-    report.seconds.sample += clock.lap();
+  void transfer(Archive& archive) {
+    archive(report_.thin, report_.rhat, report_.step_size, report_.max_trials, mixing_draws_);
+    batch_->transfer(archive);
   }
 
-  /// Rows that contradict what warm-up found cannot be trusted.
-  void require_mixing(const Monitor::Summary& summary, std::int64_t rows) const {
-    if (summary.stuck_share > 0.01)
-      throw NotConverged(
-          fmt::format("{} of {} chains got stuck while sampling", summary.stuck_chains, report_.chains));
-    if (rows >= 1000 && summary.ess * std::max(mixing_draws_, 1.0) < 0.05 * static_cast<double>(rows))
-      throw NotConverged(fmt::format(
-          "the chains mix far worse than during warm-up: {} rows have an ESS of {:.0f}", rows, summary.ess));
+  void stream(const RowOrder& order, Sink& sink, SampleReport& report) {
+    RowStream rows(*batch_, body_.polytope(), frame(), order, sink, report);
+    if (Archive saved = std::exchange(saved_, {}); saved.loading()) rows.transfer(saved);
+    poll_ = [&](double share) { watch_.poll("sampling", rows.share_done(share)); };
+    while (rows.next_block()) {
+      if (options_.checkpoints == nullptr || !options_.checkpoints->due()) continue;
+      Archive archive;
+      transfer(archive);
+      rows.transfer(archive);
+      options_.checkpoints->save(archive.bytes());
+    }
   }
 
   void repeat_point(std::int64_t rows, Sink& sink, SampleReport& report) const {
@@ -272,9 +210,8 @@ class Sampler::State {
   double mixing_draws_ = 1;
   bool has_drawn_ = false;
 
-  const char* stage_ = "";
-  double share_done_ = 0;
-  double block_share_ = 0;
+  Archive saved_;  ///< what is left to load of a checkpoint
+  std::function<void(double)> poll_;
 };
 
 Sampler::Sampler(const Body& body, const SampleOptions& options, std::int64_t expected_rows)

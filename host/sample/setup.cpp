@@ -9,7 +9,9 @@
 #include <random>
 #include <ranges>
 
+#include "host/ranks/remote_batch.hpp"
 #include "inandout/error.hpp"
+#include "kernels/split_batch.hpp"
 
 namespace inandout {
 namespace {
@@ -119,8 +121,22 @@ int choose_chains(const Placement& placement, Walk walk, const Frame& frame, std
 }
 
 std::unique_ptr<Batch> make_batch(const Problem& problem, const BatchSpec& spec, const Placement& placement) {
-  return placement.on_gpu() ? make_cuda_batch(problem, spec, placement.gpus.front())
-                            : make_cpu_batch(problem, spec);
+  const auto make_local = [&](const BatchSpec& part, int index) {
+    return placement.on_gpu() ? make_cuda_batch(problem, part, placement.gpus[index])
+                              : make_cpu_batch(problem, part);
+  };
+  const auto& ranks = serving_ranks();
+  if (!ranks.empty() && problem.oracle == nullptr) {
+    const auto make_part = [&](const BatchSpec& part, int rank) {
+      return rank == 0 ? make_local(part, 0)
+                       : make_remote_batch(*ranks[rank - 1], problem, part, placement.gpus);
+    };
+    return make_split_batch(problem, spec, static_cast<int>(ranks.size()) + 1, make_part,
+                            fmt::format(", first of {} ranks", ranks.size() + 1));
+  }
+  const auto gpus = static_cast<int>(placement.gpus.size());
+  return gpus > 1 ? make_split_batch(problem, spec, gpus, make_local, fmt::format(", first of {} GPUs", gpus))
+                  : make_local(spec, 0);
 }
 
 }  // namespace inandout

@@ -10,6 +10,18 @@
 
 namespace inandout {
 
+/// Where a long run keeps its state. A run with the same body, options and seed that is given that state
+/// back, on the same kind of device, ends exactly as the first would have.
+class Checkpoints {
+ public:
+  virtual ~Checkpoints() = default;
+  /// The state to go on from; empty to start afresh. The sink must then hold the rows that it held at the
+  /// save.
+  virtual std::string restored() = 0;
+  virtual bool due() = 0;
+  virtual void save(const std::string& state) = 0;
+};
+
 /// What sampling and volume estimation have in common.
 struct RunOptions {
   Target target;
@@ -18,6 +30,7 @@ struct RunOptions {
   std::optional<std::uint64_t> seed;  ///< drawn at random, and reported, where not given
   std::string device = "auto";        ///< auto, cpu, cuda, or cuda: and a list of GPUs
   Control control;
+  Checkpoints* checkpoints = nullptr;  ///< for one `draw` or `volume`
 };
 
 /// Wall-clock seconds, which add up to the run.

@@ -70,17 +70,19 @@ std::unique_ptr<Walker> make_walker(const Problem& problem, Walk walk) {
   return std::make_unique<TrialWalker>(problem);
 }
 
-class CpuBatch final : public Batch {
+class HostBatch final : public Batch {
  public:
-  CpuBatch(const Problem& problem, const BatchSpec& spec)
-      : Batch(problem, spec, 1e10),
+  HostBatch(const Problem& problem, const BatchSpec& spec, std::unique_ptr<Walker> walker, std::string device,
+            double operations_per_leg)
+      : Batch(problem, spec, operations_per_leg),
+        device_(std::move(device)),
         points_(static_cast<std::size_t>(spec.chains) * problem.dimension),
         tallies_(spec.chains),
         log_weights_(spec.chains),
         potential_(problem),
         map_(problem),
         gauges_(problem),
-        walker_(make_walker(problem, spec.walk)) {}
+        walker_(std::move(walker)) {}
 
   std::vector<float> read(int count) const override {
     return {points_.begin(), points_.begin() + static_cast<std::ptrdiff_t>(count) * dimension()};
@@ -106,49 +108,47 @@ class CpuBatch final : public Batch {
     return sums;
   }
 
-  std::shared_ptr<double> allocate(std::size_t values) const override {
-    const auto storage = std::make_shared<std::vector<double>>(values);
-    return {storage, storage->data()};
+  std::vector<double> log_weights() const override { return log_weights_; }
+  void set_log_weights(std::span<const double> values) override {
+    log_weights_.assign(values.begin(), values.end());
   }
 
-  void copy_drawn(std::size_t values, double* to) const override { std::copy_n(drawn_, values, to); }
+  std::string device() const override { return device_; }
 
-  std::string device() const override { return std::string("cpu (") + cpu::kernels().instruction_set + ")"; }
-
- private:
-  void run(Leg leg) override {
+  void run(const Leg& bare, int first_draw) override {
+    Leg leg = bare;
     leg.points = points_.data();
+    leg.record = first_draw < 0 ? nullptr : &record_[first_draw * points_.size()];
     leg.tallies = tallies_.data();
     leg.potential = potential_.view();
     walker_->launch(leg);
   }
 
-  float* record_buffer(std::size_t points) override {
-    record_.resize(points * dimension());
-    return record_.data();
-  }
+  void reserve_draws(int draws) override { record_.resize(draws * points_.size()); }
 
-  std::span<const double> map_back(std::size_t points, int buffer) override {
+  void start_map_back() override {
     const MapTables map = map_.view();
-    std::vector<double>& rows = mapped_[buffer];
-    rows.resize(points * map.variables);
+    const std::size_t points = record_.size() / dimension();
+    rows_.swap(earlier_rows_);
+    rows_.resize(points * map.variables);
     constexpr std::size_t block = 48;
     parallel_for((points + block - 1) / block, [&](std::size_t index) {
       const std::size_t first = index * block;
       cpu::kernels().map_back(map, &record_[first * dimension()],
                               static_cast<int>(std::min(block, points - first)),
-                              &rows[first * map.variables]);
+                              &rows_[first * map.variables]);
     });
-    drawn_ = rows.data();
-    return rows;
   }
 
+  std::span<const double> finish_map_back() override { return rows_; }
+
+ private:
+  std::string device_;
   std::vector<float> points_;
   std::vector<Tally> tallies_;
   std::vector<double> log_weights_;
   std::vector<float> record_;
-  std::vector<double> mapped_[2];
-  const double* drawn_ = nullptr;
+  std::vector<double> rows_, earlier_rows_;
   PotentialMirror<HostMemory> potential_;
   MapMirror<HostMemory> map_;
   Gauges gauges_;
@@ -158,7 +158,14 @@ class CpuBatch final : public Batch {
 }  // namespace
 
 std::unique_ptr<Batch> make_cpu_batch(const Problem& problem, const BatchSpec& spec) {
-  return std::make_unique<CpuBatch>(problem, spec);
+  return make_host_batch(problem, spec, make_walker(problem, spec.walk),
+                         std::string("cpu (") + cpu::kernels().instruction_set + ")", 1e10);
+}
+
+std::unique_ptr<Batch> make_host_batch(const Problem& problem, const BatchSpec& spec,
+                                       std::unique_ptr<Walker> walker, std::string device,
+                                       double operations_per_leg) {
+  return std::make_unique<HostBatch>(problem, spec, std::move(walker), std::move(device), operations_per_leg);
 }
 
 }  // namespace inandout

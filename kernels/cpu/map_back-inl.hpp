@@ -5,16 +5,15 @@ namespace inandout::cpu::HWY_NAMESPACE {
 /// Maps `count` points to rows.
 void map_back_block(const MapTables& map, const float* points, int count, double* rows) {
   const int d = map.dimension;
-  std::vector<double> z(points, points + static_cast<std::size_t>(count) * d);
+  const std::vector<double> z(points, points + static_cast<std::size_t>(count) * d);
   const Scalars<double> left{z.data(), d, 1};
 
   std::vector<Doubles> gauges(count);
   for (int first = 0; first < map.facets; first += Doubles::lanes)
     multiply(left, count, map.facet_panels + static_cast<std::size_t>(first) * d, d,
              [&](int row, const Doubles& heights) HWY_ATTR { gauges[row] = maximum(gauges[row], heights); });
-  for (std::size_t row = 0; row < gauges.size(); ++row)
-    if (const double factor = factor_to_inside(gauges[row].largest()); factor != 1)
-      for (int j = 0; j < d; ++j) z[row * d + j] *= factor;
+  for (Doubles& gauge : gauges) gauge = factor_to_inside(gauge.largest());
+  const std::vector<Doubles>& factors = gauges;
 
   for (int first = 0; first < map.variables; first += Doubles::lanes) {
     const Doubles shift = Doubles::load(map.shift + first);
@@ -23,7 +22,7 @@ void map_back_block(const MapTables& map, const float* points, int count, double
     const int width = std::min(Doubles::lanes, map.variables - first);
     multiply(left, count, map.basis_panels + static_cast<std::size_t>(first) * d, d,
              [&](int row, const Doubles& offset) HWY_ATTR {
-               minimum(maximum(shift + offset, lower), upper)
+               minimum(maximum(multiply_add(factors[row], offset, shift), lower), upper)
                    .store_first(width, rows + static_cast<std::size_t>(row) * map.variables + first);
              });
   }

@@ -10,6 +10,8 @@ namespace inandout {
 namespace cuda {
 namespace {
 
+constexpr double operations_per_launch = 2e12;
+
 /// Page-locked host memory, which the GPU copies to several times faster.
 class PinnedRows {
  public:
@@ -44,18 +46,32 @@ std::unique_ptr<Walker> make_walker(const Problem& problem, Walk walk) {
   return fits_in_registers(problem) ? make_register_walker(problem) : make_tile_walker(problem);
 }
 
+std::string device_name(int device) {
+  cudaDeviceProp properties{};
+  check(cudaGetDeviceProperties(&properties, device), "querying the GPU");
+  return "cuda:" + std::to_string(device) + " (" + properties.name + ")";
+}
+
+/// What a `CudaBatch` needs besides its walker's tables.
+std::size_t resident_bytes(const Problem& problem, std::size_t chains) {
+  const std::size_t row_values =
+      std::max<std::size_t>(values_per_block(true), 2 * chains * problem.variables());
+  return chains * working_bytes_per_chain(problem) + row_values * (sizeof(float) + sizeof(double)) +
+         sizeof(double) * (problem.normals.size() + problem.basis.size());
+}
+
 /// The chains stay on the device from the first step to the last.
 class CudaBatch final : public Batch {
  public:
-  CudaBatch(const Problem& problem, const BatchSpec& spec, int device)
-      : Batch(problem, spec, 2e12),
+  CudaBatch(const Problem& problem, const BatchSpec& spec, int device, std::unique_ptr<Walker> walker)
+      : Batch(problem, spec, operations_per_launch),
         device_(device),
         points_(coordinates(spec.chains)),
         tallies_(spec.chains),
         log_weights_(spec.chains),
         potential_(problem),
         map_(problem),
-        walker_(make_walker(problem, spec.walk)) {}
+        walker_(std::move(walker)) {}
 
   std::vector<float> read(int count) const override {
     select_device();
@@ -93,10 +109,54 @@ class CudaBatch final : public Batch {
     check(cudaStreamSynchronize(nullptr), "keeping rows");
   }
 
-  std::string device() const override {
-    cudaDeviceProp properties{};
-    check(cudaGetDeviceProperties(&properties, device_), "querying the GPU");
-    return "cuda:" + std::to_string(device_) + " (" + properties.name + ")";
+  std::vector<double> log_weights() const override {
+    select_device();
+    std::vector<double> values(chains());
+    log_weights_.copy_to(values.data(), values.size());
+    return values;
+  }
+
+  void set_log_weights(std::span<const double> values) override {
+    select_device();
+    log_weights_.assign(values.data(), values.size());
+  }
+
+  std::string device() const override { return device_name(device_); }
+
+  void run(const Leg& bare, int first_draw) override {
+    select_device();
+    Leg leg = bare;
+    leg.points = points_.data();
+    leg.record = first_draw < 0 ? nullptr : record_.data() + first_draw * coordinates(chains());
+    leg.tallies = tallies_.data();
+    leg.potential = potential_.view();
+    // Waiting for the last leg keeps the queue, and so the delay of an interruption, short.
+    check(cudaStreamSynchronize(nullptr), "running a walk");
+    walker_->launch(leg);
+  }
+
+  void reserve_draws(int draws) override {
+    select_device();
+    recorded_points_ = static_cast<std::size_t>(draws) * chains();
+    record_.reserve(coordinates(recorded_points_));
+  }
+
+  void start_map_back() override {
+    select_device();
+    const MapTables map = map_.view();
+    const std::size_t count = recorded_points_ * map.variables;
+    launch_map_back(map, record_.data(), recorded_points_, rows_.reserve(count));
+    std::swap(host_rows_, earlier_host_rows_);
+    double* host = host_rows_.reserve(count);
+    check(cudaMemcpyAsync(host, rows_.data(), count * sizeof(double), cudaMemcpyDeviceToHost),
+          "copying rows");
+    mapped_ = {host, count};
+  }
+
+  std::span<const double> finish_map_back() override {
+    select_device();
+    check(cudaStreamSynchronize(nullptr), "running a walk or copying its rows");
+    return mapped_;
   }
 
  private:
@@ -122,37 +182,15 @@ class CudaBatch final : public Batch {
     return sum;
   }
 
-  void run(Leg leg) override {
-    select_device();
-    leg.points = points_.data();
-    leg.tallies = tallies_.data();
-    leg.potential = potential_.view();
-    // Waiting for the last leg keeps the queue, and so the delay of an interruption, short.
-    check(cudaStreamSynchronize(nullptr), "running a walk");
-    walker_->launch(leg);
-  }
-
-  float* record_buffer(std::size_t points) override {
-    select_device();
-    return record_.reserve(coordinates(points));
-  }
-
-  std::span<const double> map_back(std::size_t points, int buffer) override {
-    const MapTables map = map_.view();
-    const std::size_t count = points * map.variables;
-    launch_map_back(map, record_.data(), points, rows_.reserve(count));
-    double* rows = host_rows_[buffer].reserve(count);
-    rows_.copy_to(rows, count);
-    return {rows, count};
-  }
-
   int device_;
   DeviceArray<float> points_, record_;
   DeviceArray<Tally> tallies_;
   DeviceArray<double> log_weights_;
   mutable DeviceArray<char> total_, reduction_space_;
   DeviceArray<double> rows_;
-  PinnedRows host_rows_[2];
+  std::size_t recorded_points_ = 0;
+  PinnedRows host_rows_, earlier_host_rows_;
+  std::span<const double> mapped_;
   PotentialMirror<DeviceMemory> potential_;
   MapMirror<DeviceMemory> map_;
   std::unique_ptr<Walker> walker_;
@@ -176,7 +214,11 @@ int cuda_device_count(std::string& why_none) {
 
 std::unique_ptr<Batch> make_cuda_batch(const Problem& problem, const BatchSpec& spec, int device) {
   cuda::check(cudaSetDevice(device), "selecting the GPU");
-  return std::make_unique<cuda::CudaBatch>(problem, spec, device);
+  auto walker = cuda::make_walker(problem, spec.walk);
+  if (cuda::resident_bytes(problem, spec.chains) < cuda::free_bytes() / 10 * 9)
+    return std::make_unique<cuda::CudaBatch>(problem, spec, device, std::move(walker));
+  return make_host_batch(problem, spec, cuda::make_wave_walker(problem, std::move(walker), device),
+                         cuda::device_name(device) + " in waves", cuda::operations_per_launch);
 }
 
 }  // namespace inandout

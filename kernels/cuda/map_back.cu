@@ -30,8 +30,8 @@ INANDOUT_FN void warp_multiply(const float* points, int count, int dimension, co
       const double2 column = __ldg(reinterpret_cast<const double2*>(panel) + (start + j) * warp_size + lane);
       INANDOUT_UNROLL
       for (int p = 0; p < points_per_warp; ++p) {
-        sums[p].x += column.x * staged[j][p];
-        sums[p].y += column.y * staged[j][p];
+        sums[p].x = fma(column.x, staged[j][p], sums[p].x);
+        sums[p].y = fma(column.y, staged[j][p], sums[p].y);
       }
     }
   }
@@ -69,8 +69,9 @@ __global__ __launch_bounds__(block_size) void kernel_map_back(const MapTables ma
       INANDOUT_UNROLL
       for (int p = 0; p < points_per_warp; ++p)
         if (p < count && j < map.variables)
-          rows[(first_point + p) * map.variables + j] = fmin(
-              fmax(map.shift[j] + factors[p] * (i == 0 ? sums[p].x : sums[p].y), map.lower[j]), map.upper[j]);
+          rows[(first_point + p) * map.variables + j] =
+              fmin(fmax(fma(factors[p], i == 0 ? sums[p].x : sums[p].y, map.shift[j]), map.lower[j]),
+                   map.upper[j]);
     }
   }
 }

@@ -9,12 +9,8 @@ std::shared_ptr<void> allocate_zeros(std::size_t bytes) {
     const auto storage = std::make_shared<thrust::device_vector<char>>(bytes);
     return {storage, thrust::raw_pointer_cast(storage->data())};
   } catch (const std::bad_alloc&) {
-    std::size_t free = 0;
-    std::size_t total = 0;
-    check(cudaMemGetInfo(&free, &total), "allocating memory");
-    throw OutOfMemory("the GPU is out of memory: " + std::to_string((bytes >> 20) + 1) +
-                      " MB more are needed, and " + std::to_string(free >> 20) + " of " +
-                      std::to_string(total >> 20) + " MB are free");
+    throw Error("the GPU is out of memory: " + std::to_string((bytes >> 20) + 1) +
+                " MB more are needed, and " + std::to_string(free_bytes() >> 20) + " MB are free");
   }
 }
 

@@ -12,13 +12,17 @@
 namespace inandout::cuda {
 
 inline void check(cudaError_t status, const char* doing) {
-  if (status != cudaSuccess)
-    throw Error(std::string("CUDA failed while ") + doing + ": " + cudaGetErrorString(status));
+  if (status == cudaSuccess) return;
+  cudaGetLastError();  // or the next launch would be blamed too
+  throw Error(std::string("CUDA failed while ") + doing + ": " + cudaGetErrorString(status));
 }
 
-struct OutOfMemory : Error {
-  using Error::Error;
-};
+inline std::size_t free_bytes() {
+  std::size_t free = 0;
+  std::size_t total = 0;
+  check(cudaMemGetInfo(&free, &total), "querying the GPU");
+  return free;
+}
 
 /// Thrust's storage, behind one function so that only one file pays for compiling it.
 std::shared_ptr<void> allocate_zeros(std::size_t bytes);
@@ -46,8 +50,8 @@ class DeviceArray {
       check(cudaMemcpy(reserve(count), host, count * sizeof(T), cudaMemcpyHostToDevice),
             "copying to the GPU");
   }
-  void copy_to(T* host, std::size_t count) const {
-    check(cudaMemcpy(host, data(), count * sizeof(T), cudaMemcpyDeviceToHost),
+  void copy_to(T* host, std::size_t count, std::size_t first = 0) const {
+    check(cudaMemcpy(host, data() + first, count * sizeof(T), cudaMemcpyDeviceToHost),
           "running or copying from the GPU");
   }
 

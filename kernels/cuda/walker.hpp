@@ -15,6 +15,11 @@ std::unique_ptr<Walker> make_tile_walker(const Problem& problem);
 std::unique_ptr<Walker> make_flight_walker(const Problem& problem);
 std::unique_ptr<Walker> make_chord_walker(const Problem& problem);
 
+/// An upper bound on a chain's state and scratch, without its record.
+std::size_t working_bytes_per_chain(const Problem& problem);
+/// Takes legs whose pointers are the host's.
+std::unique_ptr<Walker> make_wave_walker(const Problem& problem, std::unique_ptr<Walker> walker, int device);
+
 /// Adds `reweigh` of each point to its logarithmic weight.
 void launch_reweigh(const Transition& step, const MapTables& map, float* points, int chains,
                     double* log_weights);

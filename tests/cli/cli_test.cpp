@@ -1,62 +1,11 @@
-// Drives the built program as a user would.
-#include <gmock/gmock.h>
-#include <sys/wait.h>
+#include <random>
 
-#include <cstdlib>
-#include <filesystem>
-#include <fstream>
-#include <nlohmann/json.hpp>
-#include <sstream>
+#include "tests/cli/fixture.hpp"
 
+namespace inandout::testing {
 namespace {
 
-using ::testing::HasSubstr;
 using ::testing::StartsWith;
-
-class Cli : public ::testing::Test {
- protected:
-  void SetUp() override {
-    std::string pattern = std::filesystem::temp_directory_path() / "inandout-cli-XXXXXX";
-    ASSERT_NE(mkdtemp(pattern.data()), nullptr);
-    folder_ = pattern;
-    write("triangle.ine", "begin\n3 3 integer\n0 1 0\n0 0 1\n1 -1 -1\nend\n");
-    write("kept.csv", "earlier\n");
-  }
-  void TearDown() override { std::filesystem::remove_all(folder_); }
-
-  void write(const std::string& name, const std::string& text) const {
-    std::ofstream(folder_ / name) << text;
-  }
-  std::string read(const std::string& name) const {
-    return (std::ostringstream() << std::ifstream(folder_ / name).rdbuf()).str();
-  }
-
-  /// Runs a shell line in which `io` is the program, and returns its exit code.
-  int shell(const std::string& line) const {
-    const std::string script = "cd '" + folder_.string() +
-                               "'; program='" INANDOUT_PROGRAM "'; io() { \"$program\" \"$@\"; }; { " + line +
-                               "; } >out 2>err";
-    return WEXITSTATUS(std::system(script.c_str()));
-  }
-
-  nlohmann::json report(const std::string& arguments) const {
-    EXPECT_EQ(shell("io " + arguments + " --json"), 0) << read("err");
-    return nlohmann::json::parse(read("out"));
-  }
-
-  void expect_failure(const std::string& line, int code, const std::string& words) const {
-    EXPECT_EQ(shell(line), code) << line;
-    EXPECT_THAT(read("err"), HasSubstr(words)) << line;
-    EXPECT_EQ(read("kept.csv"), "earlier\n") << line;
-    for (const auto& entry : std::filesystem::directory_iterator(folder_))
-      if (entry.path().filename() != "kept.csv") {
-        EXPECT_EQ(entry.path().filename().string().find("kept"), std::string::npos);
-      }
-  }
-
- private:
-  std::filesystem::path folder_;
-};
 
 TEST_F(Cli, WritesCsvToStandardOutputAndTheSummaryElsewhere) {
   ASSERT_EQ(shell("io sample triangle.ine -n 1e2 --seed 5"), 0);
@@ -135,7 +84,7 @@ TEST_F(Cli, AnInterruptionExitsWith130) {
 }
 
 TEST_F(Cli, AClosedPipeOrFullDiskExitsWith1) {
-  expect_failure("io sample triangle.ine -n 1e5 >/dev/full", 1, "No space");
+  expect_failure("io sample triangle.ine -n 1e5 >/dev/full", 1, "disk is full");
   ASSERT_EQ(shell("{ io sample triangle.ine -n 1e9 --device cpu; echo $? >code; } | head -n 1"), 0);
   EXPECT_EQ(read("code"), "1\n");
 }
@@ -164,4 +113,74 @@ TEST_F(Cli, TheBenchmarkChecksItsSamples) {
   EXPECT_EQ(cases[0]["correct"], true);
 }
 
+TEST_F(Cli, AFileSizeLimitLeavesTheEarlierOutput) {
+  expect_failure("ulimit -f 100; io sample triangle.ine -n 1e5 -o kept.csv", 1, "too large");
+}
+
+class Resume : public Cli {
+ protected:
+  /// Starts the command, and signals it a while after its checkpoint has appeared or been renewed.
+  void interrupt(const std::string& command, const std::string& folder, const char* signal,
+                 int milliseconds) const {
+    const std::string stamp = "$(stat -c %y " + folder + "/state)";
+    shell("before=" + stamp + "; \"$program\" " + command +
+          " --checkpoint-seconds 0.001 & for i in $(seq 3000); do [ \"" + stamp +
+          "\" != \"$before\" ] && break; kill -0 $! || break; sleep 0.002; done; sleep " +
+          std::to_string(milliseconds / 1e3) + "; kill -" + signal + " $!; wait $!");
+  }
+
+  bool exists(const std::string& name) const { return shell("test -e " + name) == 0; }
+};
+
+TEST_F(Resume, FiftyKillsEndInTheSameBytes) {
+  std::mt19937 random(1);
+  const std::string commands[] = {"-n 4e6 --seed 1 -o rows.npy",
+                                  "-n 2e6 --seed 2 --walk in-and-out --float32 -o rows.csv",
+                                  "--ess 1.5e6 --seed 3 --walk hit-and-run --thin 2 -o rows.npy"};
+  int kills = 0;
+  for (int run = 0; kills < 50 && run < 100; ++run) {
+    const std::string command = "sample triangle.ine --device cpu " + commands[run % 3];
+    const std::string output = command.substr(command.rfind(' ') + 1);
+    const std::string unbroken = "unbroken" + std::to_string(run % 3);
+    if (run < 3) {
+      ASSERT_EQ(shell("io " + command + " && mv " + output + " " + unbroken), 0) << read("err");
+    }
+    for (int round = 0; round < 6 && !exists(output); ++round) {
+      interrupt(command + " --resume", output + ".resume", random() % 3 == 0 ? "TERM" : "KILL",
+                static_cast<int>(random() % 25));
+      kills += static_cast<int>(!exists(output));
+    }
+    ASSERT_EQ(shell("io " + command + " --resume --threads 1 && cmp " + output + " " + unbroken + " && rm " +
+                    output),
+              0)
+        << command << read("out") << read("err");
+    EXPECT_FALSE(exists(output + ".resume"));
+  }
+  EXPECT_GE(kills, 50);
+}
+
+TEST_F(Resume, AVolumeEndsInTheSameEstimate) {
+  const std::string command = "volume triangle.ine --device cpu --error 0.0006 --seed 1";
+  const nlohmann::json unbroken = report(command);
+  interrupt(command, "triangle.ine.volume-1.resume", "KILL", 0);
+  ASSERT_TRUE(exists("triangle.ine.volume-1.resume/state"));
+  EXPECT_EQ(report(command + " --resume")["path"], unbroken["path"]);
+  EXPECT_FALSE(exists("triangle.ine.volume-1.resume"));
+}
+
+TEST_F(Resume, RefusesTheWrongCheckpointByName) {
+  const std::string command = "sample triangle.ine --device cpu -n 1e10 --max-seconds 20 -o rows.npy";
+  interrupt(command, "rows.npy.resume", "TERM", 200);
+  EXPECT_THAT(read("err"), HasSubstr("add --resume"));
+  expect_failure("io " + command, 2, "rows.npy.resume holds an unfinished run");
+  expect_failure("io " + command + " --resume --thin 3", 2, "another --thin");
+  expect_failure("io " + command + " --resume --seed 3", 2, "another --seed");
+  expect_failure("io " + command + " --resume --bound x1=0:0.5", 2, "another body");
+  expect_failure("truncate -s 200 rows.npy.resume/rows; io " + command + " --resume", 2,
+                 "its rows are not those saved");
+  expect_failure("truncate -s -1 rows.npy.resume/state; io " + command + " --resume", 2,
+                 "rows.npy.resume is damaged");
+}
+
 }  // namespace
+}  // namespace inandout::testing

@@ -1,4 +1,5 @@
 #include <cuda_runtime_api.h>
+#include <gmock/gmock.h>
 
 #include <algorithm>
 #include <cmath>
@@ -94,6 +95,60 @@ TEST_F(OnDevice, EstimatesVolumesOnEverySchedule) {
     const VolumeEstimate estimate = volume(body, options);
     EXPECT_NEAR(estimate.log_volume, known.log_volume(), 4 * estimate.standard_error) << name;
   }
+}
+
+Samples few_rows(const std::string& device, Walk walk) {
+  SampleOptions options;
+  options.device = device;
+  options.walk = walk;
+  options.seed = 1;
+  options.chains = 50;
+  return sample(Body(KnownBody(2, 3).polytope()), 333, options);
+}
+
+TEST_F(OnDevice, TwoGpusMatchOne) {
+  if (std::string why; cuda_device_count(why) < 2) return SUCCEED() << "needs two GPUs";
+  for (const Walk walk : {Walk::in_and_out, Walk::billiard})
+    EXPECT_EQ(few_rows("cuda:0,1", walk).values, few_rows("cuda:1", walk).values);
+}
+
+/// Takes all of the GPU's free memory but about `spared` bytes.
+std::shared_ptr<void> crowd_out(std::size_t spared) {
+  std::size_t free = 0;
+  std::size_t total = 0;
+  void* taken = nullptr;
+  EXPECT_EQ(cudaSetDevice(0), cudaSuccess);
+  EXPECT_EQ(cudaMemGetInfo(&free, &total), cudaSuccess);
+  EXPECT_EQ(cudaMalloc(&taken, free - spared), cudaSuccess);
+  return {taken, cudaFree};
+}
+
+TEST_F(OnDevice, RunsInWavesWhenMemoryIsShort) {
+  const KnownBody body(2, 3);
+  constexpr int chains = 150'000;
+  const auto rows = [&](bool in_waves) {
+    const auto batch = make_test_batch(body.problem(), {Walk::in_and_out, chains, {4}, {}});
+    EXPECT_EQ(batch->device().ends_with("in waves"), in_waves);
+    batch->set_pace({0.5F, 2});
+    const std::span<const double> drawn = batch->draw(2, 3);
+    return std::vector(drawn.begin(), drawn.end());
+  };
+  const std::vector<double> at_once = rows(false);
+  const auto crowd = crowd_out(40 << 20);
+  EXPECT_TRUE(rows(true) == at_once);
+}
+
+TEST_F(OnDevice, RefusesABodyThatCannotFit) {
+  const KnownBody body(4, 4000);
+  const auto crowd = crowd_out(40 << 20);
+  EXPECT_THAT([&] { make_test_batch(body.problem(), {Walk::billiard, 1, {}, {}}); },
+              ::testing::ThrowsMessage<Error>(::testing::HasSubstr("62 MB more are needed")));
+}
+
+TEST_F(OnDevice, AFailedCallNamesItsCause) {
+  const KnownBody body(2, 3);
+  EXPECT_THAT([&] { make_cuda_batch(body.problem(), {Walk::ball, 1, {}, {}}, 99); },
+              ::testing::ThrowsMessage<Error>(::testing::HasSubstr("CUDA failed while selecting the GPU")));
 }
 
 TEST_F(OnDevice, KeepsRowsOnTheDevice) {

@@ -5,6 +5,7 @@
 
 #include "host/sample/setup.hpp"
 #include "kernels/cpu/kernels.hpp"
+#include "kernels/split_batch.hpp"
 #include "tests/kernels/device.hpp"
 #include "tests/support/laws.hpp"
 
@@ -65,6 +66,18 @@ TEST_P(EachKernel, RecordsEachDrawInsideTheBody) {
     for (auto normal = body_.frame().normals.begin(); normal != body_.frame().normals.end();
          normal += static_cast<std::ptrdiff_t>(d))
       ASSERT_LE(std::inner_product(&rows[row * d], &rows[row * d] + d, normal, 0.0), 1 + 1e-14);
+}
+
+TEST_P(EachKernel, GivesTheSameRowsWhenSplit) {
+  const auto split = [](const Problem& problem, const BatchSpec& spec) {
+    return make_split_batch(
+        problem, spec, 2,
+        [&](const BatchSpec& part, int /*index*/) { return make_test_batch(problem, part); }, "");
+  };
+  const auto whole = started(make_test_batch, 19);
+  const auto parts = started(split, 19);
+  EXPECT_TRUE(std::ranges::equal(whole->draw(2, steps()), parts->draw(2, steps())));
+  EXPECT_EQ(whole->tally().queries, parts->tally().queries);
 }
 
 double gauge_of(const Frame& frame, std::span<const double> point) {

@@ -1,0 +1,157 @@
+#include "host/ranks/remote_batch.hpp"
+
+#include <array>
+
+#include "kernels/archive.hpp"
+#include "kernels/cpu/parallel.hpp"
+
+namespace inandout {
+namespace {
+
+enum class Order {
+  create,
+  read,
+  place,
+  tally,
+  weigh,
+  weights,
+  log_weights,
+  set_log_weights,
+  run,
+  reserve_draws,
+  map_back,
+  dismiss
+};
+
+constexpr std::array problem_arrays{&Problem::normals, &Problem::offsets, &Problem::precision,
+                                    &Problem::slope,   &Problem::basis,   &Problem::shift,
+                                    &Problem::lower,   &Problem::upper};
+
+template <class T>
+std::vector<T> copy_of(std::span<const T> values) {
+  return {values.begin(), values.end()};
+}
+
+class RemoteBatch final : public Batch {
+ public:
+  RemoteBatch(Channel& channel, const Problem& problem, const BatchSpec& spec, const std::vector<int>& gpus)
+      : Batch(problem, spec, 0), channel_(channel) {
+    std::string message =
+        Archive::of(Order::create, thread_count(), problem.dimension, spec.walk, spec.chains, gpus);
+    for (const auto array : problem_arrays) message += Archive::of(copy_of(problem.*array));
+    channel_.send(message);
+  }
+
+  std::vector<float> read(int count) const override { return ask<std::vector<float>>(Order::read, count); }
+  void place(std::span<const float> points) override { tell(Order::place, copy_of(points)); }
+  Tally tally() const override { return ask<Tally>(Order::tally); }
+  void weigh(const Transition& step) override { tell(Order::weigh, step); }
+  WeightSums weights() const override { return ask<WeightSums>(Order::weights); }
+  std::vector<double> log_weights() const override { return ask<std::vector<double>>(Order::log_weights); }
+  void set_log_weights(std::span<const double> values) override {
+    tell(Order::set_log_weights, copy_of(values));
+  }
+  std::string device() const override { return "another rank"; }
+  void run(const Leg& leg, int first_draw) override { tell(Order::run, leg, first_draw); }
+  void reserve_draws(int draws) override { tell(Order::reserve_draws, draws); }
+  void start_map_back() override { tell(Order::map_back); }
+
+  std::span<const double> finish_map_back() override {
+    rows_ = channel_.receive();
+    return {reinterpret_cast<const double*>(rows_.data()), rows_.size() / sizeof(double)};
+  }
+
+ private:
+  template <class... Values>
+  void tell(Order order, const Values&... values) const {
+    channel_.send(Archive::of(order, values...));
+  }
+
+  template <class Answer, class... Values>
+  Answer ask(Order order, const Values&... values) const {
+    tell(order, values...);
+    return Archive(channel_.receive()).next<Answer>();
+  }
+
+  Channel& channel_;
+  std::string rows_;
+};
+
+std::unique_ptr<Batch> create(Archive& message, int local_rank) {
+  Problem problem;
+  BatchSpec spec;
+  std::vector<int> gpus;
+  message(problem.dimension, spec.walk, spec.chains, gpus);
+  std::array<std::vector<double>, problem_arrays.size()> arrays;
+  for (std::size_t i = 0; i < arrays.size(); ++i) {
+    message(arrays[i]);
+    problem.*problem_arrays[i] = arrays[i];
+  }
+  if (gpus.empty()) return make_cpu_batch(problem, spec);
+
+  std::string why_none;
+  const int count = cuda_device_count(why_none);
+  if (count == 0) throw Error("the first rank uses a GPU, but here " + why_none);
+  return make_cuda_batch(
+      problem, spec, gpus.size() > 1 ? gpus[local_rank % gpus.size()] : (gpus.front() + local_rank) % count);
+}
+
+void obey(Order order, Archive& message, Batch& batch, Channel& channel) {
+  switch (order) {
+    case Order::read:
+      return channel.send(Archive::of(batch.read(message.next<int>())));
+    case Order::place:
+      return batch.place(message.next<std::vector<float>>());
+    case Order::tally:
+      return channel.send(Archive::of(batch.tally()));
+    case Order::weigh:
+      return batch.weigh(message.next<Transition>());
+    case Order::weights:
+      return channel.send(Archive::of(batch.weights()));
+    case Order::log_weights:
+      return channel.send(Archive::of(batch.log_weights()));
+    case Order::set_log_weights:
+      return batch.set_log_weights(message.next<std::vector<double>>());
+    case Order::run: {
+      const auto leg = message.next<Leg>();
+      return batch.run(leg, message.next<int>());
+    }
+    case Order::reserve_draws:
+      return batch.reserve_draws(message.next<int>());
+    default:
+      batch.start_map_back();
+      const std::span<const double> rows = batch.finish_map_back();
+      return channel.send({reinterpret_cast<const char*>(rows.data()), rows.size_bytes()});
+  }
+}
+
+}  // namespace
+
+std::vector<std::unique_ptr<Channel>>& serving_ranks() {
+  static std::vector<std::unique_ptr<Channel>> ranks;
+  return ranks;
+}
+
+std::unique_ptr<Batch> make_remote_batch(Channel& channel, const Problem& problem, const BatchSpec& spec,
+                                         const std::vector<int>& gpus) {
+  return std::make_unique<RemoteBatch>(channel, problem, spec, gpus);
+}
+
+void serve(Channel& channel, int local_rank) {
+  Archive message(channel.receive());
+  auto order = message.next<Order>();
+  while (order != Order::dismiss)
+    with_threads(message.next<int>(), [&] {
+      const auto batch = create(message, local_rank);
+      while (true) {
+        message = Archive(channel.receive());
+        order = message.next<Order>();
+        if (order == Order::create || order == Order::dismiss) return;
+        obey(order, message, *batch, channel);
+      }
+    });
+}
+
+void dismiss(Channel& channel) { channel.send(Archive::of(Order::dismiss)); }
+
+}  // namespace inandout

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <functional>
+#include <future>
+
+#include "host/sample/monitor.hpp"
+#include "inandout/sample.hpp"
+#include "kernels/batch.hpp"
+
+namespace inandout {
+
+/// What one call to `Sampler::draw` asks of chains that are warmed up.
+struct RowOrder {
+  std::int64_t rows = 0;
+  double min_ess = 0;
+  double mixing_draws = 1;  ///< see `Monitor`
+  bool on_gpu = false;
+  /// With any but 1, the sink takes each block on another thread while the next is drawn.
+  int writer_threads = 0;
+};
+
+/// Draws blocks of rows, diagnoses them and hands them to a sink, in memory that does not grow with their
+/// number.
+class RowStream {
+ public:
+  RowStream(Batch& batch, const Polytope& polytope, const Frame& frame, const RowOrder& order, Sink& sink,
+            SampleReport& report);
+
+  /// Draws one block; false where the order was already met.
+  bool next_block();
+  /// For progress reports.
+  double share_done(double share_of_block) const;
+  /// Waits for the sink, then saves or loads the stream's state.
+  void transfer(Archive& archive);
+
+ private:
+  std::int64_t whole_draws(double rows) const;
+  double rows_for_ess() const { return order_.min_ess * std::max(order_.mixing_draws, 1.0); }
+  bool extend_goal();
+  void count_work();
+  void wait_for_sink();
+
+  Batch& batch_;
+  const Polytope& polytope_;
+  const Frame& frame_;
+  RowOrder order_;
+  Sink& sink_;
+  SampleReport& report_;
+  std::int64_t block_rows_;
+  std::int64_t goal_;
+  Monitor monitor_;
+  Tally counted_;
+  std::future<void> pending_;
+};
+
+}  // namespace inandout

@@ -1,0 +1,69 @@
+// Runs chains that live on the host through a GPU, as many at a time as its memory holds.
+#include <algorithm>
+#include <vector>
+
+#include "kernels/cuda/runtime.cuh"
+#include "kernels/cuda/walker.hpp"
+#include "kernels/mirrors.hpp"
+
+namespace inandout::cuda {
+namespace {
+
+class WaveWalker final : public Walker {
+ public:
+  WaveWalker(const Problem& problem, std::unique_ptr<Walker> walker, int device)
+      : walker_(std::move(walker)),
+        potential_(problem),
+        device_(device),
+        chain_bytes_(working_bytes_per_chain(problem)),
+        budget_(free_bytes() / 2) {}
+
+  void launch(const Leg& whole) override {
+    check(cudaSetDevice(device_), "selecting the GPU");
+    const std::size_t d = whole.dimension;
+    const std::size_t recorded = whole.record != nullptr ? whole.draws : 0;
+    const std::size_t wave =
+        std::max<std::size_t>(budget_ / (chain_bytes_ + sizeof(float) * d * recorded), 1);
+    for (std::size_t first = 0; first < static_cast<std::size_t>(whole.chains); first += wave) {
+      const std::size_t count = std::min(wave, whole.chains - first);
+      points_.assign(whole.points + first * d, count * d);
+      tallies_.assign(whole.tallies + first, count);
+      Leg leg = whole;
+      leg.chains = static_cast<int>(count);
+      leg.stream.first_chain += first;
+      leg.potential = potential_.view();
+      leg.points = points_.data();
+      leg.tallies = tallies_.data();
+      leg.record = recorded > 0 ? record_.reserve(recorded * count * d) : nullptr;
+      walker_->launch(leg);
+
+      points_.copy_to(whole.points + first * d, count * d);
+      tallies_.copy_to(whole.tallies + first, count);
+      for (std::size_t draw = 0; draw < recorded; ++draw)
+        record_.copy_to(whole.record + (draw * whole.chains + first) * d, count * d, draw * count * d);
+    }
+  }
+
+ private:
+  std::unique_ptr<Walker> walker_;
+  PotentialMirror<DeviceMemory> potential_;
+  int device_;
+  std::size_t chain_bytes_;
+  std::size_t budget_;
+  DeviceArray<float> points_, record_;
+  DeviceArray<Tally> tallies_;
+};
+
+}  // namespace
+
+std::size_t working_bytes_per_chain(const Problem& problem) {
+  // The billiard's scratch is the largest of any kernel's.
+  return sizeof(Tally) +
+         sizeof(float) * 4 * (round_up(problem.facets(), 16) + round_up(problem.dimension, 32));
+}
+
+std::unique_ptr<Walker> make_wave_walker(const Problem& problem, std::unique_ptr<Walker> walker, int device) {
+  return std::make_unique<WaveWalker>(problem, std::move(walker), device);
+}
+
+}  // namespace inandout::cuda

@@ -1,0 +1,126 @@
+#include "kernels/split_batch.hpp"
+
+#include <algorithm>
+#include <ranges>
+
+namespace inandout {
+namespace {
+
+struct Part {
+  std::unique_ptr<Batch> batch;
+  std::size_t first;
+};
+
+/// Chain i of the part takes item (first + i) mod the number of items.
+template <class T>
+std::vector<T> share_of(const Part& part, std::span<const T> items, std::size_t item_size) {
+  std::vector<T> share(std::min(items.size(), part.batch->chains() * item_size));
+  for (std::size_t i = 0; i < share.size(); ++i)
+    share[i] = items[(part.first * item_size + i) % items.size()];
+  return share;
+}
+
+class SplitBatch final : public Batch {
+ public:
+  SplitBatch(const Problem& problem, const BatchSpec& spec, std::vector<Part> parts, std::string suffix)
+      : Batch(problem, spec, parts.front().batch->operations_per_leg()),
+        variables_(problem.variables()),
+        parts_(std::move(parts)),
+        suffix_(std::move(suffix)) {}
+
+  std::vector<float> read(int count) const override {
+    std::vector<float> points;
+    for (const Part& part : parts_)
+      if (const int left = count - static_cast<int>(part.first); left > 0)
+        std::ranges::copy(part.batch->read(std::min(left, part.batch->chains())), std::back_inserter(points));
+    return points;
+  }
+
+  void place(std::span<const float> points) override {
+    for (const Part& part : parts_) part.batch->place(share_of(part, points, dimension()));
+  }
+
+  Tally tally() const override {
+    Tally total;
+    for (const Part& part : parts_) total = total + part.batch->tally();
+    return total;
+  }
+
+  void weigh(const Transition& step) override {
+    for (const Part& part : parts_ | std::views::reverse) part.batch->weigh(step);
+  }
+
+  WeightSums weights() const override {
+    WeightSums total;
+    for (const Part& part : parts_) total = total + part.batch->weights();
+    return total;
+  }
+
+  std::vector<double> log_weights() const override {
+    std::vector<double> all;
+    for (const Part& part : parts_) std::ranges::copy(part.batch->log_weights(), std::back_inserter(all));
+    return all;
+  }
+
+  void set_log_weights(std::span<const double> all) override {
+    for (const Part& part : parts_) part.batch->set_log_weights(share_of(part, all, 1));
+  }
+
+  std::string device() const override { return parts_.front().batch->device() + suffix_; }
+
+  void run(const Leg& whole, int first_draw) override {
+    for (const Part& part : parts_ | std::views::reverse) {
+      Leg leg = whole;
+      leg.chains = part.batch->chains();
+      leg.stream.first_chain += part.first;
+      part.batch->run(leg, first_draw);
+    }
+  }
+
+  void reserve_draws(int draws) override {
+    draws_ = draws;
+    for (const Part& part : parts_) part.batch->reserve_draws(draws);
+  }
+
+  void start_map_back() override {
+    for (const Part& part : parts_ | std::views::reverse) part.batch->start_map_back();
+  }
+
+  std::span<const double> finish_map_back() override {
+    rows_.swap(earlier_rows_);
+    rows_.resize(draws_ * chains() * variables_);
+    for (const Part& part : parts_) {
+      const std::span<const double> rows = part.batch->finish_map_back();
+      const std::size_t size = part.batch->chains() * variables_;
+      for (std::size_t draw = 0; draw < draws_; ++draw)
+        std::copy_n(&rows[draw * size], size, &rows_[(draw * chains() + part.first) * variables_]);
+    }
+    return rows_;
+  }
+
+ private:
+  std::size_t variables_;
+  std::vector<Part> parts_;
+  std::string suffix_;
+  std::size_t draws_ = 0;
+  std::vector<double> rows_, earlier_rows_;
+};
+
+}  // namespace
+
+std::unique_ptr<Batch> make_split_batch(const Problem& problem, const BatchSpec& spec, int parts,
+                                        const PartMaker& make_part, std::string device_suffix) {
+  // The CPU runs chains in groups of 16, so whole groups waste no lanes.
+  const std::int64_t groups = (spec.chains + 15) / 16;
+  const std::int64_t count = std::min<std::int64_t>(parts, groups);
+  std::vector<Part> made;
+  for (int index = 0; index < count; ++index) {
+    const std::int64_t first = groups * index / count * 16;
+    const auto chains =
+        static_cast<int>(std::min<std::int64_t>(groups * (index + 1) / count * 16, spec.chains) - first);
+    made.push_back({make_part({spec.walk, chains, spec.stream, {}}, index), static_cast<std::size_t>(first)});
+  }
+  return std::make_unique<SplitBatch>(problem, spec, std::move(made), std::move(device_suffix));
+}
+
+}  // namespace inandout
