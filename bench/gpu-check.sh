@@ -20,10 +20,10 @@ stage() {
 
 nvidia-smi --query-gpu=name,driver_version --format=csv,noheader || exit 1
 stage tests 90 "$here/bin/cuda_test" --gtest_brief=1
-if grep -q SKIPPED "$results/tests.log"; then echo "tests: some were skipped" && failed=1; fi
+if ! grep -qE 'PASSED.* [1-9][0-9]+ tests' "$results/tests.log"; then echo "tests: all were skipped" && failed=1; fi
 for tool in memcheck racecheck synccheck; do
   stage "$tool" 90 env INANDOUT_LIGHT_TESTS=1 compute-sanitizer --tool "$tool" --error-exitcode 1 \
-    "$here/bin/cuda_test" --gtest_brief=1 --gtest_filter='*RecordsEachDraw*:*ManyDimensions*:*Weighs*:*Certif*'
+    "$here/bin/cuda_test" --gtest_brief=1 --gtest_filter='*RecordsEachDraw*:*ManyDimensions*:*Weighs*:*InsideABall*:*Certif*:*Oracle*'
 done
 stage bench 100 "$here/bin/inandout" bench --device cuda
 cat "$results/bench.log"

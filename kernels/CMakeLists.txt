@@ -1,13 +1,13 @@
 inandout_library(parallel SOURCES cpu/parallel.cpp USES TBB::tbb)
 
 inandout_library(kernels
-  SOURCES batch.cpp split_batch.cpp tables.cpp cpu/batch.cpp cpu/kernels.cpp
+  SOURCES batch.cpp split_batch.cpp tables.cpp cpu/batch.cpp cpu/ceilings.cpp cpu/kernels.cpp
   USES inandout_parallel hwy::hwy)
 set_source_files_properties(cpu/kernels.cpp PROPERTIES COMPILE_OPTIONS "-ffp-contract=fast;-fno-stack-protector")
 
 if(INANDOUT_WITH_CUDA)
   target_sources(inandout_kernels PRIVATE
-    cuda/batch.cu cuda/chord_walker.cu cuda/flight_walker.cu cuda/map_back.cu cuda/memory.cu
+    cuda/batch.cu cuda/ceilings.cu cuda/chord_walker.cu cuda/flight_walker.cu cuda/map_back.cu cuda/memory.cu
     cuda/register_walker.cu
     cuda/reweigh.cu cuda/tile_walker.cu cuda/wave_walker.cu)
   target_compile_options(inandout_kernels PRIVATE

@@ -69,7 +69,7 @@ class Annealer {
 
  private:
   int default_chains() const {
-    if (placement_.on_gpu()) return estimate_.walk == Walk::billiard ? 2048 : 8192;
+    if (placement_.on_gpu()) return estimate_.walk == Walk::billiard ? 1056 : 8192;
     return round_up(static_cast<int>(std::clamp(max_weight_variance / allowed_variance_, 64.0, 1024.0)), 32);
   }
 

@@ -17,6 +17,28 @@ constexpr int draws = 12;
 constexpr int max_checked_chains = 4096;
 constexpr int max_traced_chains = 1024;
 
+void count_work(const BenchCase& bench_case, bool on_gpu, BenchResult& result) {
+  const double d = bench_case.dimension;
+  const double m = bench_case.facets;
+  const double queries = result.queries_per_second;
+  switch (family_of(bench_case.walk)) {
+    case Family::trial:
+      // Split into halves, one product becomes three.
+      result.on_tensor_cores = on_gpu && d > 32;
+      result.operations_per_second = (result.on_tensor_cores ? 6 : 2) * m * d * queries;
+      break;
+    case Family::flight:
+      result.operations_per_second =
+          7 * m * queries +
+          2 * d * (2 * m * result.steps_per_second + std::min(queries, m * result.steps_per_second));
+      result.bytes_per_second = sizeof(float) * m * queries;
+      break;
+    case Family::chord:
+      result.operations_per_second = 6 * m * queries;
+      result.bytes_per_second = 2 * sizeof(float) * m * queries;
+  }
+}
+
 }  // namespace
 
 std::string BenchCase::name() const { return fmt::format("{} d={} m={}", name_of(walk), dimension, facets); }
@@ -28,6 +50,15 @@ std::vector<BenchCase> bench_cases() {
           {billiard, 100, 101},   {billiard, 582, 752},   {billiard, 50, 5000},  {billiard, 1000, 2000},
           {coordinate, 20, 40},   {coordinate, 100, 200}, {hit_and_run, 20, 40}, {hit_and_run, 100, 200},
           {ball, 20, 40},         {ball, 100, 200},       {speedy, 10, 20}};
+}
+
+std::vector<BenchCase> volume_cases() {
+  using enum Walk;
+  return {{in_and_out, 10, 20},
+          {billiard, 10, 20},
+          {billiard, 100, 200},
+          {billiard, 100, 101},
+          {billiard, 200, 400}};
 }
 
 Pace standard_pace(Walk walk, int dimension) {
@@ -97,12 +128,22 @@ BenchResult run_case(const BenchCase& bench_case, const Placement& placement, st
         result.steps_per_second / spacing /
         Autocorrelations(Features(body.frame()).trace(trace, traced), draws - 2).longest_time();
 
+  count_work(bench_case, placement.on_gpu(), result);
+
   const std::vector<float> ends = batch->read(checked);
   const std::size_t unmoved = std::transform_reduce(ends.begin(), ends.end(), starts.begin(), std::size_t{0},
                                                     std::plus(), std::equal_to());
   result.law_score = body.law_score(ends);
   result.correct = result.law_score < max_law_score && unmoved < ends.size() / 4;
   return result;
+}
+
+std::pair<VolumeEstimate, bool> run_volume_case(const BenchCase& bench_case, VolumeOptions options) {
+  const KnownBody body(bench_case.dimension, bench_case.facets);
+  options.walk = bench_case.walk;
+  options.error = bench_case.dimension < 50 ? 0.005 : 0.05;
+  const VolumeEstimate estimate = volume(Body(body.polytope(), options.control), options);
+  return {estimate, std::abs(estimate.log_volume - body.log_volume()) < 4.5 * estimate.standard_error};
 }
 
 }  // namespace inandout

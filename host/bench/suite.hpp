@@ -6,6 +6,8 @@
 #include <vector>
 
 #include "host/sample/setup.hpp"
+#include "inandout/volume.hpp"
+#include "kernels/ceilings.hpp"
 
 namespace inandout {
 
@@ -26,11 +28,15 @@ struct BenchResult {
   double steps_per_second = 0;
   double queries_per_second = 0;         ///< trials, reflections or chords
   std::optional<double> ess_per_second;  ///< absent where the case is too short to mix
+  double operations_per_second = 0;      ///< in the products with the facets alone
+  double bytes_per_second = 0;           ///< that a chain moves for itself alone, through cache or memory
+  bool on_tensor_cores = false;
   double law_score = 0;
   bool correct = false;
 };
 
 std::vector<BenchCase> bench_cases();
+std::vector<BenchCase> volume_cases();
 
 /// A pace and a number of steps between draws that suit a `KnownBody`, by formula, so that every device does
 /// the same work.
@@ -41,5 +47,8 @@ double standard_spacing(const BenchCase& bench_case);
 /// exact.
 BenchResult run_case(const BenchCase& bench_case, const Placement& placement, std::uint64_t seed,
                      double seconds, const Watch& watch);
+
+/// An estimate, and whether it agrees with the exact volume.
+std::pair<VolumeEstimate, bool> run_volume_case(const BenchCase& bench_case, VolumeOptions options);
 
 }  // namespace inandout

@@ -1,6 +1,7 @@
 // Stands in for the CUDA back end in a build without it.
 #include "inandout/error.hpp"
 #include "kernels/batch.hpp"
+#include "kernels/ceilings.hpp"
 
 namespace inandout {
 
@@ -13,5 +14,7 @@ std::unique_ptr<Batch> make_cuda_batch(const Problem& /*problem*/, const BatchSp
                                        int /*device*/) {
   throw InputError("this build has no CUDA back end");
 }
+
+Ceilings measure_cuda_ceilings(int /*device*/) { throw InputError("this build has no CUDA back end"); }
 
 }  // namespace inandout

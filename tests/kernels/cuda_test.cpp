@@ -107,7 +107,7 @@ Samples few_rows(const std::string& device, Walk walk) {
 }
 
 TEST_F(OnDevice, TwoGpusMatchOne) {
-  if (std::string why; cuda_device_count(why) < 2) return SUCCEED() << "needs two GPUs";
+  if (std::string why; cuda_device_count(why) < 2) GTEST_SKIP() << "needs two GPUs";
   for (const Walk walk : {Walk::in_and_out, Walk::billiard})
     EXPECT_EQ(few_rows("cuda:0,1", walk).values, few_rows("cuda:1", walk).values);
 }
@@ -143,6 +143,12 @@ TEST_F(OnDevice, RefusesABodyThatCannotFit) {
   const auto crowd = crowd_out(40 << 20);
   EXPECT_THAT([&] { make_test_batch(body.problem(), {Walk::billiard, 1, {}, {}}); },
               ::testing::ThrowsMessage<Error>(::testing::HasSubstr("62 MB more are needed")));
+}
+
+TEST_F(OnDevice, MeasuresItsCeilings) {
+  const Ceilings ceilings = measure_cuda_ceilings(0);
+  for (const double rate : {ceilings.arithmetic, ceilings.tensor, ceilings.memory})
+    EXPECT_TRUE(rate > 0 && std::isfinite(rate));
 }
 
 TEST_F(OnDevice, AFailedCallNamesItsCause) {
