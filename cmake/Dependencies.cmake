@@ -1,5 +1,4 @@
 find_package(CLI11 REQUIRED)
-find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
 find_package(highs REQUIRED)
 find_package(hwy REQUIRED)
