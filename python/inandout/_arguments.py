@@ -3,6 +3,7 @@
 import math
 import numbers
 import os
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Protocol, TypeAlias, TypeVar
@@ -56,7 +57,7 @@ def as_floats(name: str, value: Numbers) -> Floats:
     """Take real numbers in any shape."""
     if isinstance(value, str | os.PathLike):
         return _core.read_table(value)
-    if np.ma.is_masked(value):
+    if "numpy.ma" in sys.modules and np.ma.is_masked(value):  # importing it would outlast a small run
         raise InputError(f"{name} has masked entries")
     try:
         array = np.asarray(value.tocsr().toarray() if hasattr(value, "tocsr") else value)
