@@ -1,6 +1,7 @@
 """Measures one sampler on one body, at the best of its settings."""
 
 import math
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -94,6 +95,8 @@ def measure(worker: Worker, path: Path, settings: Sequence[str], limit: float, s
     except OutOfTime:
         results.append(Result(problem=f"over {limit:.0f} s"))
     except Failed as failure:
+        # An earlier setting's result would hide this.
+        print(f"warning: after {len(results)} of the settings {settings}: {failure}", file=sys.stderr)
         results.append(Result(problem=f"failed: {failure}"))
 
     def demerits(result: Result) -> tuple[float, ...]:

@@ -49,7 +49,7 @@ PEERS = (
         "hopsy_",
         "peers",
         ("hopsy", "cobra"),
-        ("coordinate", "billiard 1", "billiard 3", "hit-and-run"),
+        ("coordinate", "billiard 0.5", "billiard 1", "hit-and-run"),
         file_endings=("", ", rounded"),
     ),
     Peer("dingo", "dingo_", "dingo", ("dingo-walk", "numpy<2"), ("multiphase",)),

@@ -38,7 +38,6 @@ def start(problem: Any, setting: str) -> Draw:
     chain = hopsy.MarkovChain(reduced, PROPOSALS[walk])
     if length:
         chain.proposal.stepsize = float(length) * np.sqrt(problem.A.shape[1])
-        chain.proposal.max_reflections = 100 * problem.A.shape[1]
     generator = hopsy.RandomNumberGenerator(1)
 
     def draw(draws: int, thin: int) -> Array:
