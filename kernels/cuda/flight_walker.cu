@@ -19,9 +19,37 @@ struct alignas(16) Four {
 
 INANDOUT_FN Four& four_at(float* data) { return *reinterpret_cast<Four*>(data); }
 
-INANDOUT_FN Four four_from_table(const float* data) {
-  const float4 loaded = __ldg(reinterpret_cast<const float4*>(data));
-  return {{loaded.x, loaded.y, loaded.z, loaded.w}};
+INANDOUT_FN Four four_from_table(const float* data) { return *reinterpret_cast<const Four*>(data); }
+
+/// One widening multiply-add, where an index of floats would take several instructions.
+INANDOUT_FN const float* row_of(const float* table, unsigned row, unsigned stride) {
+  const unsigned row_bytes = stride * sizeof(float);
+  asm("mad.wide.u32 %0, %1, %2, %0;" : "+l"(table) : "r"(row), "r"(row_bytes));
+  __builtin_assume(__isGlobal(table));
+  return table;
+}
+
+/// `value` with the bits under `mask` replaced, in one instruction.
+template <int mask>
+INANDOUT_FN float with_bits(float value, int bits) {
+  asm("lop3.b32 %0, %0, %1, %2, 0xba;" : "+f"(value) : "n"(mask), "r"(bits));
+  return value;
+}
+
+template <int place>
+INANDOUT_FN float marked(Four& rates) {
+  asm("lop3.b32 %0, %0, 3, %1, 0xba;" : "+f"(rates[place]) : "n"(place));
+  return rates[place];
+}
+
+/// Keeps a shared-memory address in a register, where the compiler would work it out again at every
+/// reflection.
+template <bool large>
+INANDOUT_FN float* pinned(float* pointer) {
+  if constexpr (large) return pointer;
+  auto address = static_cast<unsigned>(__cvta_generic_to_shared(pointer));
+  asm volatile("" : "+r"(address));
+  return static_cast<float*>(__cvta_shared_to_generic(address));
 }
 
 INANDOUT_FN int warp_max(int value) {
@@ -52,13 +80,16 @@ class WarpChain {
         chain_(chain),
         lane_(static_cast<int>(threadIdx.x % warp_size)),
         length_(round_up(leg.dimension, normals_per_block)),
-        slacks_(state),
-        speeds_(slacks_ + tables.stride),
-        kicks_(speeds_ + tables.stride),
+        slacks_(pinned<large>(state)),
+        speeds_(pinned<large>(slacks_ + tables.stride)),
+        kicks_(pinned<large>(speeds_ + tables.stride)),
         pulls_(kicks_ + tables.stride),
-        point_(pulls_ + (curved ? tables.stride : 0)),
-        velocity_(point_ + length_),
-        slope_(velocity_ + length_) {}
+        point_(pinned<large>(pulls_ + (curved ? tables.stride : 0))),
+        velocity_(pinned<large>(point_ + length_)),
+        slope_(velocity_ + length_),
+        own_slacks_(pinned<large>(slacks_ + 4 * lane_)),
+        own_speeds_(pinned<large>(speeds_ + 4 * lane_)),
+        facets_left_(tables.stride - 4 * lane_) {}
 
   /// One product serves two ends: it checks where a step ended, and sets up the next.
   INANDOUT_FN void run() {
@@ -116,14 +147,21 @@ class WarpChain {
     __syncwarp();
   }
 
-  /// Calls use(j, column) with this lane's four entries of each column j of the normals from facet `first`
-  /// on.
+  /// Calls use(j, k, column) with this lane's four entries of column j + k of the normals from facet `first`
+  /// on. j is a multiple of 4, so that `use` can load four coordinates at once.
   template <class Use>
   INANDOUT_FN void for_each_column(int first, Use use) const {
     const float* column =
         tables_.panels + static_cast<std::size_t>(first - 4 * lane_) * leg_.dimension + 4 * lane_;
-#pragma unroll 4
-    for (int j = 0; j < leg_.dimension; ++j, column += panel_width) use(j, four_from_table(column));
+    int j = 0;
+#pragma unroll 2
+    for (; j + 4 <= leg_.dimension; j += 4, column += 4 * panel_width) {
+      INANDOUT_UNROLL
+      for (int k = 0; k < 4; ++k) use(j, k, four_from_table(column + k * panel_width));
+    }
+    INANDOUT_UNROLL
+    for (int k = 0; k < 3; ++k)
+      if (j + k < leg_.dimension) use(j, k, four_from_table(column + k * panel_width));
   }
 
   /// Sets every facet's slack, speed and pull, and returns whether the point is outside.
@@ -134,12 +172,20 @@ class WarpChain {
       Four height = {};
       Four speed = {};
       Four pull = {};
-      for_each_column(first, [&](int j, Four column) {
+      Four point;
+      Four velocity;
+      Four slope;
+      for_each_column(first, [&](int j, int k, Four column) {
+        if (k == 0) {
+          point = four_at(point_ + j);
+          velocity = four_at(velocity_ + j);
+          if constexpr (curved) slope = four_at(slope_ + j);
+        }
         INANDOUT_UNROLL
         for (int i = 0; i < 4; ++i) {
-          height[i] += column[i] * point_[j];
-          speed[i] += column[i] * velocity_[j];
-          if constexpr (curved) pull[i] += column[i] * slope_[j];
+          height[i] += column[i] * point[k];
+          speed[i] += column[i] * velocity[k];
+          if constexpr (curved) pull[i] += column[i] * slope[k];
         }
       });
       Four slack;
@@ -220,46 +266,65 @@ class WarpChain {
     return tables_.normals + static_cast<std::size_t>(facet) * round_up(leg_.dimension, 4);
   }
 
-  INANDOUT_FN Four gram_entries(int facet, int first) const {
-    if (!large || tables_.gram != nullptr)
-      return four_from_table(tables_.gram + static_cast<std::size_t>(facet) * tables_.stride + first);
+  INANDOUT_FN Four computed_gram_entries(int facet, int first) const {
     Four products = {};
-    for_each_column(first, [&](int j, Four column) {
+    for_each_column(first, [&](int j, int k, Four column) {
       INANDOUT_UNROLL
-      for (int i = 0; i < 4; ++i) products[i] += column[i] * __ldg(normal_of(facet) + j);
+      for (int i = 0; i < 4; ++i) products[i] += column[i] * normal_of(facet)[j + k];
     });
     return products;
+  }
+
+  /// Advances this lane's four facets in one panel, and returns the best of their rates, marked with its
+  /// place. `gram` holds their products with the facet that is hit.
+  INANDOUT_FN float sweep_four(const Arc<float>& arc, float kick, Four gram, int panel_start,
+                               bool on_sphere) {
+    Four& stored_slack = four_at(own_slacks_ + panel_start);
+    Four& stored_speed = four_at(own_speeds_ + panel_start);
+    Four slack = stored_slack;
+    Four speed = stored_speed;
+    Four pull = curved ? four_at(pulls_ + 4 * lane_ + panel_start) : Four{};
+    Four rates;
+    INANDOUT_UNROLL
+    for (int i = 0; i < 4; ++i) {
+      if constexpr (curved) {
+        motion_.advance(arc, slack[i], speed[i], pull[i]);
+      } else {
+        slack[i] = fmaf(-arc.sine, speed[i], slack[i]);
+      }
+      speed[i] = fmaf(-kick, on_sphere ? gram[i] - slack[i] : gram[i], speed[i]);
+      rates[i] = motion_.rate(slack[i], speed[i], pull[i]);
+    }
+    stored_slack = slack;
+    stored_speed = speed;
+    const float best =
+        fmaxf(fmaxf(marked<0>(rates), marked<1>(rates)), fmaxf(marked<2>(rates), marked<3>(rates)));
+    return with_bits<facet_index_mask - 3>(best, (panel_start & facet_index_mask) + 4 * lane_);
   }
 
   /// The fused pass: advances every facet to the hit on `facet`, reflects its speed, and returns the next
   /// hit.
   INANDOUT_FN int sweep(const Arc<float>& arc, float kick, int facet, bool on_sphere = false) {
+    const float* row = on_sphere ? tables_.offsets : tables_.gram;
+    const bool computed = large && row == nullptr;
+    if (!computed) row += 4 * lane_;
+    if (!computed && !on_sphere) row = row_of(row, facet, tables_.stride);
     int best_key = 0;
     int best_start = 0;
     int start = 0;
     do {
-      const int end = large ? min(tables_.stride, start + facet_index_mask + 1) : tables_.stride;
-      int key = 0;
-#pragma unroll 1
-      for (int first = start + 4 * lane_; first < end; first += panel_width) {
-        Four gram = on_sphere ? four_from_table(tables_.offsets + first) : gram_entries(facet, first);
-        Four slack = four_at(slacks_ + first);
-        Four speed = four_at(speeds_ + first);
-        Four pull = curved ? four_at(pulls_ + first) : Four{};
-        INANDOUT_UNROLL
-        for (int i = 0; i < 4; ++i) {
-          motion_.advance(arc, slack[i], speed[i], pull[i]);
-          speed[i] -= kick * (on_sphere ? gram[i] - slack[i] : gram[i]);
-          const int rate = __float_as_int(motion_.rate(slack[i], speed[i], pull[i]));
-          key = max(key, (rate & ~facet_index_mask) | (first - start + i));
-        }
-        four_at(slacks_ + first) = slack;
-        four_at(speeds_ + first) = speed;
+      float best = 0;
+#pragma unroll(large ? 1 : 8)
+      for (int panel = start; panel <= start + facet_index_mask; panel += panel_width) {
+        if (panel >= facets_left_) break;
+        const Four gram =
+            computed ? computed_gram_entries(facet, panel + 4 * lane_) : four_from_table(row + panel);
+        best = fmaxf(best, sweep_four(arc, kick, gram, panel, on_sphere));
       }
-      key = warp_max(key);
-      best_start = key > best_key ? start : best_start;
-      best_key = max(key, best_key);
-      start = end;
+      const int key = warp_max(__float_as_int(best));
+      best_start = large && key > best_key ? start : best_start;
+      best_key = large ? max(key, best_key) : key;
+      start += facet_index_mask + 1;
     } while (large && start < tables_.stride);
     __syncwarp();
     return best_start + (best_key & facet_index_mask);
@@ -272,13 +337,15 @@ class WarpChain {
       const bool mine = first < leg_.dimension;
       Four kicked = {};
       for (int base = 0; base < tables_.facets; base += warp_size) {
-        for (unsigned hit =
-                 __ballot_sync(whole_warp, base + lane_ < tables_.facets && kicks_[base + lane_] != 0);
-             hit != 0; hit &= hit - 1) {
-          const int facet = base + __ffs(static_cast<int>(hit)) - 1;
-          Four normal = four_from_table(normal_of(facet) + (mine ? first : 0));
+        const float own_kick = base + lane_ < tables_.facets ? kicks_[base + lane_] : 0;
+        const float* normals = normal_of(base) + (mine ? first : 0);
+        for (unsigned hit = __ballot_sync(whole_warp, own_kick != 0); hit != 0;) {
+          const unsigned facet = 31 - __clz(static_cast<int>(hit));
+          hit ^= 1U << facet;
+          const float kick = __shfl_sync(whole_warp, own_kick, static_cast<int>(facet));
+          Four normal = four_from_table(row_of(normals, facet, round_up(leg_.dimension, 4)));
           INANDOUT_UNROLL
-          for (int i = 0; i < 4; ++i) kicked[i] += kicks_[facet] * normal[i];
+          for (int i = 0; i < 4; ++i) kicked[i] += kick * normal[i];
         }
       }
       INANDOUT_UNROLL
@@ -298,6 +365,8 @@ class WarpChain {
   const int length_;
   float *slacks_, *speeds_, *kicks_, *pulls_;
   float *point_, *velocity_, *slope_;
+  float *own_slacks_, *own_speeds_;  ///< from this lane's first facet on
+  const int facets_left_;
 };
 
 template <bool curved, bool large>

@@ -59,10 +59,10 @@ struct TensorOracle {
         const Split second = split(own.proposal(slot + 2), own.proposal(slot + 3));
         INANDOUT_UNROLL
         for (int tile = 0; tile < tiles_at_once; ++tile, next += 2 * warp_size) {
-          const uint4 high = __ldg(next);
+          const uint4 high = next[0];
           warp_multiply_add(corrections[tile], high, first.low, second.low);
           warp_multiply_add(sums[tile], high, first.high, second.high);
-          warp_multiply_add(corrections[tile], __ldg(next + warp_size), first.high, second.high);
+          warp_multiply_add(corrections[tile], next[warp_size], first.high, second.high);
         }
       }
       INANDOUT_UNROLL

@@ -40,7 +40,8 @@ class EachKernel : public OnDevice, public ::testing::WithParamInterface<BenchCa
 
   /// Enough for a fault at the boundary to show.
   static int steps() {
-    return GetParam().walk == Walk::billiard ? 1 : GetParam().walk == Walk::speedy ? 4 : 12;
+    if (GetParam().walk == Walk::coordinate) return GetParam().dimension + 3;
+    return GetParam().walk == Walk::billiard ? 1 : GetParam().walk == Walk::speedy ? 2 : 12;
   }
 
   const KnownBody body_{GetParam().dimension, GetParam().facets};

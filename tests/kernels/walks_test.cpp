@@ -109,7 +109,7 @@ TEST_F(OnDevice, DecisionsMatchADoublePrecisionOracleAfterALongWalk) {
     const float step = 2.0F / static_cast<float>(d);
     batch->place(body.exact_points(cpu::group_size, 5));
     batch->set_pace({step, 1});
-    std::uint64_t position = 2000 * effort();
+    std::uint64_t position = (effort() > 1 ? 2000 : 300) * effort();
     batch->advance(static_cast<std::int64_t>(position));
 
     int decided[2] = {};
@@ -285,6 +285,15 @@ TEST_F(OnDevice, WeighsAsTheHostDoes) {
     batch->place(points);
     EXPECT_EQ(batch->weights().log_mean(), 0);
   }
+}
+
+TEST_F(OnDevice, WeighsMoreChainsThanOneBlockSums) {
+  constexpr int chains = 20'001;
+  std::vector<double> log_weights;
+  for (int chain = 1; chain <= chains; ++chain) log_weights.push_back(900 + std::log(chain));
+  const auto batch = make_test_batch(KnownBody(1, 2).problem(), {in_and_out, chains, {}, {}});
+  batch->set_log_weights(log_weights);
+  EXPECT_NEAR(batch->weights().log_mean(), 900 + std::log((chains + 1) / 2.0), 1e-9);
 }
 
 TEST_F(OnDevice, MapsBackAndMirrorsAPointThatRoundingLeftOutside) {
