@@ -370,10 +370,8 @@ class WarpChain {
 };
 
 template <bool curved, bool large>
-__global__ __launch_bounds__(block_size,
-                             curved || large ? 4 : 6) void kernel_flights(const Leg leg,
-                                                                          const FlightTables tables,
-                                                                          float* scratch) {
+__global__ __launch_bounds__(block_size, 4) void kernel_flights(const Leg leg, const FlightTables tables,
+                                                                float* scratch) {
   extern __shared__ float4 shared_state[];
   const std::size_t chain = thread_index() / warp_size;
   if (chain >= static_cast<std::size_t>(leg.chains)) return;
