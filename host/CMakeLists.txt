@@ -5,10 +5,11 @@ add_subdirectory(prepare)
 inandout_library(engine
   SOURCES
     anneal/cooling.cpp anneal/family.cpp anneal/first_stage.cpp anneal/pilot.cpp anneal/volume.cpp
+    certify/certify.cpp certify/chains.cpp certify/plan.cpp certify/radii.cpp
+    oracle/charted.cpp oracle/intersection.cpp oracle/oracle.cpp oracle/rounding.cpp oracle/sandwich.cpp
     ranks/remote_batch.cpp
-    sample/diagnostics.cpp sample/features.cpp sample/monitor.cpp sample/row_stream.cpp
-    sample/sampler.cpp sample/setup.cpp
-    sample/trace.cpp sample/tuning.cpp sample/warm_up.cpp sample/window.cpp
+    sample/diagnostics.cpp sample/features.cpp sample/monitor.cpp sample/row_stream.cpp sample/sampler.cpp
+    sample/setup.cpp sample/trace.cpp sample/tuning.cpp sample/warm_up.cpp sample/window.cpp
   USES inandout_formats inandout_prepare inandout_kernels hwy::hwy_contrib)
 target_compile_options(inandout_engine PRIVATE -fopenmp-simd)
 
@@ -34,5 +35,3 @@ if(INANDOUT_MPI)
   target_link_libraries(inandout_mpi PRIVATE inandout_commands MPI::MPI_CXX)
   set_target_properties(inandout_mpi PROPERTIES OUTPUT_NAME inandout RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/mpi)
 endif()
-
-include(certified.cmake OPTIONAL)

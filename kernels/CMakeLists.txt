@@ -1,22 +1,22 @@
 inandout_library(parallel SOURCES cpu/parallel.cpp USES TBB::tbb)
 
 inandout_library(kernels
-  SOURCES batch.cpp split_batch.cpp tables.cpp cpu/batch.cpp cpu/ceilings.cpp cpu/kernels.cpp
+  SOURCES
+    batch.cpp split_batch.cpp tables.cpp
+    cpu/batch.cpp cpu/ceilings.cpp cpu/certified.cpp cpu/double_kernels.cpp cpu/kernels.cpp
   USES inandout_parallel hwy::hwy)
 set_source_files_properties(cpu/kernels.cpp PROPERTIES COMPILE_OPTIONS "-ffp-contract=fast;-fno-stack-protector")
+set_source_files_properties(cpu/double_kernels.cpp PROPERTIES COMPILE_OPTIONS "-ffp-contract=off;-fno-stack-protector")
 
 if(INANDOUT_WITH_CUDA)
   target_sources(inandout_kernels PRIVATE
-    cuda/batch.cu cuda/ceilings.cu cuda/chord_walker.cu cuda/flight_walker.cu cuda/map_back.cu cuda/memory.cu
-    cuda/register_walker.cu
-    cuda/reweigh.cu cuda/tile_walker.cu cuda/wave_walker.cu)
+    cuda/batch.cu cuda/ceilings.cu cuda/certified.cu cuda/chord_walker.cu cuda/flight_walker.cu cuda/map_back.cu
+    cuda/memory.cu cuda/norm_set.cu cuda/register_walker.cu cuda/reweigh.cu cuda/tile_walker.cu cuda/wave_walker.cu)
   target_compile_options(inandout_kernels PRIVATE
     "$<$<COMPILE_LANGUAGE:CUDA>:--use_fast_math;--expt-relaxed-constexpr;-Xptxas=--warn-on-spills>")
   if(INANDOUT_STRICT)
     target_compile_options(inandout_kernels PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:-Xptxas=--warning-as-error>")
   endif()
 else()
-  target_sources(inandout_kernels PRIVATE cuda/absent.cpp)
+  target_sources(inandout_kernels PRIVATE cuda/absent.cpp cuda/certified_absent.cpp)
 endif()
-
-include(certified.cmake OPTIONAL)

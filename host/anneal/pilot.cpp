@@ -99,7 +99,7 @@ double next_parameter(const LawFamily& family, const Snapshot& now, double from,
 /// Moves the chains about as far as their spread, and returns the steps that such a move takes.
 std::int64_t move(Batch& batch, double variance) {
   if (batch.walk() == Walk::billiard) {
-    batch.set_pace({static_cast<float>(1.6 * std::sqrt(variance)), 1});
+    batch.set_pace({static_cast<float>(2.4 * std::sqrt(variance)), 1});
     batch.advance(1);
     return 1;
   }

@@ -121,12 +121,11 @@ INANDOUT_PARTWISE(Pack<T>, multiply_add(const Pack<T>& a, const Pack<T>& b, cons
 INANDOUT_PARTWISE(Words, merge_bits(const Words& mask, const Words& low, const Words& high),
                   hn::OrAnd(low.part[i], hn::Not(mask.part[i]), high.part[i]))
 
-    HWY_INLINE void
-    operator+=(Floats& a, const Floats& b) {
-  a = a + b;
+    HWY_INLINE Floats reciprocal_exact(const Floats& a) {
+  return 1.0F / a;
 }
+HWY_INLINE void operator+=(Floats& a, const Floats& b) { a = a + b; }
 HWY_INLINE void operator-=(Floats& a, const Floats& b) { a = a - b; }
-HWY_INLINE Floats reciprocal_exact(const Floats& a) { return 1.0F / a; }
 HWY_INLINE Floats inverse_root(const Floats& a) { return 1.0F / square_root(a); }
 
 HWY_INLINE bool any(const Flags& flags) {

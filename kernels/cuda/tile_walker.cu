@@ -28,8 +28,9 @@ struct Split {
 };
 
 __host__ __device__ __forceinline__ unsigned bits_of(__half2 pair) {
+  const __half2_raw raw = pair;
   unsigned bits = 0;
-  memcpy(&bits, &pair, sizeof bits);
+  memcpy(&bits, &raw, sizeof bits);
   return bits;
 }
 

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <random>
 
 #include "tests/cli/fixture.hpp"
@@ -143,16 +145,16 @@ TEST_F(Resume, FiftyKillsEndInTheSameBytes) {
     const std::string output = command.substr(command.rfind(' ') + 1);
     const std::string unbroken = "unbroken" + std::to_string(run % 3);
     if (run < 3) {
-      ASSERT_EQ(shell("io " + command + " && mv " + output + " " + unbroken), 0) << read("err");
+      ASSERT_EQ(shell(fmt::format("io {} && mv {} {}", command, output, unbroken)), 0) << read("err");
     }
     for (int round = 0; round < 6 && !exists(output); ++round) {
       interrupt(command + " --resume", output + ".resume", random() % 3 == 0 ? "TERM" : "KILL",
                 static_cast<int>(random() % 25));
       kills += static_cast<int>(!exists(output));
     }
-    ASSERT_EQ(shell("io " + command + " --resume --threads 1 && cmp " + output + " " + unbroken + " && rm " +
-                    output),
-              0)
+    ASSERT_EQ(
+        shell(fmt::format("io {0} --resume --threads 1 && cmp {1} {2} && rm {1}", command, output, unbroken)),
+        0)
         << command << read("out") << read("err");
     EXPECT_FALSE(exists(output + ".resume"));
   }

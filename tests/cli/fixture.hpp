@@ -37,6 +37,7 @@ class Cli : public ::testing::Test {
     const std::string script = "cd '" + folder_.string() +
                                "'; program='" INANDOUT_PROGRAM "'; io() { \"$program\" \"$@\"; }; { " + line +
                                "; } >out 2>err";
+    // NOLINTNEXTLINE(bugprone-command-processor): these tests are shell lines
     return WEXITSTATUS(std::system(script.c_str()));
   }
 
