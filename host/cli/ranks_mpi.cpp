@@ -17,21 +17,20 @@ class MpiChannel final : public Channel {
  public:
   explicit MpiChannel(int peer) : peer_(peer) {}
 
-  void send(const std::string& message) override {
+  void send(std::string_view message) override {
     if (message.size() > INT_MAX) throw Error("a message between ranks would pass 2 GB: use fewer chains");
     MPI_Request request = MPI_REQUEST_NULL;
     MPI_Isend(message.data(), static_cast<int>(message.size()), MPI_BYTE, peer_, 0, MPI_COMM_WORLD, &request);
     wait_until([&](int* done) { MPI_Test(&request, done, MPI_STATUS_IGNORE); });
   }
 
-  std::string receive() override {
+  void receive_into(std::string& message) override {
     MPI_Status status;
     wait_until([&](int* arrived) { MPI_Iprobe(peer_, 0, MPI_COMM_WORLD, arrived, &status); });
     int size = 0;
     MPI_Get_count(&status, MPI_BYTE, &size);
-    std::string message(size, '\0');
+    message.resize(size);
     MPI_Recv(message.data(), size, MPI_BYTE, peer_, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
-    return message;
   }
 
  private:

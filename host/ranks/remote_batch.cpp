@@ -57,7 +57,7 @@ class RemoteBatch final : public Batch {
   void start_map_back() override { tell(Order::map_back); }
 
   std::span<const double> finish_map_back() override {
-    rows_ = channel_.receive();
+    channel_.receive_into(rows_);
     return {reinterpret_cast<const double*>(rows_.data()), rows_.size() / sizeof(double)};
   }
 

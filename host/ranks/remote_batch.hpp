@@ -14,8 +14,15 @@ namespace inandout {
 class Channel {
  public:
   virtual ~Channel() = default;
-  virtual void send(const std::string& message) = 0;
-  virtual std::string receive() = 0;
+  virtual void send(std::string_view message) = 0;
+  /// Reuses the string's memory, as fresh pages for each block of rows cost more than moving it.
+  virtual void receive_into(std::string& message) = 0;
+
+  std::string receive() {
+    std::string message;
+    receive_into(message);
+    return message;
+  }
 };
 
 /// The ranks that serve this one; empty in a run of one process. Set it before any run starts.
