@@ -1,4 +1,8 @@
 inandout_library(parallel SOURCES cpu/parallel.cpp USES TBB::tbb)
+if(INANDOUT_SANITIZERS MATCHES thread)
+  set_source_files_properties(cpu/parallel.cpp PROPERTIES
+    COMPILE_OPTIONS -fno-sanitize=thread COMPILE_DEFINITIONS INANDOUT_THREAD_SANITIZER)
+endif()
 
 inandout_library(kernels
   SOURCES

@@ -93,14 +93,14 @@ Monitor::Summary Monitor::summary() const {
   slowest.resize(std::min(slowest.size(), examined_variables));
 
   const auto points = static_cast<double>(trace_.points());
+  // Nested R-hat has a floor that falls with the size of a superchain.
+  const bool can_nest = trace_.chains >= least_nested_chains && points >= 1000;
   std::vector<RankDiagnostics> results(slowest.size());
   parallel_for(slowest.size(), [&](std::size_t i) {
     const Series series = trace_.series(slowest[i].second);
-    results[i] = long_chains
-                     ? rank_diagnostics(series)
-                     : RankDiagnostics{points / slowest[i].first, trace_.chains >= least_nested_chains
-                                                                      ? nested_rhat(series, superchains)
-                                                                      : std::nan("")};
+    results[i] = long_chains ? rank_diagnostics(series)
+                             : RankDiagnostics{points / slowest[i].first,
+                                               can_nest ? nested_rhat(series, superchains) : std::nan("")};
   });
   summary.ess = std::ranges::min(results, {}, &RankDiagnostics::ess).ess * rows /
                 (points * static_cast<double>(stride_));

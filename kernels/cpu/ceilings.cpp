@@ -14,7 +14,7 @@ namespace {
 /// The best of a few runs of `work` on every thread.
 double runs_per_second(const std::function<void(std::size_t)>& work) {
   double best = 0;
-  for (int run = 0; run < 5; ++run) {
+  for (int run = 0; run < 20; ++run) {
     const auto start = std::chrono::steady_clock::now();
     parallel_for(thread_count(), work);
     best =

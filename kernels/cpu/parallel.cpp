@@ -6,6 +6,10 @@
 
 #include <algorithm>
 
+#ifdef INANDOUT_THREAD_SANITIZER
+#include <sanitizer/tsan_interface.h>
+#endif
+
 namespace inandout {
 
 void with_threads(int threads, const std::function<void()>& work) {
@@ -17,7 +21,21 @@ int thread_count() { return tbb::this_task_arena::max_concurrency(); }
 
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body) {
   if (count == 1) return body(0);
+#ifdef INANDOUT_THREAD_SANITIZER
+  // The sanitizer cannot see into a packaged TBB, so it is told what a loop orders.
+  char start = 0;
+  char end = 0;
+  using Ordering = std::unique_ptr<void, void (*)(void*)>;
+  __tsan_release(&start);
+  const Ordering join(&end, __tsan_acquire);
+  tbb::parallel_for(std::size_t{0}, count, [&](std::size_t index) {
+    __tsan_acquire(&start);
+    const Ordering leave(&end, __tsan_release);
+    body(index);
+  });
+#else
   tbb::parallel_for(std::size_t{0}, count, body);
+#endif
 }
 
 }  // namespace inandout

@@ -27,7 +27,7 @@ struct Split {
   unsigned low;
 };
 
-__host__ __device__ __forceinline__ unsigned bits_of(__half2 pair) {
+__host__ __device__ __forceinline__ unsigned bits_of(const __half2& pair) {
   const __half2_raw raw = pair;
   unsigned bits = 0;
   memcpy(&bits, &raw, sizeof bits);
