@@ -11,7 +11,7 @@ function(inandout_test name)
   target_link_libraries(${name}_test PRIVATE GTest::gmock GTest::gtest_main ${arg_USES})
   # Tests only drive the library, and compile much faster unoptimised.
   target_compile_options(${name}_test PRIVATE -O1)
-  gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES LABELS ${arg_LABEL})
+  gtest_discover_tests(${name}_test TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES LABELS ${arg_LABEL})
 endfunction()
 
 add_subdirectory(formats)
