@@ -5,7 +5,8 @@
 #include "host/prepare/tolerances.hpp"
 
 // Without the instruction, each fused multiply-add is a library call.
-#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__FMA__)
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__FMA__) && \
+    !defined(__SANITIZE_THREAD__)  // which crashes in the resolver
 #define INANDOUT_WITH_FMA __attribute__((target_clones("fma", "default")))
 #else
 #define INANDOUT_WITH_FMA
