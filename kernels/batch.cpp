@@ -26,9 +26,13 @@ Batch::Batch(const Problem& problem, const BatchSpec& spec, double operations_pe
   leg_.dimension = problem.dimension;
 }
 
-std::span<const double> Batch::draw(int draws, std::int64_t thin) {
+void Batch::record(int draws, std::int64_t thin) {
   reserve_draws(draws);
   run_in_legs(draws, thin, true);
+}
+
+std::span<const double> Batch::draw(int draws, std::int64_t thin) {
+  record(draws, thin);
   start_map_back();
   return finish_map_back();
 }

@@ -55,13 +55,19 @@ class Batch {
   /// Every chain completes this many steps.
   void advance(std::int64_t steps) { run_in_legs(1, steps, false); }
 
-  /// Records every chain `draws` times, `thin` steps apart, and returns the rows in the user's variables,
-  /// draw by draw. They stay valid during the next call, so that they can be written meanwhile.
+  /// Records every chain `draws` times, `thin` steps apart.
+  void record(int draws, std::int64_t thin);
+  /// Sends the record on its way to the host. The chains may move and record again meanwhile.
+  virtual void start_map_back() = 0;
+  /// Waits for those rows, which are in the user's variables, draw by draw. They outlast the next map back,
+  /// so that they can be written meanwhile.
+  virtual std::span<const double> finish_map_back() = 0;
+  /// All three in turn.
   std::span<const double> draw(int draws, std::int64_t thin);
 
   /// Room on the GPU for this many values; null where the rows are assembled on the host.
   virtual std::shared_ptr<double> allocate(std::size_t /*values*/) const { return nullptr; }
-  /// Copies the first values of the last `draw` there.
+  /// Copies the first values of the last map back there.
   virtual void copy_drawn(std::size_t /*values*/, double* /*to*/) const {}
 
   /// Saves or loads all that decides the chains' future.
@@ -82,15 +88,13 @@ class Batch {
   /// Starts with "cpu" or "cuda", and names the kind in parentheses.
   virtual std::string device() const = 0;
 
-  // The pieces of `advance` and `draw`. They are public so that a batch can be made of others.
+  // The pieces of `advance` and `record`. They are public so that a batch can be made of others.
 
   /// Fills in the leg's pointers and starts it. Its draws are recorded from `first_draw` on, unless that is
   /// -1.
   virtual void run(const Leg& leg, int first_draw) = 0;
   /// Sets the number of draws in the record.
   virtual void reserve_draws(int draws) = 0;
-  virtual void start_map_back() = 0;
-  virtual std::span<const double> finish_map_back() = 0;
   double operations_per_leg() const { return operations_per_leg_; }
 
  protected:

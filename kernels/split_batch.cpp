@@ -78,7 +78,6 @@ class SplitBatch final : public Batch {
   }
 
   void reserve_draws(int draws) override {
-    draws_ = draws;
     for (const Part& part : parts_) part.batch->reserve_draws(draws);
   }
 
@@ -88,11 +87,11 @@ class SplitBatch final : public Batch {
 
   std::span<const double> finish_map_back() override {
     rows_.swap(earlier_rows_);
-    rows_.resize(draws_ * chains() * variables_);
     for (const Part& part : parts_) {
       const std::span<const double> rows = part.batch->finish_map_back();
       const std::size_t size = part.batch->chains() * variables_;
-      for (std::size_t draw = 0; draw < draws_; ++draw)
+      rows_.resize(rows.size() / size * chains() * variables_);
+      for (std::size_t draw = 0; draw < rows.size() / size; ++draw)
         std::copy_n(&rows[draw * size], size, &rows_[(draw * chains() + part.first) * variables_]);
     }
     return rows_;
@@ -102,7 +101,6 @@ class SplitBatch final : public Batch {
   std::size_t variables_;
   std::vector<Part> parts_;
   std::string suffix_;
-  std::size_t draws_ = 0;
   std::vector<double> rows_, earlier_rows_;
 };
 

@@ -19,7 +19,8 @@ enum class Order {
   set_log_weights,
   run,
   reserve_draws,
-  map_back,
+  start_map_back,
+  finish_map_back,
   dismiss
 };
 
@@ -54,9 +55,10 @@ class RemoteBatch final : public Batch {
   std::string device() const override { return "another rank"; }
   void run(const Leg& leg, int first_draw) override { tell(Order::run, leg, first_draw); }
   void reserve_draws(int draws) override { tell(Order::reserve_draws, draws); }
-  void start_map_back() override { tell(Order::map_back); }
+  void start_map_back() override { tell(Order::start_map_back); }
 
   std::span<const double> finish_map_back() override {
+    tell(Order::finish_map_back);
     channel_.receive_into(rows_);
     return {reinterpret_cast<const double*>(rows_.data()), rows_.size() / sizeof(double)};
   }
@@ -118,8 +120,9 @@ void obey(Order order, Archive& message, Batch& batch, Channel& channel) {
     }
     case Order::reserve_draws:
       return batch.reserve_draws(message.next<int>());
+    case Order::start_map_back:
+      return batch.start_map_back();
     default:
-      batch.start_map_back();
       const std::span<const double> rows = batch.finish_map_back();
       return channel.send({reinterpret_cast<const char*>(rows.data()), rows.size_bytes()});
   }

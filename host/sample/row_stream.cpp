@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "kernels/cpu/parallel.hpp"
 
@@ -36,23 +37,39 @@ std::int64_t RowStream::whole_draws(double rows) const {
 }
 
 double RowStream::share_done(double share_of_block) const {
-  const auto done = static_cast<double>(report_.rows);
-  return (done + share_of_block * static_cast<double>(std::min(block_rows_, goal_ - report_.rows))) /
+  return (static_cast<double>(drawn()) + share_of_block * static_cast<double>(next_count())) /
          static_cast<double>(goal_);
 }
 
 bool RowStream::next_block() {
-  const Stopwatch clock;
+  if (drawn() == goal_) deliver();
+  Stopwatch clock;
   if (report_.rows == goal_ && !extend_goal()) {
     report_.seconds.sample += clock.seconds();
     wait_for_sink();
     return false;
   }
+  const std::int64_t count = next_count();
+  batch_.record(static_cast<int>((count + batch_.chains() - 1) / batch_.chains()), report_.thin);
+  report_.seconds.sample += clock.seconds();
+  deliver();
+
+  clock.lap();
+  batch_.start_map_back();
+  under_way_ = count;
+  report_.seconds.sample += clock.seconds();
+  // A GPU copies the block while it draws the next. On the CPU it is ready, and still in cache.
+  if (!order_.on_gpu) deliver();
+  return true;
+}
+
+/// Diagnoses the block that is under way, if any, and hands it to the sink.
+void RowStream::deliver() {
+  if (under_way_ == 0) return;
+  const Stopwatch clock;
   const std::size_t width = frame_.variables();
-  const std::int64_t count = std::min(block_rows_, goal_ - report_.rows);
-  const auto block =
-      batch_.draw(static_cast<int>((count + batch_.chains() - 1) / batch_.chains()), report_.thin)
-          .first(count * width);
+  const std::int64_t count = std::exchange(under_way_, 0);
+  const auto block = batch_.finish_map_back().first(count * width);
   if (report_.rows == 0)
     check_feasible(polytope_, frame_, block.first(std::min(count, rows_checked_against_input) * width));
   monitor_.add(block);
@@ -67,7 +84,6 @@ bool RowStream::next_block() {
       with_threads(order_.writer_threads, [&] { sink_.write(block); });
     });
   }
-  return true;
 }
 
 /// Diagnoses the rows so far, and returns whether more are needed.
@@ -103,6 +119,7 @@ void RowStream::wait_for_sink() {
 }
 
 void RowStream::transfer(Archive& archive) {
+  deliver();
   wait_for_sink();
   count_work();
   archive(goal_, report_.rows, report_.oracle_queries, report_.exhausted);

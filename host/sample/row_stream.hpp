@@ -1,6 +1,6 @@
 #pragma once
 
-#include <functional>
+#include <algorithm>
 #include <future>
 
 #include "host/sample/monitor.hpp"
@@ -36,6 +36,9 @@ class RowStream {
  private:
   std::int64_t whole_draws(double rows) const;
   double rows_for_ess() const { return order_.min_ess * std::max(order_.mixing_draws, 1.0); }
+  std::int64_t drawn() const { return report_.rows + under_way_; }
+  std::int64_t next_count() const { return std::min(block_rows_, goal_ - drawn()); }
+  void deliver();
   bool extend_goal();
   void count_work();
   void wait_for_sink();
@@ -48,6 +51,7 @@ class RowStream {
   SampleReport& report_;
   std::int64_t block_rows_;
   std::int64_t goal_;
+  std::int64_t under_way_ = 0;  ///< rows that are drawn but have not reached the host
   Monitor monitor_;
   Tally counted_;
   std::future<void> pending_;

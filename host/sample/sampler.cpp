@@ -25,7 +25,7 @@ void require_range(const char* name, double value, double least, double most) {
     throw InputError(fmt::format("{} is {}, but must be from {} to {}", name, value, least, most));
 }
 
-/// Takes each block from the batch itself, so it must be written before the next is drawn.
+/// Takes each block from the batch itself, so it must be written before the next is mapped back.
 class DeviceSink final : public Sink {
  public:
   DeviceSink(const Batch& batch, double* values) : batch_(batch), next_(values) {}

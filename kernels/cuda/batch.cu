@@ -2,6 +2,7 @@
 #include <cuda/std/functional>
 
 #include "kernels/batch.hpp"
+#include "kernels/cuda/row_copier.cuh"
 #include "kernels/cuda/runtime.cuh"
 #include "kernels/cuda/walker.hpp"
 #include "kernels/mirrors.hpp"
@@ -11,24 +12,6 @@ namespace cuda {
 namespace {
 
 constexpr double operations_per_launch = 2e12;
-
-/// Page-locked host memory, which the GPU copies to several times faster.
-class PinnedRows {
- public:
-  double* reserve(std::size_t count) {
-    if (count > capacity_) {
-      void* memory = nullptr;
-      check(cudaMallocHost(&memory, count * sizeof(double)), "allocating host memory");
-      data_.reset(static_cast<double*>(memory));
-      capacity_ = count;
-    }
-    return data_.get();
-  }
-
- private:
-  std::unique_ptr<double, cudaError_t (*)(void*)> data_{nullptr, cudaFreeHost};
-  std::size_t capacity_ = 0;
-};
 
 __global__ __launch_bounds__(256) void kernel_repeat(float* values, std::size_t period, std::size_t count) {
   const std::size_t i = period + static_cast<std::size_t>(blockIdx.x) * blockDim.x + threadIdx.x;
@@ -145,18 +128,14 @@ class CudaBatch final : public Batch {
     select_device();
     const MapTables map = map_.view();
     const std::size_t count = recorded_points_ * map.variables;
+    copier_.finish();  // an interrupted run may have left its last copy
     launch_map_back(map, record_.data(), recorded_points_, rows_.reserve(count));
-    std::swap(host_rows_, earlier_host_rows_);
-    double* host = host_rows_.reserve(count);
-    check(cudaMemcpyAsync(host, rows_.data(), count * sizeof(double), cudaMemcpyDeviceToHost),
-          "copying rows");
-    mapped_ = {host, count};
+    copier_.start(rows_.data(), count);
   }
 
   std::span<const double> finish_map_back() override {
     select_device();
-    check(cudaStreamSynchronize(nullptr), "running a walk or copying its rows");
-    return mapped_;
+    return copier_.finish();
   }
 
  private:
@@ -189,8 +168,7 @@ class CudaBatch final : public Batch {
   mutable DeviceArray<char> total_, reduction_space_;
   DeviceArray<double> rows_;
   std::size_t recorded_points_ = 0;
-  PinnedRows host_rows_, earlier_host_rows_;
-  std::span<const double> mapped_;
+  RowCopier copier_;
   PotentialMirror<DeviceMemory> potential_;
   MapMirror<DeviceMemory> map_;
   std::unique_ptr<Walker> walker_;
