@@ -114,6 +114,13 @@ struct FlightTables {
   const float* gram = nullptr;  ///< facets x stride products of normals; null where that would be too large
 };
 
+/// A facet that a line meets.
+struct Crossing {
+  int facet;
+  float speed;
+  float slowness;  ///< 1 / speed
+};
+
 /// Lines shared by all chains. Step i of a leg takes line (first + i) mod count.
 struct ChordTables {
   int facets = 0;
@@ -122,6 +129,10 @@ struct ChordTables {
   const float* rows = nullptr;        ///< the facets as rows . z <= 1, padded as the normals above
   const float* directions = nullptr;  ///< count x dimension; null where line j is coordinate j
   const float* speeds = nullptr;      ///< count x facets x 2: row . direction, and its reciprocal
+  /// Where the coordinates meet few facets, these stand in for the three above: line j has the crossings from
+  /// starts[j] up to starts[j + 1].
+  const int* starts = nullptr;
+  const Crossing* crossings = nullptr;
 };
 
 /// Writes one entry of `ChordTables::speeds`.

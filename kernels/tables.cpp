@@ -1,6 +1,7 @@
 #include "kernels/tables.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "kernels/cpu/kernels.hpp"
@@ -64,34 +65,59 @@ std::vector<float> Gauges::of(std::span<const float> points) const {
   return gauges;
 }
 
-Lines::Lines(const Problem& problem)
-    : rows_(to_rows(gauge_rows(problem), problem.dimension, round_up(problem.dimension, 4))) {
+Lines::Lines(const Problem& problem, Walk walk)
+    : dimension_(problem.dimension), rows_(to_rows(gauge_rows(problem), dimension_, round_up(dimension_, 4))) {
   tables_.facets = problem.facets();
   tables_.rows = rows_.data();
+  if (walk != Walk::coordinate) return;
+  tables_.count = dimension_;
+  const auto crossings = std::ranges::count_if(rows_, [](float speed) { return std::abs(speed) > negligible_speed; });
+  // A listed crossing is read twice, and costs about half as much again.
+  if (1.5 * static_cast<double>(crossings) < static_cast<double>(problem.normals.size())) {
+    list_crossings();
+  } else {
+    tabulate_axes();
+  }
+}
+
+void Lines::list_crossings() {
+  const std::size_t stride = round_up(dimension_, 4);
+  starts_.push_back(0);
+  for (int j = 0; j < dimension_; ++j) {
+    for (int i = 0; i < tables_.facets; ++i)
+      if (const float speed = rows_[i * stride + j]; std::abs(speed) > negligible_speed)
+        crossings_.push_back({i, speed, 1 / speed});
+    starts_.push_back(static_cast<int>(crossings_.size()));
+  }
+  rows_ = AlignedVector<float>();
+  tables_.rows = nullptr;
+  tables_.starts = starts_.data();
+  tables_.crossings = crossings_.data();
+}
+
+void Lines::tabulate_axes() {
+  const std::size_t m = tables_.facets;
+  speeds_.resize(2 * m * dimension_);
+  for (int j = 0; j < dimension_; ++j)
+    for (std::size_t i = 0; i < m; ++i)
+      store_speed(rows_[i * round_up(dimension_, 4) + j], &speeds_[2 * (j * m + i)]);
+  tables_.speeds = speeds_.data();
 }
 
 bool Lines::update(const Leg& leg) {
-  const std::size_t m = tables_.facets;
-  const std::size_t d = leg.dimension;
   if (leg.walk == Walk::coordinate) {
-    tables_.count = leg.dimension;
-    tables_.first = static_cast<int>(leg.position % d);
-    if (!speeds_.empty()) return false;
-    speeds_.resize(2 * m * d);
-    for (std::size_t j = 0; j < d; ++j)
-      for (std::size_t i = 0; i < m; ++i)
-        store_speed(rows_[i * round_up(leg.dimension, 4) + j], &speeds_[2 * (j * m + i)]);
-  } else {
-    tables_.count = round_up(std::max(leg.steps * leg.draws, 1), cpu::group_size);
-    directions_.resize(d * tables_.count);
-    speeds_.resize(2 * m * tables_.count);
-    const auto fill_lines = cpu::kernels().fill_lines;
-    parallel_for(tables_.count / cpu::group_size, [&](std::size_t group) {
-      fill_lines(leg, rows_.data(), tables_.facets, static_cast<int>(group) * cpu::group_size,
-                 directions_.data(), speeds_.data());
-    });
-    tables_.directions = directions_.data();
+    tables_.first = static_cast<int>(leg.position % dimension_);
+    return false;
   }
+  tables_.count = round_up(std::max(leg.steps * leg.draws, 1), cpu::group_size);
+  directions_.resize(static_cast<std::size_t>(dimension_) * tables_.count);
+  speeds_.resize(std::size_t{2} * tables_.facets * tables_.count);
+  const auto fill_lines = cpu::kernels().fill_lines;
+  parallel_for(tables_.count / cpu::group_size, [&](std::size_t group) {
+    fill_lines(leg, rows_.data(), tables_.facets, static_cast<int>(group) * cpu::group_size, directions_.data(),
+               speeds_.data());
+  });
+  tables_.directions = directions_.data();
   tables_.speeds = speeds_.data();
   return true;
 }

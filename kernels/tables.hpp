@@ -8,6 +8,10 @@
 
 namespace inandout {
 
+/// A facet that rises no faster than this along an axis counts as parallel to it. Rounding to single precision
+/// moves a slack about as much.
+inline constexpr double negligible_speed = 1e-6;
+
 /// Lays a matrix out as panels of `width` rows, each stored column by column. The last is padded with zeros.
 template <class T>
 AlignedVector<T> to_panels(std::span<const double> matrix, int columns, int width) {
@@ -54,18 +58,26 @@ class Gauges {
 /// The lines of a chord walk; see `ChordTables`.
 class Lines {
  public:
-  explicit Lines(const Problem& problem);
+  Lines(const Problem& problem, Walk walk);
 
-  /// Brings the lines up to date for this leg, and returns whether they changed.
+  /// Brings the lines up to date for this leg, and returns whether it drew new ones.
   bool update(const Leg& leg);
   ChordTables tables() const { return tables_; }
 
   const AlignedVector<float>& rows() const { return rows_; }
   const AlignedVector<float>& directions() const { return directions_; }
   const AlignedVector<float>& speeds() const { return speeds_; }
+  const AlignedVector<int>& starts() const { return starts_; }
+  const AlignedVector<Crossing>& crossings() const { return crossings_; }
 
  private:
+  void list_crossings();
+  void tabulate_axes();
+
+  int dimension_;
   AlignedVector<float> rows_, directions_, speeds_;
+  AlignedVector<int> starts_;
+  AlignedVector<Crossing> crossings_;
   ChordTables tables_;
 };
 

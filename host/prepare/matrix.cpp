@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "inandout/error.hpp"
 #include "kernels/cpu/parallel.hpp"
@@ -229,6 +230,29 @@ void solve_triangle(const Matrix& lower, Matrix& b) {
     cblas_dtrsm(CblasRowMajor, CblasLeft, CblasLower, CblasNoTrans, CblasNonUnit, b.rows,
                 std::min(block, b.columns - first), 1, lower.values.data(), b.rows, &b[0][first], b.columns);
   });
+}
+
+double invert(Matrix& a) {
+  keep_blas_serial();
+  Matrix factors = std::exchange(a, Matrix::identity(a.rows));
+  std::vector<blasint> swaps(a.rows);
+  blasint info = 0;
+  BLASFUNC(dgesv)(&a.rows, &a.rows, factors.values.data(), &a.rows, swaps.data(), a.values.data(), &a.rows, &info);
+  double log_determinant = 0;
+  for (int j = 0; j < a.rows; ++j) log_determinant += std::log(std::abs(factors[j][j]));
+  return log_determinant;
+}
+
+std::vector<int> independent_rows(const Matrix& a) {
+  keep_blas_serial();
+  Matrix factors = transposed(a);
+  std::vector<blasint> swaps(a.columns);
+  blasint info = 0;
+  BLASFUNC(dgetrf)(&factors.columns, &factors.rows, factors.values.data(), &factors.columns, swaps.data(), &info);
+  std::vector<int> order = indices(a.rows);
+  for (int j = 0; j < a.columns; ++j) std::swap(order[j], order[swaps[j] - 1]);
+  order.resize(a.columns);
+  return order;
 }
 
 Matrix eigenvectors(Matrix a) {

@@ -57,6 +57,10 @@ bool factor_cholesky(Matrix& a);
 void invert_triangle(Matrix& lower);
 /// b = lower^-1 b
 void solve_triangle(const Matrix& lower, Matrix& b);
+/// Inverts a square matrix, and returns ln of the size of its determinant.
+double invert(Matrix& a);
+/// As many rows as there are columns, far from dependent, by elimination with row pivoting.
+std::vector<int> independent_rows(const Matrix& a);
 /// The eigenvectors, as columns, of the symmetric matrix with this lower triangle.
 Matrix eigenvectors(Matrix a);
 /// Replaces independent columns by an orthonormal basis of their span, and returns ln of the volume that

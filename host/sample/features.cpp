@@ -43,16 +43,16 @@ double spread_of(const Frame& frame, int variable) {
   return largest * std::sqrt(sum);
 }
 
-Features::Features(const Frame& frame)
+Features::Features(const Frame& frame, std::span<const double> suspects)
     : dimension_(frame.dimension),
       coordinates_(std::min(frame.dimension, max_coordinates)),
       gauges_(facets_of(frame)) {
-  std::vector<double> rows;
+  std::vector<double> rows(suspects.begin(), suspects.end());
   for (const int variable : free_variables(frame, max_watched_variables)) {
     const double spread = spread_of(frame, variable);
     for (const double entry : basis_row(frame, variable)) rows.push_back(entry / spread);
-    ++variables_;
   }
+  variables_ = static_cast<int>(rows.size() / dimension_);
   variable_panels_ = to_panels<float>(rows, dimension_, cpu::group_size);
 }
 

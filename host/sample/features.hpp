@@ -16,10 +16,11 @@ std::vector<int> free_variables(const Frame& frame, std::size_t limit);
 double spread_of(const Frame& frame, int variable);
 
 /// The functions of a point that warm-up watches: rounded coordinates and the user's variables (a bounded
-/// number of each), their distances from their means, |z|^2 and, last of all, gauge^d.
+/// number of each), any `suspects`, their distances from their means, |z|^2 and, last of all, gauge^d.
 class Features {
  public:
-  explicit Features(const Frame& frame);
+  /// `suspects` holds linear functions, row by row.
+  explicit Features(const Frame& frame, std::span<const double> suspects = {});
 
   /// `points` holds the chains' points, draw by draw.
   Trace trace(std::span<const float> points, int chains) const;

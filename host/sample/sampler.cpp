@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "host/sample/edges.hpp"
 #include "host/sample/memory_sink.hpp"
 #include "host/sample/row_stream.hpp"
 #include "host/sample/setup.hpp"
@@ -106,10 +107,8 @@ class Sampler::State {
     if (options_.walk == Walk::automatic && (options_.step_size != 0 || options_.max_trials != 0))
       report_.walk = Walk::in_and_out;
     check_pace_options(report_.walk, options_);
-    placement_ = choose_device(
-        options_.device,
-        (static_cast<double>(expected_rows) + warm_up_rows) * operations_per_sample(report_.walk, frame()),
-        frame());
+    choose_edges_and_device(expected_rows);
+    report_.seconds.prepare += clock.lap();
     if (frame().dimension == 0) {
       report_.device = "cpu";
       report_.chains = 1;
@@ -117,34 +116,65 @@ class Sampler::State {
       return;
     }
 
-    report_.chains = options_.chains > 0 ? options_.chains
-                                         : choose_chains(placement_, report_.walk, frame(), expected_rows);
-    make_chains();
     if (std::string state = options_.checkpoints != nullptr ? options_.checkpoints->restored() : "";
         !state.empty()) {
       saved_ = Archive(std::move(state));
-      transfer(saved_);
-    } else {
-      poll_ = [this](double /*share*/) { watch_.poll("warming up"); };
-      tune(*batch_, frame().facets(), options_);
-      batch_->set_purpose(Purpose::warm_up);
-      freeze(warm_up(*batch_, frame(), is_uniform() && !frame().oracle));
-      batch_->set_purpose(Purpose::draw);
+      saved_(report_.walk);
+      make_chains(expected_rows);
+      transfer_chains(saved_);
+    } else if (!warm_up_chains(expected_rows)) {
+      report_.walk = Walk::billiard;
+      warm_up_chains(expected_rows);
     }
+    edges_.reset();
     report_.seconds.warmup = clock.lap();
   }
 
   bool is_uniform() const { return std::holds_alternative<Uniform>(options_.target); }
 
-  void make_chains() {
+  void choose_edges_and_device(std::int64_t expected_rows) {
+    // A given thinning must not mean flights on one body and single coordinates on the next.
+    const bool chosen_here = options_.walk == Walk::automatic && report_.walk == Walk::billiard && options_.thin == 0;
+    if (frame().dimension > 0 && is_uniform() && (chosen_here || report_.walk == Walk::coordinate))
+      edges_ = edge_frame(frame(), watch_);
+    const double operations =
+        edges_ ? operations_per_sample(Walk::billiard, frame()) *
+                     std::min(4 * edges_->expected_sweeps / edges_->affordable_sweeps, 1.0)
+               : operations_per_sample(report_.walk, frame());
+    placement_ =
+        choose_device(options_.device, (static_cast<double>(expected_rows) + warm_up_rows) * operations, frame());
+    // On a GPU the billiard's state is in shared memory, which a sweep's is only in small bodies.
+    if (edges_ && (!placement_.on_gpu() || edges_->is_box)) report_.walk = Walk::coordinate;
+  }
+
+  bool on_edges() const { return edges_ && report_.walk == Walk::coordinate; }
+  const Frame& walk_frame() const { return on_edges() ? edges_->frame : frame(); }
+
+  /// False where the coordinate walk was only being tried, and would be slower than the billiard.
+  bool warm_up_chains(std::int64_t expected_rows) {
+    make_chains(expected_rows);
+    poll_ = [this](double /*share*/) { watch_.poll("warming up"); };
+    tune(*batch_, frame().facets(), options_);
+    batch_->set_purpose(Purpose::warm_up);
+    WarmUp plan;
+    plan.uniform = is_uniform() && !frame().oracle;
+    if (on_edges()) plan.suspects = edges_->suspects;
+    if (on_edges() && options_.walk == Walk::automatic)
+      plan.max_steps = edges_->affordable_sweeps * frame().dimension;
+    const std::optional<Mixing> mixing = warm_up(*batch_, walk_frame(), plan);
+    if (mixing) freeze(*mixing);
+    return mixing.has_value();
+  }
+
+  void make_chains(std::int64_t expected_rows) {
     std::vector<double> lower;
     std::vector<double> upper;
     for (const Variable& variable : body_.polytope().variables) {
       lower.push_back(variable.lower);
       upper.push_back(variable.upper);
     }
-    Problem problem = facets_of(frame());
-    problem.basis = frame().basis;
+    Problem problem = facets_of(walk_frame());
+    problem.basis = walk_frame().basis;
     problem.shift = frame().shift;
     problem.lower = lower;
     problem.upper = upper;
@@ -152,24 +182,25 @@ class Sampler::State {
       problem.precision = target_.precision;
       problem.slope = target_.slope;
     }
+    report_.chains = options_.chains > 0 ? options_.chains
+                                         : choose_chains(placement_, report_.walk, frame(), expected_rows);
     const auto poll = [this](double share) { poll_(share); };
+    batch_.reset();
     batch_ = make_batch(problem, {report_.walk, report_.chains, {report_.seed, 0, Purpose::pilot}, poll},
                         placement_);
     report_.device = batch_->device();
   }
 
-  void freeze(Mixing mixing) {
-    // The coordinate walk's rows are best a whole number of sweeps apart.
-    if (report_.walk == Walk::coordinate)
-      mixing.steps = std::ceil(mixing.steps / frame().dimension) * frame().dimension;
+  void freeze(const Mixing& mixing) {
     report_.thin = options_.thin > 0 ? options_.thin : static_cast<std::int64_t>(std::ceil(mixing.steps));
     mixing_draws_ = mixing.steps / static_cast<double>(report_.thin);
     report_.rhat = mixing.rhat;
     report_.step_size = step_size_of(report_.walk, batch_->pace());
     report_.max_trials = batch_->pace().max_trials;
+    batch_->set_purpose(Purpose::draw);
   }
 
-  void transfer(Archive& archive) {
+  void transfer_chains(Archive& archive) {
     archive(report_.thin, report_.rhat, report_.step_size, report_.max_trials, mixing_draws_);
     batch_->transfer(archive);
   }
@@ -181,7 +212,8 @@ class Sampler::State {
     while (rows.next_block()) {
       if (options_.checkpoints == nullptr || !options_.checkpoints->due()) continue;
       Archive archive;
-      transfer(archive);
+      archive(report_.walk);
+      transfer_chains(archive);
       rows.transfer(archive);
       options_.checkpoints->save(archive.bytes());
     }
@@ -204,6 +236,7 @@ class Sampler::State {
   SampleOptions options_;
   Watch watch_;
   ShapedTarget target_;
+  std::optional<EdgeFrame> edges_;  ///< until warm-up ends
   Placement placement_;
   std::unique_ptr<Batch> batch_;  ///< null where the body is a point
   SampleReport report_;           ///< as it stands after warm-up

@@ -19,11 +19,6 @@ namespace {
 /// Starting CUDA takes about as long as a few cores need for this.
 constexpr double operations_worth_a_gpu = 1e11;
 
-bool is_axis_aligned_box(const Frame& frame) {
-  const auto off_axis = [](double entry) { return std::abs(entry) > 1e-3 && std::abs(entry) < 0.999; };
-  return std::ranges::none_of(frame.normals, off_axis);
-}
-
 std::vector<int> parse_gpus(std::string_view device) {
   if (device == "cuda") return {0};
   const auto malformed = [&] {
@@ -59,8 +54,7 @@ Walk choose_walk(const RunOptions& options, const Frame& frame) {
   if (frame.oracle && family_of(options.walk) != Family::trial)
     throw InputError(fmt::format("the {} walk needs facets: for an oracle use in-and-out, ball or speedy",
                                  name_of(options.walk)));
-  if (options.walk == Walk::automatic)
-    return uniform && is_axis_aligned_box(frame) ? Walk::coordinate : Walk::billiard;
+  if (options.walk == Walk::automatic) return Walk::billiard;
   if (!uniform && options.walk != Walk::in_and_out && options.walk != Walk::billiard)
     throw InputError(fmt::format("the {} walk serves only the uniform target: use billiard or in-and-out",
                                  name_of(options.walk)));
@@ -79,7 +73,7 @@ double operations_per_sample(Walk walk, const Frame& frame) {
   const double step =
       operations_per_step(walk, frame.dimension, frame.oracle ? frame.dimension : frame.facets());
   if (family_of(walk) == Family::flight) return step;
-  if (walk == Walk::coordinate) return step * d * (is_axis_aligned_box(frame) ? 1 : d / 4);
+  if (walk == Walk::coordinate) return step * d * d / 4;
   return step * d * d * (walk == Walk::speedy ? d : walk == Walk::hit_and_run ? 1 : 4);
 }
 

@@ -19,8 +19,8 @@ constexpr int max_failed_windows = 12;
 
 class Windows {
  public:
-  Windows(Batch& batch, const Frame& frame)
-      : batch_(batch), features_(frame), watched_(std::min(batch.chains(), max_watched_chains)) {}
+  Windows(Batch& batch, const Frame& frame, std::span<const double> suspects)
+      : batch_(batch), features_(frame, suspects), watched_(std::min(batch.chains(), max_watched_chains)) {}
 
   /// At least `points` points, from at least `draws` draws that are `spacing` steps apart.
   Trace run(double spacing, int points, int draws) {
@@ -48,51 +48,81 @@ class Windows {
   double squared_jump_ = 0;
 };
 
-[[noreturn]] void give_up(const std::string& fault, double spacing) {
-  throw NotConverged(
-      fmt::format("warm-up did not converge: {} at {:.3g} steps between draws; try another walk, or leave "
-                  "the step size to be tuned",
-                  fault, spacing));
-}
+class Search {
+ public:
+  Search(Batch& batch, const Frame& frame, const WarmUp& plan)
+      : plan_(plan),
+        windows_(batch, frame, plan.suspects),
+        // The coordinate walk's rows are best a whole number of sweeps apart.
+        unit_(batch.walk() == Walk::coordinate ? frame.dimension : 1),
+        // Far more than the slowest walk needs on a rounded body.
+        max_spacing_(std::min(1000 * std::pow(frame.dimension + 4.0, 3), plan.max_steps / 2)),
+        spacing_(unit_) {}
 
-/// Far more than the slowest walk needs on a rounded body.
-double max_spacing(int dimension) { return 1000 * std::pow(dimension + 4.0, 3); }
+  /// Short windows find the scale of the mixing time, at little cost beside a full one.
+  bool probe() {
+    while (true) {
+      const Trace trace = windows_.run(spacing_, probe_points, 6);
+      const Autocorrelations correlations(trace, 1);
+      double slowest = 0;
+      for (int f = 0; f < trace.features; ++f) slowest = std::max(slowest, correlations.at(f, 1));
+      if (slowest < 0.66 && windows_.squared_jump() > 0) return true;
 
-/// Short windows find the scale of the mixing time, at little cost beside a full one.
-double probe_spacing(Windows& windows, int dimension) {
-  for (double spacing = 1;;) {
-    const Trace trace = windows.run(spacing, probe_points, 6);
-    const Autocorrelations correlations(trace, 1);
-    double slowest = 0;
-    for (int f = 0; f < trace.features; ++f) slowest = std::max(slowest, correlations.at(f, 1));
-    if (slowest < 0.66 && windows.squared_jump() > 0) return spacing;
-
-    // Diffusion needs about this many spacings to cross the body.
-    const double crossing = 0.1 / windows.squared_jump();
-    if (spacing > max_spacing(dimension) || (spacing >= 256 && spacing * crossing > max_spacing(dimension)))
-      give_up(windows.squared_jump() > 0 ? "the chains barely move" : "the chains are stuck", spacing);
-    spacing = std::ceil(spacing *
-                        std::clamp(std::max(crossing, -0.6 / std::log(std::min(slowest, 0.8))), 1.5, 16.0));
+      // Diffusion needs about this many spacings to cross the body.
+      const double crossing = 0.1 / windows_.squared_jump();
+      const bool hopeless = spacing_ >= 256 && spacing_ * crossing > max_spacing_;
+      fault_ = windows_.squared_jump() > 0 ? "the chains barely move" : "the chains are stuck";
+      if (hopeless || !widen(std::clamp(std::max(crossing, -0.6 / std::log(std::min(slowest, 0.8))), 1.5, 16.0)))
+        return false;
+    }
   }
-}
+
+  std::optional<Mixing> settle() {
+    for (int failures = 0; failures <= max_failed_windows; ++failures) {
+      const WindowVerdict verdict = judge_window(windows_.run(spacing_, window_points, 12), plan_.uniform);
+      fault_ = verdict.fault;
+      if (fault_.empty()) return Mixing{whole_units(spacing_ * verdict.stride), verdict.rhat};
+      // Chains that mix fast enough may only need more time, so they get a second window at the same spacing.
+      if ((verdict.stride > max_trusted_stride || failures % 2 == 1) && !widen(std::max(2.0, verdict.stride / 2)))
+        break;
+    }
+    return {};
+  }
+
+  [[noreturn]] void give_up() const {
+    throw NotConverged(
+        fmt::format("warm-up did not converge: {} at {:.3g} steps between draws; try another walk, or leave "
+                    "the step size to be tuned",
+                    fault_, spacing_));
+  }
+
+ private:
+  double whole_units(double steps) const { return unit_ > 1 ? std::ceil(steps / unit_) * unit_ : steps; }
+
+  bool widen(double factor) {
+    if (spacing_ * factor > max_spacing_) return false;
+    spacing_ = std::ceil(whole_units(spacing_ * factor));
+    return true;
+  }
+
+  const WarmUp& plan_;
+  Windows windows_;
+  double unit_;
+  double max_spacing_;
+  double spacing_;
+  std::string fault_;
+};
 
 }  // namespace
 
-Mixing warm_up(Batch& batch, const Frame& frame, bool uniform) {
+std::optional<Mixing> warm_up(Batch& batch, const Frame& frame, const WarmUp& plan) {
   // Chains that only share a starting law always agree. Those that share a start agree once they forget it.
   if (batch.chains() >= least_nested_chains) batch.place(batch.read(superchains));
 
-  Windows windows(batch, frame);
-  double spacing = probe_spacing(windows, frame.dimension);
-  for (int failures = 0;; ++failures) {
-    const WindowVerdict verdict = judge_window(windows.run(spacing, window_points, 12), uniform);
-    if (verdict.fault.empty()) return {spacing * verdict.stride, verdict.rhat};
-    if (failures == max_failed_windows || spacing > max_spacing(frame.dimension))
-      give_up(verdict.fault, spacing);
-    // Chains that mix fast enough may only need more time, so they get a second window at the same spacing.
-    if (verdict.stride > max_trusted_stride || failures % 2 == 1)
-      spacing = std::ceil(spacing * std::max(2.0, verdict.stride / 2));
-  }
+  Search search(batch, frame, plan);
+  const std::optional<Mixing> mixing = search.probe() ? search.settle() : std::nullopt;
+  if (!mixing && std::isinf(plan.max_steps)) search.give_up();
+  return mixing && mixing->steps <= plan.max_steps ? mixing : std::nullopt;
 }
 
 }  // namespace inandout

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <cstdint>
+#include <optional>
+#include <span>
 
 #include "host/prepare/prepared.hpp"
 #include "kernels/batch.hpp"
@@ -12,8 +13,15 @@ struct Mixing {
   double rhat = 1;
 };
 
+struct WarmUp {
+  bool uniform = false;              ///< so that gauge^d must be U(0,1)
+  std::span<const double> suspects;  ///< see `Features`
+  double max_steps = infinity;       ///< between rows; chains that need more do not converge
+};
+
 /// Runs windows of growing length until one shows that the chains agree and have stopped drifting.
 /// Throws `NotConverged` once it is plain that none will.
-Mixing warm_up(Batch& batch, const Frame& frame, bool uniform);
+/// Returns nothing, instead, where `max_steps` is finite.
+std::optional<Mixing> warm_up(Batch& batch, const Frame& frame, const WarmUp& plan);
 
 }  // namespace inandout

@@ -52,7 +52,7 @@ class FlightWalker final : public Walker {
 
 class ChordWalker final : public Walker {
  public:
-  explicit ChordWalker(const Problem& problem) : lines_(problem) {}
+  ChordWalker(const Problem& problem, Walk walk) : lines_(problem, walk) {}
 
   void launch(const Leg& leg) override {
     lines_.update(leg);
@@ -66,7 +66,7 @@ class ChordWalker final : public Walker {
 std::unique_ptr<Walker> make_walker(const Problem& problem, Walk walk) {
   if (problem.oracle != nullptr) return problem.oracle->make_walker(problem, false);
   if (family_of(walk) == Family::flight) return std::make_unique<FlightWalker>(problem);
-  if (family_of(walk) == Family::chord) return std::make_unique<ChordWalker>(problem);
+  if (family_of(walk) == Family::chord) return std::make_unique<ChordWalker>(problem, walk);
   return std::make_unique<TrialWalker>(problem);
 }
 
@@ -127,16 +127,15 @@ class HostBatch final : public Batch {
   void reserve_draws(int draws) override { record_.resize(draws * points_.size()); }
 
   void start_map_back() override {
-    const MapTables map = map_.view();
     const std::size_t points = record_.size() / dimension();
     rows_.swap(earlier_rows_);
-    rows_.resize(points * map.variables);
-    constexpr std::size_t block = 48;
+    rows_.resize(points * map_.variables);
+    constexpr std::size_t block = cpu::map_block;
     parallel_for((points + block - 1) / block, [&](std::size_t index) {
       const std::size_t first = index * block;
-      cpu::kernels().map_back(map, &record_[first * dimension()],
+      cpu::kernels().map_back(map_, &record_[first * dimension()],
                               static_cast<int>(std::min(block, points - first)),
-                              &rows_[first * map.variables]);
+                              &rows_[first * map_.variables]);
     });
   }
 
@@ -150,7 +149,7 @@ class HostBatch final : public Batch {
   std::vector<float> record_;
   std::vector<double> rows_, earlier_rows_;
   PotentialMirror<HostMemory> potential_;
-  MapMirror<HostMemory> map_;
+  cpu::MapBack map_;
   Gauges gauges_;
   std::unique_ptr<Walker> walker_;
 };

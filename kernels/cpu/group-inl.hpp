@@ -136,7 +136,11 @@ class ChordGroup : public Group {
 
 void run_chord_group(const Leg& leg, const ChordTables& tables, int first) {
   ChordGroup group(leg, tables, first);
-  run_chords<Floats>(leg, tables, group);
+  if (tables.crossings != nullptr) {
+    run_chords<Floats, SparsePass>(leg, tables, group);
+  } else {
+    run_chords<Floats, DensePass>(leg, tables, group);
+  }
   for (int lane = 0; lane < group_size; ++lane)
     group.count(lane, {static_cast<std::uint64_t>(leg.steps) * leg.draws, 0});
 }

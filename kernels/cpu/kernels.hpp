@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "kernels/cpu/map_back.hpp"
 #include "kernels/leg.hpp"
 #include "kernels/map_tables.hpp"
 #include "kernels/walker.hpp"
@@ -11,6 +12,8 @@ namespace inandout::cpu {
 /// Chains that a kernel runs together; also the width of its panels of floats. Panels of doubles are half
 /// that.
 inline constexpr int group_size = 16;
+/// The most points in one call of `map_back`.
+inline constexpr int map_block = 48;
 
 /// The single-threaded kernels of one instruction set. `first` is the first chain or line of a group.
 struct Kernels {
@@ -24,7 +27,7 @@ struct Kernels {
   /// out (count x stride) = rows (count x depth, `row_stride` apart) times panels (depth x stride).
   void (*multiply)(const float* rows, int count, int row_stride, const float* panels, int depth, int stride,
                    float* out);
-  void (*map_back)(const MapTables& map, const float* points, int count, double* rows);
+  void (*map_back)(const MapBack& map, const float* points, int count, double* rows);
   /// One block of words, and the normals made from it, for each chain of the first group: word by word.
   void (*random_block)(const Stream& stream, std::uint64_t position, std::uint32_t block,
                        std::uint32_t* words, float* normals);

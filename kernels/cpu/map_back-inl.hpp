@@ -1,30 +1,66 @@
-// From the rounded body to the user's variables, in double precision. Included by kernels.cpp.
+// From the walks' frame to the user's variables, in double precision. Included by kernels.cpp.
 
 namespace inandout::cpu::HWY_NAMESPACE {
 
-/// Maps `count` points to rows.
-void map_back_block(const MapTables& map, const float* points, int count, double* rows) {
+/// Calls consume(row, pack) with the product of each of `count` points and one panel.
+template <class T, class Consumer>
+HWY_INLINE void multiply_sparse(const T* points, int count, int dimension, const SparsePanels<T>& panels,
+                                int panel, Consumer consume) {
+  const std::size_t start = panels.starts[panel];
+  multiply(ChosenScalars<T>{points, dimension, panels.columns.data() + start}, count,
+           panels.values.data() + start * panels.width, static_cast<int>(panels.starts[panel + 1] - start),
+           consume);
+}
+
+/// Widens the points to double precision, and returns the largest size of a coordinate.
+HWY_INLINE float widen(const float* points, std::size_t size, double* wide) {
+  std::int32_t largest = 0;  // sizes order as their bits do, which lets the loop be vectorised
+  for (std::size_t i = 0; i < size; ++i) {
+    wide[i] = points[i];
+    largest = std::max(largest, std::bit_cast<std::int32_t>(points[i]) & 0x7fffffff);
+  }
+  return std::bit_cast<float>(largest);
+}
+
+/// The largest exact height among the facets from `first` on whose screened heights leave a doubt.
+HWY_NOINLINE double doubted_height(const MapBack& map, int first, const Floats& excess, const double* point) {
+  float excesses[Floats::lanes];
+  excess.store(excesses);
+  double height = 0;
+  for (int i = 0; i < Floats::lanes; ++i)
+    if (excesses[i] > 0) height = std::max(height, map.height(first + i, point));
+  return height;
+}
+
+/// Maps `count` points, at most `map_block`, to rows.
+void map_back_block(const MapBack& map, const float* points, int count, double* rows) {
   const int d = map.dimension;
-  const std::vector<double> z(points, points + static_cast<std::size_t>(count) * d);
-  const Scalars<double> left{z.data(), d, 1};
+  const std::size_t size = static_cast<std::size_t>(count) * d;
+  const auto wide = std::make_unique_for_overwrite<double[]>(size);
+  const float largest = widen(points, size, wide.get());
 
-  std::vector<Doubles> gauges(count);
-  for (int first = 0; first < map.facets; first += Doubles::lanes)
-    multiply(left, count, map.facet_panels + static_cast<std::size_t>(first) * d, d,
-             [&](int row, const Doubles& heights) HWY_ATTR { gauges[row] = maximum(gauges[row], heights); });
-  for (Doubles& gauge : gauges) gauge = factor_to_inside(gauge.largest());
-  const std::vector<Doubles>& factors = gauges;
+  double gauges[map_block] = {};
+  for (int panel = 0; panel < map.screen.count(); ++panel) {
+    const int first = panel * Floats::lanes;
+    const Floats limits = 1.0F - largest * Floats::load(&map.screen_errors[first]);
+    multiply_sparse(points, count, d, map.screen, panel, [&](int row, const Floats& heights) HWY_ATTR {
+      if (HWY_UNLIKELY(any(heights > limits)))
+        gauges[row] = std::max(gauges[row], doubted_height(map, first, heights - limits, &wide[row * d]));
+    });
+  }
+  for (int row = 0; row < count; ++row)
+    if (gauges[row] > 1)
+      for (int j = 0; j < d; ++j) wide[row * d + j] *= factor_to_inside(gauges[row]);
 
-  for (int first = 0; first < map.variables; first += Doubles::lanes) {
-    const Doubles shift = Doubles::load(map.shift + first);
-    const Doubles lower = Doubles::load(map.lower + first);
-    const Doubles upper = Doubles::load(map.upper + first);
+  const std::size_t variables = map.variables;
+  for (int panel = 0; panel < map.basis.count(); ++panel) {
+    const int first = panel * Doubles::lanes;
+    const double *shift = &map.shift[first], *lower = &map.lower[first], *upper = &map.upper[first];
     const int width = std::min(Doubles::lanes, map.variables - first);
-    multiply(left, count, map.basis_panels + static_cast<std::size_t>(first) * d, d,
-             [&](int row, const Doubles& offset) HWY_ATTR {
-               minimum(maximum(multiply_add(factors[row], offset, shift), lower), upper)
-                   .store_first(width, rows + static_cast<std::size_t>(row) * map.variables + first);
-             });
+    multiply_sparse(wide.get(), count, d, map.basis, panel, [&](int row, const Doubles& offset) HWY_ATTR {
+      minimum(maximum(offset + Doubles::load(shift), Doubles::load(lower)), Doubles::load(upper))
+          .store_first(width, rows + row * variables + first);
+    });
   }
 }
 

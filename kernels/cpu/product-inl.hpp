@@ -8,17 +8,30 @@ struct Scalars {
   const T* data;
   std::ptrdiff_t row_stride;
   std::ptrdiff_t column_stride;
+
+  HWY_INLINE std::ptrdiff_t column(int k) const { return k * column_stride; }
 };
 
-template <int rows, class T, class Consumer>
-HWY_INLINE void multiply_block(const Scalars<T>& left, int first, const T* panel, int depth,
+/// Some of the columns of such a matrix.
+template <class T>
+struct ChosenScalars {
+  const T* data;
+  std::ptrdiff_t row_stride;
+  const int* columns;
+
+  HWY_INLINE std::ptrdiff_t column(int k) const { return columns[k]; }
+};
+
+template <int rows, class Left, class T, class Consumer>
+HWY_INLINE void multiply_block(const Left& left, int first, const T* panel, int depth,
                                Consumer& consume) {
   Pack<T> sums[rows];
   HWY_UNROLL(8)
   for (auto& sum : sums) sum = T(0);
-  const T* column = left.data + first * left.row_stride;
+  const T* top = left.data + first * left.row_stride;
   HWY_UNROLL(2)
-  for (int k = 0; k < depth; ++k, column += left.column_stride, panel += Pack<T>::lanes) {
+  for (int k = 0; k < depth; ++k, panel += Pack<T>::lanes) {
+    const T* column = top + left.column(k);
     const auto right = Pack<T>::load(panel);
     HWY_UNROLL(8)
     for (int r = 0; r < rows; ++r)
@@ -29,8 +42,8 @@ HWY_INLINE void multiply_block(const Scalars<T>& left, int first, const T* panel
 }
 
 /// Multiplies `left` (rows x depth) by a panel of `depth` packs, and calls consume(row, pack) for each row.
-template <class T, class Consumer>
-HWY_INLINE void multiply(const Scalars<T>& left, int rows, const T* panel, int depth, Consumer consume) {
+template <class Left, class T, class Consumer>
+HWY_INLINE void multiply(const Left left, int rows, const T* panel, int depth, Consumer consume) {
   // As many sums as the registers hold.
   constexpr int block = Pack<T>::parts == 1 ? 8 : 12 / Pack<T>::parts;
   int row = 0;

@@ -25,7 +25,7 @@ struct ToWeightSums {
 std::unique_ptr<Walker> make_walker(const Problem& problem, Walk walk) {
   if (problem.oracle != nullptr) return problem.oracle->make_walker(problem, true);
   if (family_of(walk) == Family::flight) return make_flight_walker(problem);
-  if (family_of(walk) == Family::chord) return make_chord_walker(problem);
+  if (family_of(walk) == Family::chord) return make_chord_walker(problem, walk);
   return fits_in_registers(problem) ? make_register_walker(problem) : make_tile_walker(problem);
 }
 

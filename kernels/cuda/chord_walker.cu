@@ -17,6 +17,7 @@ class ChordChain {
       point(j) = leg.points[static_cast<std::size_t>(chain) * leg.dimension + j];
   }
 
+  INANDOUT_FN int size() const { return leg_.dimension; }
   INANDOUT_FN float& slack(int i) { return state_[i]; }
   INANDOUT_FN float& point(int j) { return state_[tables_.facets + j]; }
 
@@ -42,7 +43,7 @@ class ChordChain {
   ThreadArray state_;
 };
 
-template <bool in_shared>
+template <template <class> class Pass, bool in_shared>
 __global__ __launch_bounds__(block_size) void kernel_chords(const Leg leg, const ChordTables tables,
                                                             float* scratch) {
   extern __shared__ float shared_state[];
@@ -52,13 +53,13 @@ __global__ __launch_bounds__(block_size) void kernel_chords(const Leg leg, const
   ChordChain own(leg, tables, chain,
                  in_shared ? ThreadArray(shared_state, floats, threadIdx.x)
                            : ThreadArray(scratch, floats, thread_index()));
-  run_chords<float>(leg, tables, own);
+  run_chords<float, Pass>(leg, tables, own);
   leg.tallies[chain].queries += static_cast<std::uint64_t>(leg.steps) * leg.draws;
 }
 
 class ChordWalker final : public Walker {
  public:
-  explicit ChordWalker(const Problem& problem) : lines_(problem), rows_(lines_.rows()) {}
+  ChordWalker(const Problem& problem, Walk walk) : lines_(problem, walk), rows_(lines_.rows()), speeds_(lines_.speeds()), starts_(lines_.starts()), crossings_(lines_.crossings()) {}
 
   void launch(const Leg& leg) override {
     if (lines_.update(leg)) {
@@ -69,26 +70,35 @@ class ChordWalker final : public Walker {
     tables.rows = rows_.data();
     tables.directions = directions_.data();
     tables.speeds = speeds_.data();
+    tables.starts = starts_.data();
+    tables.crossings = crossings_.data();
+    if (tables.crossings != nullptr) return launch_pass<SparsePass>(leg, tables);
+    launch_pass<DensePass>(leg, tables);
+  }
 
+ private:
+  template <template <class> class Pass>
+  void launch_pass(const Leg& leg, const ChordTables& tables) {
     const std::size_t floats = tables.facets + leg.dimension;
     Grid grid{static_cast<std::size_t>(leg.chains), block_size};
     // Shared memory is faster only while enough warps fit in it.
     if (floats > 128)
-      return cuda::launch(kernel_chords<false>, grid, leg, tables,
+      return cuda::launch(kernel_chords<Pass, false>, grid, leg, tables,
                           scratch_.reserve(grid.padded_threads() * floats));
     grid.shared_bytes = sizeof(float) * floats * block_size;
-    cuda::launch(kernel_chords<true>, grid, leg, tables, nullptr);
+    cuda::launch(kernel_chords<Pass, true>, grid, leg, tables, nullptr);
   }
 
- private:
   Lines lines_;
   DeviceArray<float> rows_, directions_, speeds_, scratch_;
+  DeviceArray<int> starts_;
+  DeviceArray<Crossing> crossings_;
 };
 
 }  // namespace
 
-std::unique_ptr<Walker> make_chord_walker(const Problem& problem) {
-  return std::make_unique<ChordWalker>(problem);
+std::unique_ptr<Walker> make_chord_walker(const Problem& problem, Walk walk) {
+  return std::make_unique<ChordWalker>(problem, walk);
 }
 
 }  // namespace inandout::cuda

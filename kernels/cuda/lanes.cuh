@@ -11,6 +11,7 @@
 
 #define INANDOUT_BACK_END cuda
 #define INANDOUT_FN __device__ __forceinline__
+#define INANDOUT_LAMBDA
 #define INANDOUT_UNROLL _Pragma("unroll")
 
 namespace inandout::cuda {

@@ -13,7 +13,7 @@ bool fits_in_registers(const Problem& problem);
 std::unique_ptr<Walker> make_register_walker(const Problem& problem);
 std::unique_ptr<Walker> make_tile_walker(const Problem& problem);
 std::unique_ptr<Walker> make_flight_walker(const Problem& problem);
-std::unique_ptr<Walker> make_chord_walker(const Problem& problem);
+std::unique_ptr<Walker> make_chord_walker(const Problem& problem, Walk walk);
 
 /// An upper bound on a chain's state and scratch, without its record.
 std::size_t working_bytes_per_chain(const Problem& problem);

@@ -1,8 +1,8 @@
 // Every walk's mathematics, on a value type V that holds one number for each lane.
 //
 // These headers have no include guards, as Highway compiles them once for each instruction set. A back end
-// first defines INANDOUT_BACK_END (its namespace), INANDOUT_FN (its function qualifiers), INANDOUT_UNROLL,
-// and the lane operations, as kernels/cuda/lanes.cuh does in their simplest form.
+// first defines INANDOUT_BACK_END (its namespace), INANDOUT_FN and INANDOUT_LAMBDA (its qualifiers),
+// INANDOUT_UNROLL, and the lane operations, as kernels/cuda/lanes.cuh does in their simplest form.
 
 // clang-format off
 #include "kernels/walks/noise-inl.hpp"

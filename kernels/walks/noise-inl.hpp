@@ -2,6 +2,11 @@
 
 namespace inandout::INANDOUT_BACK_END {
 
+/// Makes a second uniform from a word, as its multiple modulo 2^32. The multiplier's continued fraction has no
+/// term above 3, so the 2^32 pairs form a lattice that covers the square more evenly than as many independent
+/// points would.
+inline constexpr std::uint32_t lattice_multiplier = 0x9e3778c1U;
+
 /// The random numbers of one chain in each lane; see `Stream` for the layout.
 template <class V, class Words>
 class Noise {
@@ -10,14 +15,13 @@ class Noise {
       : stream_(stream), chain_(chain + stream.first_chain) {}
 
   /// Eight standard normals by Box-Muller. One word makes a pair: it sets the radius, out to 6.6 sigma, and
-  /// its multiple modulo 2^32 sets the angle. The multiplier's continued fraction has no term above 3, so the
-  /// 2^32 pairs form a lattice that covers the plane more evenly than as many independent points would.
+  /// its multiple sets the angle.
   INANDOUT_FN void normals(std::uint64_t position, std::uint32_t block, V* out) const {
     const Block<Words> bits = words(position, block);
     INANDOUT_UNROLL
     for (int pair = 0; pair < 4; ++pair) {
       const V radius = square_root(minus_two_log(to_uniform(bits.word[pair])));
-      from_polar(radius, bits.word[pair] * 0x9e3778c1U, out[2 * pair], out[2 * pair + 1]);
+      from_polar(radius, bits.word[pair] * std::uint32_t{lattice_multiplier}, out[2 * pair], out[2 * pair + 1]);
     }
   }
 

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "host/common/watch.hpp"
+#include "host/prepare/prepared.hpp"
+
+namespace inandout {
+
+/// A frame whose coordinates are the heights under d of the facets. Its axes run along the edges of the cone
+/// that those facets make, so a step along one leaves the other d - 1 alone, and in a structured body most of
+/// the rest too. The coordinate walk then costs a few operations a step.
+struct EdgeFrame {
+  Frame frame;  ///< every offset is 1; the normals are not of unit length
+  /// Linear functions, row by row, that may mix more slowly than any coordinate or variable shows.
+  std::vector<double> suspects;
+  double expected_sweeps = 0;    ///< for one independent point, at best
+  double affordable_sweeps = 0;  ///< that cost as much, on a CPU, as one such point from the billiard
+  bool is_box = false;           ///< so that one sweep is exact
+};
+
+/// For a bounded, rounded frame. Empty where the billiard is sure to be faster.
+std::optional<EdgeFrame> edge_frame(const Frame& rounded, const Watch& watch);
+
+}  // namespace inandout
