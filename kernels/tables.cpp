@@ -72,8 +72,8 @@ Lines::Lines(const Problem& problem, Walk walk)
   if (walk != Walk::coordinate) return;
   tables_.count = dimension_;
   const auto crossings = std::ranges::count_if(rows_, [](float speed) { return std::abs(speed) > negligible_speed; });
-  // A listed crossing is read twice, and costs about half as much again.
-  if (1.5 * static_cast<double>(crossings) < static_cast<double>(problem.normals.size())) {
+  // A listed crossing is read twice, and costs a little more.
+  if (1.2 * static_cast<double>(crossings) < static_cast<double>(problem.normals.size())) {
     list_crossings();
   } else {
     tabulate_axes();

@@ -27,6 +27,17 @@ INANDOUT_EVERYWHERE inline double lift_scale(int dimension) {
   return 1 / std::sqrt(static_cast<double>(dimension));
 }
 
+/// In four sums, which a CPU adds at once.
+INANDOUT_EVERYWHERE inline double squared_norm_of(const float* point, int dimension) {
+  float sums[4] = {};
+  int j = 0;
+  for (; j + 4 <= dimension; j += 4)
+    for (int k = 0; k < 4; ++k) sums[k] += point[j + k] * point[j + k];
+  double sum = (static_cast<double>(sums[0]) + sums[1]) + (static_cast<double>(sums[2]) + sums[3]);
+  for (; j < dimension; ++j) sum += point[j] * point[j];
+  return sum;
+}
+
 /// Carries a point from one law to the next, and returns the logarithm of the factor on its weight.
 /// Only `balls` reads the point's gauge.
 INANDOUT_EVERYWHERE inline double reweigh(const Transition& step, float* point, int dimension, double gauge) {
@@ -40,8 +51,7 @@ INANDOUT_EVERYWHERE inline double reweigh(const Transition& step, float* point, 
     return (step.from - step.to) * wall;
   }
 
-  double squared_norm = 0;
-  for (int j = 0; j < dimension; ++j) squared_norm += point[j] * point[j];
+  const double squared_norm = squared_norm_of(point, dimension);
   if (step.schedule == Schedule::gaussian) return (step.from - step.to) * squared_norm / 2;
 
   // Each ray of the smaller body is stretched over the same ray of the larger one.

@@ -97,7 +97,11 @@ double next_parameter(const LawFamily& family, const Snapshot& now, double from,
 }
 
 /// Moves the chains about as far as their spread, and returns the steps that such a move takes.
-std::int64_t move(Batch& batch, double variance) {
+std::int64_t move(Batch& batch, double variance, std::int64_t sweeps) {
+  if (batch.walk() == Walk::coordinate) {
+    batch.advance(sweeps * batch.dimension());
+    return sweeps * batch.dimension();
+  }
   if (batch.walk() == Walk::billiard) {
     batch.set_pace({static_cast<float>(2.4 * std::sqrt(variance)), 1});
     batch.advance(1);
@@ -118,7 +122,7 @@ std::int64_t move(Batch& batch, double variance) {
 
 }  // namespace
 
-Route plan_route(const LawFamily& family, Batch& pilot, double first_parameter) {
+Route plan_route(const LawFamily& family, Batch& pilot, double first_parameter, std::int64_t sweeps) {
   const Gauges gauges(facets_of(family.target().frame));
   Route route;
   Snapshot now(family, gauges, pilot);
@@ -130,7 +134,7 @@ Route plan_route(const LawFamily& family, Batch& pilot, double first_parameter) 
   for (double from = first_parameter; from != family.end();) {
     if (route.stretches.size() == max_stretches) throw NotConverged("the schedule does not reach the target");
     pilot.retarget(family.stage(from));
-    const std::int64_t steps = move(pilot, now.variance());
+    const std::int64_t steps = move(pilot, now.variance(), sweeps);
     const Snapshot before(family, gauges, pilot);
     pilot.advance(steps);
     now = Snapshot(family, gauges, pilot);

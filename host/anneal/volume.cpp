@@ -9,6 +9,7 @@
 
 #include "host/anneal/first_stage.hpp"
 #include "host/anneal/pilot.hpp"
+#include "host/sample/edges.hpp"
 #include "host/sample/setup.hpp"
 #include "inandout/error.hpp"
 #include "kernels/cpu/parallel.hpp"
@@ -22,41 +23,67 @@ constexpr double max_weight_variance = 0.3;
 /// The share of the allowed variance that a round aims at, so that it rarely needs another.
 constexpr double aim = 0.7;
 constexpr int max_refinements = 8;
+/// Cooling on edges takes a longer path, with costlier sweeps, than the estimates for sampling allow for.
+constexpr double edge_margin = 4;
 
 Walk choose_volume_walk(const VolumeOptions& options, const Frame& frame) {
   if (options.walk == Walk::automatic) return frame.oracle ? Walk::in_and_out : Walk::billiard;
-  if (options.walk != Walk::billiard && options.walk != Walk::in_and_out)
-    throw InputError(fmt::format("the {} walk cannot estimate a volume: use billiard or in-and-out",
+  if (options.walk != Walk::billiard && options.walk != Walk::in_and_out && options.walk != Walk::coordinate)
+    throw InputError(fmt::format("the {} walk cannot estimate a volume: use billiard, coordinate or in-and-out",
                                  name_of(options.walk)));
+  if (options.walk == Walk::coordinate && options.schedule != Schedule::gaussian)
+    throw InputError(fmt::format("the coordinate walk cannot follow the {} schedule: use the gaussian one",
+                                 name_of(options.schedule)));
   return choose_walk(options, frame);
+}
+
+/// What is settled before any chain moves.
+struct Setting {
+  ShapedTarget target;
+  Placement placement;
+  std::int64_t sweeps = 0;  ///< of the coordinate walk, that move a chain about as far as the law's spread
+};
+
+/// Also settles `walk`, where the options leave it open.
+Setting choose_setting(ShapedTarget target, const VolumeOptions& options, Walk& walk, const Watch& watch) {
+  const Frame& frame = target.frame;
+  const bool open = options.walk == Walk::automatic && walk == Walk::billiard &&
+                    options.schedule == Schedule::gaussian && std::holds_alternative<Uniform>(options.target);
+  std::optional<EdgeFrame> edges = open || walk == Walk::coordinate ? edge_frame(frame, watch) : std::nullopt;
+  if (open && edges && edges->affordable_sweeps < edge_margin * edges->expected_sweeps) edges.reset();
+
+  const double samples = (frame.dimension + 10) / (options.error * options.error);
+  const double operations = edges ? operations_per_sample(*edges) : operations_per_sample(walk, frame);
+  Placement placement = choose_device(options.device, samples * operations, frame);
+  const std::int64_t plain_sweeps = 1 + frame.dimension / 4;
+  if (!edges || (open && placement.on_gpu())) return {std::move(target), std::move(placement), plain_sweeps};
+  walk = Walk::coordinate;
+  target.frame = std::move(edges->frame);
+  return {std::move(target), std::move(placement), std::llround(edges->expected_sweeps / 2)};
 }
 
 class Annealer {
  public:
-  Annealer(const ShapedTarget& target, const VolumeOptions& options, const Watch& watch,
-           VolumeEstimate& estimate)
-      : frame_(target.frame),
+  Annealer(const Setting& setting, const VolumeOptions& options, const Watch& watch, VolumeEstimate& estimate)
+      : frame_(setting.target.frame),
         watch_(watch),
         estimate_(estimate),
         allowed_variance_(options.error * options.error),
-        family_(options.schedule, target, std::holds_alternative<Uniform>(options.target)),
-        placement_(choose_device(
-            options.device,
-            (frame_.dimension + 10) / allowed_variance_ * operations_per_sample(estimate.walk, frame_),
-            frame_)),
+        family_(options.schedule, setting.target, std::holds_alternative<Uniform>(options.target)),
+        placement_(setting.placement),
+        sweeps_(setting.sweeps),
         first_(family_, estimate.seed, watch),
-        log_scale_(frame_.log_jacobian + target.log_density),
+        log_scale_(frame_.log_jacobian + setting.target.log_density),
         checkpoints_(options.checkpoints) {
     estimate.chains = options.chains > 0 ? options.chains : default_chains();
   }
 
   void run() {
-    Stopwatch clock;
     auto batch =
         make_chains(placement_.on_gpu() ? std::min(estimate_.chains, 256) : least_chains, Purpose::pilot);
     batch->place(first_.points(batch->chains()));
-    route_ = plan_route(family_, *batch, first_.parameter());
-    estimate_.seconds.warmup = clock.lap();
+    route_ = plan_route(family_, *batch, first_.parameter(), sweeps_);
+    estimate_.seconds.warmup = clock_.lap();
 
     stage_name_ = "cooling";
     batch.reset();
@@ -64,7 +91,7 @@ class Annealer {
     estimate_.device = batch->device();
     first_.refine(first_stage_share() * allowed_variance_);
     anneal(*batch);
-    estimate_.seconds.sample = clock.lap();
+    estimate_.seconds.sample = clock_.lap();
   }
 
  private:
@@ -84,7 +111,7 @@ class Annealer {
     const int facets = frame_.oracle ? frame_.dimension : frame_.facets();
     const double first =
         operations_per_step(Walk::in_and_out, frame_.dimension, facets) * (1 / FirstStage::wanted_share - 1);
-    const double cooling = operations_per_step(estimate_.walk, frame_.dimension, facets) *
+    const double cooling = (estimate_.walk == Walk::coordinate ? operations_per_sweep(frame_) / frame_.dimension : operations_per_step(estimate_.walk, frame_.dimension, facets)) *
                            static_cast<double>(route_.stretches.back().steps) * route_.difficulty();
     return std::clamp(1 / (1 + std::sqrt(cooling / first)), 0.02, 0.5);
   }
@@ -179,12 +206,14 @@ class Annealer {
     estimate_.interval_high = estimate_.log_volume + half_width;
   }
 
+  Stopwatch clock_;
   const Frame& frame_;
   const Watch& watch_;
   VolumeEstimate& estimate_;
   double allowed_variance_;
   LawFamily family_;
   Placement placement_;
+  std::int64_t sweeps_;
   FirstStage first_;
   double log_scale_;
   Checkpoints* checkpoints_;
@@ -201,10 +230,13 @@ void estimate_volume(const Body& body, const VolumeOptions& options, VolumeEstim
   const Watch watch(options.control);
   const Stopwatch clock;
   const bool empty = body.status() == Status::empty;
-  const ShapedTarget target = empty ? ShapedTarget{} : shape_target(body.prepared(), options.target, watch);
-  estimate.seconds.prepare = clock.seconds();
+  ShapedTarget target = empty ? ShapedTarget{} : shape_target(body.prepared(), options.target, watch);
   estimate.walk = choose_volume_walk(options, target.frame);
-  if (target.frame.dimension > 0) return Annealer(target, options, watch, estimate).run();
+  if (target.frame.dimension > 0) {
+    const Setting setting = choose_setting(std::move(target), options, estimate.walk, watch);
+    estimate.seconds.prepare = clock.seconds();
+    return Annealer(setting, options, watch, estimate).run();
+  }
 
   // A point's measure in its own hull is 1.
   choose_device(options.device, 0);

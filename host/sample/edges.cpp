@@ -15,18 +15,26 @@ using prepare::Vector;
 
 constexpr int max_passes = 8;
 /// With fewer affordable sweeps than this before the search, no choice of facets will pay.
-constexpr double least_affordable_sweeps = 8;
+constexpr double least_affordable_sweeps = 4;
 constexpr int slow_modes = 8;
 constexpr int power_iterations = 12;
 constexpr int max_watched_facets = 256;
 
 bool counts(double speed) { return std::abs(speed) > negligible_speed; }
 
-/// From cycle counts of both kernels, whose ratio differs little between instruction sets.
+// The costs are fitted to cycle counts of the AVX2 kernels, for one chain.
+constexpr double operations_per_cycle = 16;
+
+double sweep_cycles(int dimension, std::span<const double> speeds) {
+  return 4.0 * dimension + 0.42 * static_cast<double>(std::ranges::count_if(speeds, counts));
+}
+
 double affordable_sweeps(const Matrix& speeds) {
   const double d = speeds.columns;
-  const double sweep = 3 * d + 0.3 * static_cast<double>(std::ranges::count_if(speeds.values, counts));
-  return 1.5 * d * (speeds.rows + 100) / sweep;
+  const double m = speeds.rows;
+  // Few facets mean sharp corners, which take up to three flights to forget.
+  const double flights = 1 + 2 * (d / m) * (d / m);
+  return flights * (0.6 * d * (m + 70) + 300) / sweep_cycles(speeds.columns, speeds.values);
 }
 
 /// Swaps facets into the chosen set while that lowers the sum of all squared speeds. The sum bounds how
@@ -138,6 +146,14 @@ void watch_other_facets(const Matrix& speeds, std::vector<double>& suspects) {
 }
 
 }  // namespace
+
+double operations_per_sweep(const Frame& frame) {
+  return operations_per_cycle * sweep_cycles(frame.dimension, frame.normals);
+}
+
+double operations_per_sample(const EdgeFrame& edges) {
+  return std::min(2 * edges.expected_sweeps, edges.affordable_sweeps) * operations_per_sweep(edges.frame);
+}
 
 std::optional<EdgeFrame> edge_frame(const Frame& rounded, const Watch& watch) {
   const int d = rounded.dimension;

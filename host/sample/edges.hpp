@@ -20,6 +20,10 @@ struct EdgeFrame {
   bool is_box = false;           ///< so that one sweep is exact
 };
 
+/// Roughly the arithmetic, in the units of `operations_per_step`, of one step along each axis.
+double operations_per_sweep(const Frame& frame);
+double operations_per_sample(const EdgeFrame& edges);
+
 /// For a bounded, rounded frame. Empty where the billiard is sure to be faster.
 std::optional<EdgeFrame> edge_frame(const Frame& rounded, const Watch& watch);
 

@@ -34,7 +34,7 @@ Monitor::Monitor(const Frame& frame, int chains, std::int64_t expected_rows, dou
     scales_.push_back(1 / spread_of(frame, variable));
   }
   const auto features = static_cast<std::int64_t>(variables_.size());
-  const std::int64_t points = std::min(std::clamp<std::int64_t>(expected_rows / 16, 8192, 65536),
+  const std::int64_t points = std::min(std::clamp<std::int64_t>(expected_rows / 32, 8192, 65536),
                                        std::max<std::int64_t>(max_kept_values / features, 1024));
   const std::int64_t draws = std::max<std::int64_t>(expected_rows / chains, 1);
   // Rows that are nearly repeats tell no more than a few of them do.

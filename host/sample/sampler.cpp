@@ -138,9 +138,7 @@ class Sampler::State {
     if (frame().dimension > 0 && is_uniform() && (chosen_here || report_.walk == Walk::coordinate))
       edges_ = edge_frame(frame(), watch_);
     const double operations =
-        edges_ ? operations_per_sample(Walk::billiard, frame()) *
-                     std::min(4 * edges_->expected_sweeps / edges_->affordable_sweeps, 1.0)
-               : operations_per_sample(report_.walk, frame());
+        edges_ ? operations_per_sample(*edges_) : operations_per_sample(report_.walk, frame());
     placement_ =
         choose_device(options_.device, (static_cast<double>(expected_rows) + warm_up_rows) * operations, frame());
     // On a GPU the billiard's state is in shared memory, which a sweep's is only in small bodies.

@@ -4,7 +4,8 @@ namespace inandout::cpu::HWY_NAMESPACE {
 
 static_assert(Floats::lanes == group_size);
 
-using Vectors = std::vector<Floats>;
+// A short leg would spend a tenth of its time in the C library's aligned allocation.
+using Vectors = hwy::AlignedVector<Floats>;
 
 HWY_INLINE float* floats_of(Vectors& vectors) { return reinterpret_cast<float*>(vectors.data()); }
 
@@ -18,9 +19,7 @@ class Group {
         first_(first),
         count_(std::min(group_size, leg.chains - first)),
         points_(new_vector()) {
-    const float* from = leg.points + static_cast<std::size_t>(first) * size();
-    for (int chain = 0; chain < count_; ++chain)
-      for (int j = 0; j < size(); ++j) floats_of(points_)[j * group_size + chain] = *from++;
+    transpose(leg.points + static_cast<std::size_t>(first) * size(), size(), count_, size(), floats_of(points_), group_size);
   }
 
   int size() const { return leg_.dimension; }
@@ -50,9 +49,7 @@ class Group {
 
  private:
   void store(float* all) {
-    float* to = all + static_cast<std::size_t>(first_) * size();
-    for (int chain = 0; chain < count_; ++chain)
-      for (int j = 0; j < size(); ++j) *to++ = floats_of(points_)[j * group_size + chain];
+    transpose(floats_of(points_), group_size, size(), count_, all + static_cast<std::size_t>(first_) * size(), size());
   }
 
   const Leg& leg_;

@@ -53,13 +53,16 @@ void map_back_block(const MapBack& map, const float* points, int count, double* 
       for (int j = 0; j < d; ++j) wide[row * d + j] *= factor_to_inside(gauges[row]);
 
   const std::size_t variables = map.variables;
-  for (int panel = 0; panel < map.basis.count(); ++panel) {
+  // A masked store is slow, so the ragged last panel goes first and spills into values that come later.
+  const std::size_t end = count * variables;
+  for (int panel = map.basis.count() - 1; panel >= 0; --panel) {
     const int first = panel * Doubles::lanes;
     const double *shift = &map.shift[first], *lower = &map.lower[first], *upper = &map.upper[first];
     const int width = std::min(Doubles::lanes, map.variables - first);
     multiply_sparse(wide.get(), count, d, map.basis, panel, [&](int row, const Doubles& offset) HWY_ATTR {
+      const std::size_t place = row * variables + first;
       minimum(maximum(offset + Doubles::load(shift), Doubles::load(lower)), Doubles::load(upper))
-          .store_first(width, rows + row * variables + first);
+          .store_first(place + Doubles::lanes <= end ? Doubles::lanes : width, rows + place);
     });
   }
 }

@@ -59,6 +59,35 @@ HWY_INLINE void multiply(const Left left, int rows, const T* panel, int depth, C
   if (row < rows) multiply_block<1>(left, row, panel, depth, consume);
 }
 
+HWY_INLINE void transpose_four(const float* from, std::size_t from_stride, float* to, std::size_t to_stride) {
+  const hn::FixedTag<float, 4> tag;
+  const auto row = [&](int i) HWY_ATTR { return hn::LoadU(tag, from + i * from_stride); };
+  const auto low_even = hn::InterleaveLower(tag, row(0), row(2));
+  const auto low_odd = hn::InterleaveLower(tag, row(1), row(3));
+  const auto high_even = hn::InterleaveUpper(tag, row(0), row(2));
+  const auto high_odd = hn::InterleaveUpper(tag, row(1), row(3));
+  hn::StoreU(hn::InterleaveLower(tag, low_even, low_odd), tag, to);
+  hn::StoreU(hn::InterleaveUpper(tag, low_even, low_odd), tag, to + to_stride);
+  hn::StoreU(hn::InterleaveLower(tag, high_even, high_odd), tag, to + 2 * to_stride);
+  hn::StoreU(hn::InterleaveUpper(tag, high_even, high_odd), tag, to + 3 * to_stride);
+}
+
+HWY_NOINLINE inline void transpose(const float* from, std::size_t from_stride, std::size_t rows, std::size_t columns, float* to,
+                                   std::size_t to_stride) {
+  if (rows < 4 || columns < 4) {
+    for (std::size_t i = 0; i < rows; ++i)
+      for (std::size_t j = 0; j < columns; ++j) to[j * to_stride + i] = from[i * from_stride + j];
+    return;
+  }
+  // A ragged last block overlaps the one before.
+  for (std::size_t top = 0; top < rows; top += 4)
+    for (std::size_t left = 0; left < columns; left += 4) {
+      const std::size_t i = std::min(top, rows - 4);
+      const std::size_t j = std::min(left, columns - 4);
+      transpose_four(from + i * from_stride + j, from_stride, to + j * to_stride + i, to_stride);
+    }
+}
+
 /// out (rows x stride) = left (rows x depth) times the panels (depth x stride).
 HWY_NOINLINE inline void multiply_panels(const Scalars<float>& left, int rows, const float* panels, int depth,
                                          int stride, float* out) {

@@ -16,9 +16,9 @@ struct Chord {
   }
 
   /// Keeps the part where a centred Gaussian is above a random share of its height at `point`. A uniform
-  /// move within that slice keeps the Gaussian (Neal 2003).
-  INANDOUT_FN void slice(const V& point, float variance, const V& uniform) {
-    const V reach = square_root(point * point + variance * minus_two_log(uniform));
+  /// move within that slice keeps the Gaussian (Neal 2003). `room` is -2 ln(share) times the variance.
+  INANDOUT_FN void slice(const V& point, const V& room) {
+    const V reach = square_root(point * point + room);
     ahead = minimum(ahead, reach - point);
     behind = maximum(behind, V(0) - reach - point);
   }
@@ -130,27 +130,28 @@ INANDOUT_FN void run_chords(const Leg& leg, const ChordTables& tables, Chains& c
   int until_refresh = 0;
   int line = tables.first;
   std::uint64_t position = leg.position;
-  auto bits = chains.noise.words(position, scalar_block);
-  int words_left = 4;
 
   for (int draw = 0; draw < leg.draws; ++draw) {
-    for (int step = 0; step < leg.steps; ++step, ++position, --until_refresh) {
+    for (int left = leg.steps; left > 0; left -= 4, until_refresh -= 4) {
       if (until_refresh == 0) {
         pass.refresh(chains);
         until_refresh = refresh_period;
       }
-      if (words_left == 0) {
-        bits = chains.noise.words(position, scalar_block);
-        words_left = 4;
-      }
-      const auto word = bits.word[0];
-      bits = {{bits.word[1], bits.word[2], bits.word[3], bits.word[0]}};
-      --words_left;
+      // Worked out ahead, as each step waits for the one before.
+      const auto bits = chains.noise.words(position, scalar_block);
+      V rooms[4];
+      INANDOUT_UNROLL
+      for (int k = 0; k < 4 && variance > 0; ++k)
+        rooms[k] = variance * minus_two_log(to_uniform(bits.word[k] * std::uint32_t{lattice_multiplier}));
 
-      Chord<V> chord = pass.chord(chains, line);
-      if (variance > 0) chord.slice(chains.point(line), variance, to_uniform(word * std::uint32_t{lattice_multiplier}));
-      pass.move(chains, line, chord.behind + (chord.ahead - chord.behind) * to_uniform(word));
-      line = line + 1 == tables.count ? 0 : line + 1;
+      INANDOUT_UNROLL
+      for (int k = 0; k < 4; ++k, ++position) {
+        if (k == left) break;
+        Chord<V> chord = pass.chord(chains, line);
+        if (variance > 0) chord.slice(chains.point(line), rooms[k]);
+        pass.move(chains, line, chord.behind + (chord.ahead - chord.behind) * to_uniform(bits.word[k]));
+        line = line + 1 == tables.count ? 0 : line + 1;
+      }
     }
     chains.record(draw);
   }

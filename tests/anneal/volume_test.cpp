@@ -38,7 +38,22 @@ TEST(Volume, IsRightOnEveryScheduleAndWalk) {
       }
 }
 
-TEST(Volume, ReportsItsRealError) {
+TEST(Volume, IsRightByTheCoordinateWalk) {
+  VolumeOptions options = seeded(1, 0.015);
+  options.walk = Walk::coordinate;
+  for (const auto& [d, m] : {std::pair{1, 2}, {6, 7}, {7, 20}, {30, 34}}) {
+    const KnownBody body(d, m);
+    expect_volume(body.polytope(), options, body.log_volume());
+  }
+  options.schedule = Schedule::balls;
+  EXPECT_THAT([&] { volume(Body(box(2)), options); }, ThrowsMessage<InputError>(HasSubstr("balls")));
+}
+
+class VolumeByWalk : public ::testing::TestWithParam<Walk> {};
+INSTANTIATE_TEST_SUITE_P(Volume, VolumeByWalk, ::testing::Values(Walk::billiard, Walk::coordinate),
+                         [](const auto& info) { return std::string(name_of(info.param)); });
+
+TEST_P(VolumeByWalk, ReportsItsRealError) {
   const KnownBody known(8, 10);
   const Body body(known.polytope());
   constexpr int runs = 300;
@@ -46,7 +61,9 @@ TEST(Volume, ReportsItsRealError) {
   double squares = 0;
   int covered = 0;
   for (int seed = 0; seed < runs; ++seed) {
-    const VolumeEstimate estimate = volume(body, seeded(seed));
+    VolumeOptions options = seeded(seed);
+    options.walk = GetParam();
+    const VolumeEstimate estimate = volume(body, options);
     const double score = (estimate.log_volume - known.log_volume()) / estimate.standard_error;
     sum += score;
     squares += score * score;

@@ -1,5 +1,7 @@
 #include <array>
+#include <random>
 
+#include "host/prepare/matrix.hpp"
 #include "kernels/cpu/kernels.hpp"
 #include "kernels/cpu/parallel.hpp"
 #include "tests/kernels/device.hpp"
@@ -57,6 +59,31 @@ TEST(Normals, FollowTheirLawIntoTheTails) {
     EXPECT_LT(uniform_score(uniforms), max_law_score);
     EXPECT_NEAR(fourth / count, 3, 0.04);
     EXPECT_NEAR(paired_squares / count, 1, 0.016);
+  });
+}
+
+// Points within a few rounding errors of a facet are where single precision cannot be trusted.
+TEST(MapBack, LeavesNoPointOutsideAndMovesNoOther) {
+  std::mt19937_64 random(1);
+  std::normal_distribution<double> normal;
+  for_each_instruction_set([&] {
+    const int d = 1 + static_cast<int>(random() % 90);
+    const KnownBody body(d, d == 1 ? 2 : d + 1 + static_cast<int>(random() % 99));
+    const prepare::Matrix facets(body.frame().facets(), d, body.frame().normals);
+    const auto gauge = [&](auto point) { return std::ranges::max(times(facets, std::vector<double>(point, point + d))); };
+    constexpr int chains = 1001;
+    std::vector<float> points = body.exact_points(chains, 1);
+    for (auto point = points.begin(); point != points.end(); point += d) {
+      const double factor = (1 + 1e-7 * normal(random)) / gauge(point);
+      for (float& value : std::span(point, d)) value = static_cast<float>(value * factor);
+    }
+    const auto batch = make_cpu_batch(body.problem(), {Walk::ball, chains, {}, {}});
+    batch->place(points);
+    const std::span<const double> rows = batch->draw(1, 0);
+    for (std::size_t i = 0; i < rows.size(); i += d) {
+      ASSERT_LE(gauge(&rows[i]), 1 + 1e-14);
+      ASSERT_EQ(std::equal(&rows[i], &rows[i] + d, &points[i]), gauge(&points[i]) <= 1);
+    }
   });
 }
 

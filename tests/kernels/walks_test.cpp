@@ -3,6 +3,8 @@
 #include <numeric>
 #include <random>
 
+#include "host/prepare/matrix.hpp"
+#include "host/sample/edges.hpp"
 #include "host/sample/setup.hpp"
 #include "kernels/cpu/kernels.hpp"
 #include "kernels/split_batch.hpp"
@@ -78,6 +80,23 @@ TEST_P(EachKernel, GivesTheSameRowsWhenSplit) {
   const auto parts = started(split, 19);
   EXPECT_TRUE(std::ranges::equal(whole->draw(2, steps()), parts->draw(2, steps())));
   EXPECT_EQ(whole->tally().queries, parts->tally().queries);
+}
+
+TEST_F(OnDevice, RecordsAgainWhileRowsAreUnderWay) {
+  const KnownBody body(3, 5);
+  const auto make_part = [&](const BatchSpec& part, int /*index*/) { return make_test_batch(body.problem(), part); };
+  const BatchSpec spec{billiard, 37, {1}, {}};
+  for (const auto& batch : {make_part(spec, 0), make_split_batch(body.problem(), spec, 2, make_part, "")}) {
+    const auto plain = make_part(spec, 0);
+    batch->record(3, 1);
+    batch->start_map_back();
+    batch->record(2, 1);
+    const std::span<const double> first = batch->finish_map_back();
+    batch->start_map_back();
+    const std::span<const double> second = batch->finish_map_back();
+    EXPECT_TRUE(std::ranges::equal(first, plain->draw(3, 1)));
+    EXPECT_TRUE(std::ranges::equal(second, plain->draw(2, 1)));
+  }
 }
 
 double gauge_of(const Frame& frame, std::span<const double> point) {
@@ -172,6 +191,41 @@ TEST_F(OnDevice, ReachesTiltedLawsFromTheOrigin) {
       EXPECT_LT(marginal_score(batch->read(chains), cube.laws), max_law_score)
           << name_of(walk) << shaped << stage.precision;
     }
+}
+
+TEST_F(OnDevice, SlicesAGaussianAlongTheAxes) {
+  // One dimension makes a dense table.
+  for (const int d : {1, 6}) {
+    const TiltedCube cube(d, false, {3});
+    const int chains = 2000 * effort();
+    const auto batch = make_test_batch(cube.problem(), {coordinate, chains, {2}, {}});
+    batch->retarget({3});
+    batch->advance(10 * d);
+    EXPECT_LT(marginal_score(batch->read(chains), cube.laws), max_law_score) << d;
+  }
+}
+
+TEST_F(OnDevice, KeepsExactSamplesExactOnEdges) {
+  for (const auto& [d, m] : {std::pair{7, 8}, {13, 30}, {70, 75}}) {
+    const KnownBody body(d, m);
+    const Frame frame = edge_frame(body.frame(), Watch()).value().frame;
+    const int chains = 333 * effort();
+    const std::vector<float> exact = body.exact_points(chains, 3);
+    prepare::Matrix to_edges(d, d, frame.basis);
+    invert(to_edges);
+    const prepare::Matrix starts = times_transposed({chains, d, {exact.begin(), exact.end()}}, to_edges, d);
+
+    Problem problem = body.problem();
+    problem.normals = frame.normals;
+    problem.offsets = frame.offsets;
+    problem.basis = frame.basis;
+    const auto batch = make_test_batch(problem, {coordinate, chains, {5}, {}});
+    batch->place(std::vector<float>(starts.values.begin(), starts.values.end()));
+    // Past the first refresh of the slacks.
+    const std::span<const double> rows = batch->draw(1, 5 * d + 257);
+    EXPECT_LT(body.law_score(std::vector<float>(rows.begin(), rows.end())), max_law_score) << d;
+    EXPECT_GT(std::abs(rows[0] - exact[0]), 1e-4);
+  }
 }
 
 TEST_F(OnDevice, KeepsTiltedLawsInManyDimensions) {

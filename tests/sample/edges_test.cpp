@@ -1,0 +1,127 @@
+#include "host/sample/edges.hpp"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <numeric>
+#include <random>
+
+#include "host/prepare/matrix.hpp"
+#include "host/sample/trace.hpp"
+#include "inandout/inandout.hpp"
+#include "kernels/tables.hpp"
+#include "tests/support/laws.hpp"
+
+namespace inandout::testing {
+namespace {
+
+using prepare::Matrix;
+
+Polytope birkhoff(int n) {
+  Polytope polytope = box(n * n, 0, infinity);
+  for (int line = 0; line < 2 * n; ++line) {
+    std::vector<double> row(n * n);
+    for (int k = 0; k < n; ++k) row[line < n ? line * n + k : k * n + line - n] = 1;
+    polytope.add_equality(row, 1);
+  }
+  return polytope;
+}
+
+Polytope random_facets(int d, int m, std::uint64_t seed) {
+  std::mt19937_64 random(seed);
+  std::normal_distribution<double> normal;
+  Polytope polytope = box(d, -50, 50);
+  for (int i = 0; i < m; ++i) {
+    std::vector<double> row(d);
+    for (double& entry : row) entry = normal(random);
+    polytope.add_inequality(row, 1);
+  }
+  return polytope;
+}
+
+std::optional<EdgeFrame> edges_of(const Body& body) { return edge_frame(body.prepared().frame, Watch()); }
+
+std::ptrdiff_t crossings(const Frame& frame) {
+  return std::ranges::count_if(frame.normals, [](double speed) { return std::abs(speed) > 1e-6; });
+}
+
+Samples sample_by_default(const Polytope& polytope, int rows) {
+  SampleOptions options;
+  options.seed = 1;
+  options.device = "cpu";
+  return sample(Body(polytope), rows, options);
+}
+
+TEST(Edges, FindARotatedBox) {
+  const EdgeFrame edges = edges_of(Body(KnownBody(30, 60).polytope())).value();
+  EXPECT_TRUE(edges.is_box);
+  EXPECT_FALSE(edges_of(Body(KnownBody(30, 31).polytope())).value().is_box);
+}
+
+TEST(Edges, FindTheShortestCyclesOfANetwork) {
+  for (const int n : {4, 7, 10}) EXPECT_EQ(crossings(edges_of(Body(birkhoff(n))).value().frame), 4 * (n - 1) * (n - 1));
+}
+
+TEST(Edges, DescribeTheSameBody) {
+  std::mt19937_64 random(1);
+  for (int trial = 0; trial < 30; ++trial) {
+    const int d = 2 + static_cast<int>(random() % 20);
+    const KnownBody known(d, d + 1 + static_cast<int>(random() % 40), trial);
+    const Frame frame = edge_frame(known.frame(), Watch()).value().frame;
+    // The known body's map back is the identity, so the basis takes the new coordinates to the old.
+    Matrix axes(d, d, frame.basis);
+    const Matrix speeds = times(Matrix(frame.facets(), d, gauge_rows(known.problem())), axes);
+    for (std::size_t i = 0; i < speeds.values.size(); ++i) ASSERT_NEAR(speeds.values[i], frame.normals[i], 1e-11);
+    EXPECT_NEAR(invert(axes), frame.log_jacobian, 1e-9);
+  }
+}
+
+TEST(Edges, AreChosenOnlyWhereTheyPay) {
+  EXPECT_EQ(sample_by_default(birkhoff(6), 100).report.walk, Walk::coordinate);
+  EXPECT_FALSE(edges_of(Body(random_facets(40, 200, 1))));
+  // This one looks promising, until warm-up measures it.
+  EXPECT_TRUE(edges_of(Body(random_facets(24, 44, 1))));
+  EXPECT_EQ(sample_by_default(random_facets(24, 44, 1), 100).report.walk, Walk::billiard);
+}
+
+// Neighbours on a ring differ by at most 1, so the slowest mode is a long wave that no one facet shows.
+TEST(Edges, GiveRowsWhoseEveryWaveIsCloseToIndependent) {
+  constexpr int d = 48;
+  Polytope ring = box(d, -infinity, infinity);
+  ring.variables[0].lower = -1;
+  ring.variables[0].upper = 1;
+  for (int j = 0; j < d; ++j)
+    for (const int reach : {1, 2}) {
+      std::vector<double> row(d);
+      row[j] = 1;
+      row[(j + reach) % d] = -1;
+      ring.add_inequality(row, 1);
+      ring.constraints.back().lower = -1;
+    }
+  SampleOptions options;
+  options.seed = 1;
+  options.walk = Walk::coordinate;
+  const Samples samples = sample(Body(ring), 1 << 14, options);
+  Trace waves{samples.report.chains, d / 2, {}};
+  for (std::size_t row = 0; row < samples.values.size(); row += d)
+    for (int k = 1; k <= d / 2; ++k) {
+      double sum = 0;
+      for (int j = 0; j < d; ++j) sum += samples.values[row + j] * std::cos(2 * std::numbers::pi * k * j / d);
+      waves.values.push_back(static_cast<float>(sum));
+    }
+  EXPECT_LT(Autocorrelations(waves, 10).longest_time(), 2.2);
+}
+
+TEST(Edges, KeepEqualitiesAndKnownMeans) {
+  constexpr int n = 8;
+  constexpr int rows = 20000;
+  const Samples samples = sample_by_default(birkhoff(n), rows);
+  std::vector<double> means(n * n);
+  for (std::size_t i = 0; i < samples.values.size(); ++i) means[i % means.size()] += samples.values[i] / rows;
+  for (const double mean : means) EXPECT_NEAR(mean, 1.0 / n, 4.5 / n * std::sqrt(2.0 / rows));
+  for (auto line = samples.values.begin(); line != samples.values.end(); line += n)
+    ASSERT_NEAR(std::reduce(line, line + n), 1, 1e-12);
+}
+
+}  // namespace
+}  // namespace inandout::testing
