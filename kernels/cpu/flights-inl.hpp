@@ -21,7 +21,8 @@ class FlightGroup : public Group {
         speeds_(tables.stride),
         pulls_(curved ? tables.stride : 0),
         kicks_(tables.facets),
-        spare_row_(tables.gram == nullptr ? tables.stride / Floats::lanes : 0) {}
+        hit_normals_(tables.gram == nullptr ? size() : 0),
+        computed_rows_(tables.gram == nullptr ? tables.stride / Floats::lanes * product_rows<float> : 0) {}
 
   void run() {
     measure_slacks();
@@ -119,8 +120,9 @@ class FlightGroup : public Group {
   /// Fills `kicks_`, and returns a bit for each chain that ran out of reflections.
   HWY_NOINLINE unsigned fly(float* times) {
     std::fill(floats_of(kicks_), floats_of(kicks_) + kicks_.size() * group_size, 0.0F);
-    // As many chains in the air as keep their slacks and speeds in the first-level cache.
-    const int capacity = std::clamp(1536 / tables_.stride, 2, group_size);
+    // As many chains in the air as keep their slacks and speeds in the first-level cache or, without a Gram
+    // matrix, as one product serves.
+    const int capacity = tables_.gram == nullptr ? product_rows<float> : std::clamp(1536 / tables_.stride, 2, group_size);
     const int limit = reflection_limit(leg_);
     Flight flights[group_size];
     int airborne = 0;
@@ -145,9 +147,8 @@ class FlightGroup : public Group {
         if (enclosed) times[flight.chain] = flight.time_left;
         flight = flights[--airborne];
       }
-      for (int i = 0; i < airborne; ++i)
-        flights[i].facet = sweep(
-            flights[i], enclosed && flights[i].on_sphere ? tables_.offsets : gram_row(flights[i].facet));
+      if (HWY_UNLIKELY(tables_.gram == nullptr)) compute_gram_rows(flights, airborne);
+      for (int i = 0; i < airborne; ++i) flights[i].facet = sweep(flights[i], gram_row(flights[i], i));
     }
   }
 
@@ -193,7 +194,7 @@ class FlightGroup : public Group {
     flight.time_left -= tau;
     --flight.reflections_left;
 
-    const float* normal = tables_.normals + static_cast<std::size_t>(flight.facet) * round_up(size(), 4);
+    const float* normal = normal_of(flight.facet);
     float* z = floats_of(slopes_) + flight.chain;
     float* v = floats_of(velocities_) + flight.chain;
     const float along_point = flight.on_sphere ? flight.kick : 0;
@@ -205,12 +206,22 @@ class FlightGroup : public Group {
     return true;
   }
 
-  HWY_INLINE const float* gram_row(int facet) {
-    if (HWY_LIKELY(tables_.gram != nullptr))
-      return tables_.gram + static_cast<std::size_t>(facet) * tables_.stride;
-    const float* normal = tables_.normals + static_cast<std::size_t>(facet) * round_up(size(), 4);
-    multiply_panels({normal, 0, 1}, 1, tables_.panels, size(), tables_.stride, floats_of(spare_row_));
-    return floats_of(spare_row_);
+  HWY_INLINE const float* normal_of(int facet) const {
+    return tables_.normals + static_cast<std::size_t>(facet) * round_up(size(), 4);
+  }
+
+  HWY_NOINLINE void compute_gram_rows(const Flight* flights, int count) {
+    for (int i = 0; i < count; ++i)
+      std::copy_n(normal_of(flights[i].facet), size(), floats_of(hit_normals_) + i * size());
+    multiply_panels({floats_of(hit_normals_), size(), 1}, count, tables_.panels, size(), tables_.stride,
+                    floats_of(computed_rows_));
+  }
+
+  /// How the next hit of the flight in this place changes each facet's speed.
+  HWY_INLINE const float* gram_row(const Flight& flight, int place) {
+    if (enclosed && flight.on_sphere) return tables_.offsets;
+    if (HWY_UNLIKELY(tables_.gram == nullptr)) return row_of(computed_rows_, place);
+    return tables_.gram + static_cast<std::size_t>(flight.facet) * tables_.stride;
   }
 
   /// The fused pass: advances every facet to the hit, reflects its speed, and returns the facet hit next.
@@ -257,7 +268,7 @@ class FlightGroup : public Group {
       ends_;                         ///< a pack for each coordinate; in a ball, `slopes_` is the moving point
   Vectors slacks_, speeds_, pulls_;  ///< a row of facets for each chain
   Vectors kicks_;  ///< for each facet, how far its reflections push the end along its normal
-  Vectors spare_row_;
+  Vectors hit_normals_, computed_rows_;  ///< only without a Gram matrix
   Tally tallies_[group_size];
 };
 

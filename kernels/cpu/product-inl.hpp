@@ -41,11 +41,14 @@ HWY_INLINE void multiply_block(const Left& left, int first, const T* panel, int 
   for (int r = 0; r < rows; ++r) consume(first + r, sums[r]);
 }
 
+/// As many sums as the registers hold.
+template <class T>
+inline constexpr int product_rows = Pack<T>::parts == 1 ? 8 : 12 / Pack<T>::parts;
+
 /// Multiplies `left` (rows x depth) by a panel of `depth` packs, and calls consume(row, pack) for each row.
 template <class Left, class T, class Consumer>
 HWY_INLINE void multiply(const Left left, int rows, const T* panel, int depth, Consumer consume) {
-  // As many sums as the registers hold.
-  constexpr int block = Pack<T>::parts == 1 ? 8 : 12 / Pack<T>::parts;
+  constexpr int block = product_rows<T>;
   int row = 0;
   for (; row + block <= rows; row += block) multiply_block<block>(left, row, panel, depth, consume);
   if (block > 4 && row + 4 <= rows) {

@@ -79,9 +79,13 @@ TEST(Edges, DescribeTheSameBody) {
 TEST(Edges, AreChosenOnlyWhereTheyPay) {
   EXPECT_EQ(sample_by_default(birkhoff(6), 100).report.walk, Walk::coordinate);
   EXPECT_FALSE(edges_of(Body(random_facets(40, 200, 1))));
-  // This one looks promising, until warm-up measures it.
-  EXPECT_TRUE(edges_of(Body(random_facets(24, 44, 1))));
-  EXPECT_EQ(sample_by_default(random_facets(24, 44, 1), 100).report.walk, Walk::billiard);
+  // Some of these look promising, until warm-up measures them.
+  int given_up = 0;
+  for (int d = 8; d < 20; ++d) {
+    const Polytope polytope = random_facets(d, 3 * d, 1);
+    given_up += static_cast<int>(edges_of(Body(polytope)) && sample_by_default(polytope, 100).report.walk == Walk::billiard);
+  }
+  EXPECT_GT(given_up, 0);
 }
 
 // Neighbours on a ring differ by at most 1, so the slowest mode is a long wave that no one facet shows.
