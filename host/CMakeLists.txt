@@ -6,7 +6,7 @@ inandout_library(engine
   SOURCES
     anneal/cooling.cpp anneal/family.cpp anneal/first_stage.cpp anneal/pilot.cpp anneal/volume.cpp
     certify/certify.cpp certify/chains.cpp certify/plan.cpp certify/radii.cpp
-    oracle/charted.cpp oracle/intersection.cpp oracle/oracle.cpp oracle/rounding.cpp oracle/sandwich.cpp
+    oracle/charted.cpp oracle/checks.cpp oracle/intersection.cpp oracle/oracle.cpp oracle/rounding.cpp oracle/sandwich.cpp
     ranks/remote_batch.cpp
     sample/diagnostics.cpp sample/features.cpp sample/monitor.cpp sample/row_stream.cpp sample/sampler.cpp
     sample/setup.cpp sample/trace.cpp sample/tuning.cpp sample/warm_up.cpp sample/window.cpp

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "host/certify/radii.hpp"
+#include "host/oracle/checks.hpp"
 #include "host/oracle/rounding.hpp"
 #include "host/oracle/sandwich.hpp"
 #include "host/prepare/preparation.hpp"

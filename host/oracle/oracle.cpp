@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "host/oracle/checks.hpp"
 #include "host/oracle/rounding.hpp"
 #include "inandout/error.hpp"
 

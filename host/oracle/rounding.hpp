@@ -25,11 +25,4 @@ Body bounded_body(const Membership& membership, const Chart& chart, const certif
                   Polytope polytope, const Frame* embedding, const RoundingOptions& options,
                   const Watch& watch);
 
-/// All of space, with the names that the options give. Refuses too many variables, or the wrong number of
-/// names.
-Polytope named_space(std::size_t variables, const RoundingOptions& options);
-
-/// Refuses an entry that is not finite.
-void require_finite(const Vector& values, std::string_view name);
-
 }  // namespace inandout::oracle
