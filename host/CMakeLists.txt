@@ -5,7 +5,7 @@ add_subdirectory(prepare)
 inandout_library(engine
   SOURCES
     anneal/cooling.cpp anneal/family.cpp anneal/first_stage.cpp anneal/pilot.cpp anneal/volume.cpp
-    certify/certify.cpp certify/chains.cpp certify/plan.cpp certify/radii.cpp
+    certify/certify.cpp certify/chains.cpp certify/describe.cpp certify/gpus.cpp certify/plan.cpp certify/radii.cpp
     oracle/charted.cpp oracle/checks.cpp oracle/intersection.cpp oracle/oracle.cpp oracle/rounding.cpp oracle/sandwich.cpp
     ranks/remote_batch.cpp
     sample/diagnostics.cpp sample/features.cpp sample/monitor.cpp sample/row_stream.cpp sample/sampler.cpp

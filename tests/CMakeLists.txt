@@ -17,38 +17,31 @@ endfunction()
 add_subdirectory(formats)
 add_subdirectory(prepare)
 
-add_library(walks_tests OBJECT kernels/walks_test.cpp)
-target_link_libraries(walks_tests PUBLIC inandout_bench GTest::gtest)
-target_compile_options(walks_tests PRIVATE -O1)
-inandout_test(cpu SOURCES kernels/cpu_test.cpp USES walks_tests)
-if(INANDOUT_WITH_CUDA)
-  inandout_test(cuda SOURCES kernels/cuda_test.cpp USES walks_tests LABEL gpu)
-  target_include_directories(cuda_test SYSTEM PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
-endif()
-
 inandout_test(engine
   SOURCES anneal/volume_test.cpp sample/diagnostics_test.cpp sample/sampler_test.cpp cli/cli_test.cpp
   USES inandout_bench nlohmann_json::nlohmann_json)
 target_compile_definitions(engine_test PRIVATE INANDOUT_PROGRAM="$<TARGET_FILE:inandout_cli>")
 add_dependencies(engine_test inandout_cli)
 
-if(INANDOUT_MPI)
-  add_test(NAME ranks COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/ranks/check ${MPIEXEC_EXECUTABLE} $<TARGET_FILE:inandout_mpi>)
-  set_tests_properties(ranks PROPERTIES LABELS mpi TIMEOUT 300)
-endif()
+inandout_test(certify SOURCES certify/plan_test.cpp certify/sampler_test.cpp oracle/oracle_test.cpp USES inandout_bench)
 
-inandout_test(certify SOURCES certify/plan_test.cpp oracle/oracle_test.cpp USES inandout_bench)
+# The kernels' tests are compiled once, and run on each back end.
+add_library(kernel_tests OBJECT kernels/walks_test.cpp certify/kernels_test.cpp oracle/kernels_test.cpp)
+target_link_libraries(kernel_tests PUBLIC inandout_bench GTest::gtest)
+target_compile_options(kernel_tests PRIVATE -O1)
+inandout_test(cpu SOURCES kernels/cpu_test.cpp oracle/functors.cpp USES kernel_tests)
 
-add_library(certified_tests OBJECT certify/kernels_test.cpp oracle/kernels_test.cpp)
-target_link_libraries(certified_tests PUBLIC inandout_bench GTest::gtest)
-target_compile_options(certified_tests PRIVATE -O1)
-target_link_libraries(cpu_test PRIVATE certified_tests)
-target_sources(cpu_test PRIVATE oracle/functors.cpp)
 if(INANDOUT_WITH_CUDA)
   # The same functors, compiled as a user would compile them for a GPU.
   configure_file(oracle/functors.cpp functors.cu COPYONLY)
   add_library(gpu_functors OBJECT ${CMAKE_CURRENT_BINARY_DIR}/functors.cu)
   target_link_libraries(gpu_functors PUBLIC inandout_settings)
   target_compile_options(gpu_functors PRIVATE --expt-relaxed-constexpr -Xptxas=--warn-on-spills)
-  target_link_libraries(cuda_test PRIVATE certified_tests gpu_functors)
+  inandout_test(cuda SOURCES kernels/cuda_test.cpp certify/gpus_test.cpp USES kernel_tests gpu_functors LABEL gpu)
+  target_include_directories(cuda_test SYSTEM PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
+endif()
+
+if(INANDOUT_MPI)
+  add_test(NAME ranks COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/ranks/check ${MPIEXEC_EXECUTABLE} $<TARGET_FILE:inandout_mpi>)
+  set_tests_properties(ranks PROPERTIES LABELS mpi TIMEOUT 300)
 endif()

@@ -1,11 +1,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 
 #include "host/certify/certifiable.hpp"
 #include "host/certify/chains.hpp"
+#include "host/certify/describe.hpp"
+#include "host/certify/gpus.hpp"
 #include "host/certify/radii.hpp"
 #include "host/sample/memory_sink.hpp"
 #include "host/sample/monitor.hpp"
@@ -19,7 +20,6 @@ namespace {
 
 using namespace certify;
 
-constexpr double day = 86400;
 /// A row's number is its chain's in the generator.
 constexpr std::int64_t most_rows = std::numeric_limits<int>::max();
 
@@ -32,16 +32,10 @@ struct Machine {
 };
 
 Machine machine_of(const Placement& placement) {
-  if (placement.on_gpu()) return {1e13, 1 << 16, 1 << 17, 2e12};
+  const auto gpus = static_cast<int>(placement.gpus.size());
+  if (gpus > 0) return {1e13 * gpus, gpus << 16, gpus << 17, 2e12 * gpus};
   return {4e10 * thread_count(), cpu::double_lanes * thread_count(), std::max(1024, 64 * thread_count()),
           4e9 * thread_count()};
-}
-
-std::string describe_time(double seconds) {
-  if (seconds < 120) return fmt::format("{:.3g} s", seconds);
-  if (seconds < 7200) return fmt::format("{:.0f} minutes", seconds / 60);
-  return seconds < 2 * day ? fmt::format("{:.0f} hours", seconds / 3600)
-                           : fmt::format("{:.3g} days", seconds / day);
 }
 
 void check_job(const Body& body, const CertifyOptions& options) {
@@ -141,6 +135,7 @@ class CertifiedSampler::State {
     machine_ = machine_of(placement_);
     plan_.device = placement_.on_gpu() ? select_gpu(placement_.gpus.front())
                                        : fmt::format("cpu ({})", cpu::kernels().instruction_set);
+    if (placement_.gpus.size() > 1) plan_.device += fmt::format(", first of {} GPUs", placement_.gpus.size());
   }
 
   void make_plan_for(std::int64_t rows) {
@@ -166,11 +161,13 @@ class CertifiedSampler::State {
   }
 
   std::unique_ptr<CertifiedWalker> make_walker() const {
-    if (placement_.on_gpu()) select_gpu(placement_.gpus.front());
-    if (frame_->oracle) return oracle_of(*frame_).make_certified_walker(placement_.on_gpu());
-    const std::vector<double> rows = gauge_rows(facets_of(*frame_));
-    return placement_.on_gpu() ? make_cuda_certified_walker(rows, frame_->dimension)
-                               : make_cpu_certified_walker(rows);
+    const auto make = [this] {
+      if (frame_->oracle) return oracle_of(*frame_).make_certified_walker(placement_.on_gpu());
+      const std::vector<double> rows = gauge_rows(facets_of(*frame_));
+      return placement_.on_gpu() ? make_cuda_certified_walker(rows, frame_->dimension)
+                                 : make_cpu_certified_walker(rows);
+    };
+    return placement_.on_gpu() ? make_on_gpus(placement_.gpus, make) : make();
   }
 
   /// Rounding must not carry a variable past its own bounds.
@@ -185,35 +182,67 @@ class CertifiedSampler::State {
     return rows;
   }
 
+  ChainJob next_job(std::int64_t rows_left) const {
+    const double trials = machine_.round_operations / operations_per_trial();
+    return {seed_, next_row_, static_cast<int>(std::min<std::int64_t>(machine_.block_rows, rows_left)),
+            trials, static_cast<int>(std::clamp(trials / machine_.lanes, 4.0, 4096.0))};
+  }
+
+  /// The plan is repeatable, so a resumed run makes it again.
+  void transfer(Archive& archive, CertifiedReport& report, Chains& chains) {
+    // Kinds of device round differently, so another would go on to other rows.
+    const std::size_t open = plan_.device.find('(');
+    const std::string kind = plan_.device.substr(open, plan_.device.rfind(')') - open + 1);
+    std::string saved_kind = kind;
+    archive(saved_kind, next_row_, report.rows, report.oracle_queries, report.exhausted);
+    if (saved_kind != kind)
+      throw InputError(
+          fmt::format("the checkpoint is for another kind of device {} than {}", saved_kind, plan_.device));
+    chains.transfer(archive);
+  }
+
+  /// One block can take hours, so checkpoints fall between its rounds.
+  std::vector<double> draw_block(CertifiedWalker& walker, std::int64_t rows, CertifiedReport& report) {
+    Chains chains(walker, plan_.certificate, next_job(rows - report.rows));
+    Checkpoints* const checkpoints = options_.checkpoints;
+    if (std::string state = checkpoints != nullptr && report.rows == 0 ? checkpoints->restored() : "";
+        !state.empty()) {
+      Archive saved(std::move(state));
+      transfer(saved, report, chains);
+    }
+    while (!chains.done()) {
+      watch_.poll("sampling",
+                  (static_cast<double>(report.rows) + chains.rows_done()) / static_cast<double>(rows));
+      chains.run_round();
+      if (checkpoints == nullptr || !checkpoints->due()) continue;
+      Archive archive;
+      transfer(archive, report, chains);
+      checkpoints->save(archive.bytes());
+    }
+    report.oracle_queries += chains.ends().queries;
+    report.exhausted += chains.ends().failures;
+    return to_rows(chains.ends().points);
+  }
+
+  std::vector<double> repeat_point(std::int64_t rows, const CertifiedReport& report) const {
+    watch_.poll("sampling", static_cast<double>(report.rows) / static_cast<double>(rows));
+    std::vector<double> block;
+    for (int left = next_job(rows - report.rows).rows; left > 0; --left)
+      block.insert(block.end(), frame_->shift.begin(), frame_->shift.end());
+    return block;
+  }
+
   void stream(std::int64_t rows, Sink& sink, CertifiedReport& report) {
     Stopwatch clock;
     sink.start(body_.polytope().names());
     const auto walker = frame_->dimension > 0 ? make_walker() : nullptr;
     while (report.rows < rows) {
-      ChainJob job;
-      job.seed = seed_;
-      job.first_row = next_row_;
-      job.rows = static_cast<int>(std::min<std::int64_t>(machine_.block_rows, rows - report.rows));
-      job.trials_per_round = machine_.round_operations / operations_per_trial();
-      job.most_ticks = static_cast<int>(std::clamp(job.trials_per_round / machine_.lanes, 4.0, 4096.0));
-      job.poll = [&](double share) {
-        watch_.poll("sampling",
-                    (static_cast<double>(report.rows) + share * job.rows) / static_cast<double>(rows));
-      };
-      std::vector<double> block;
-      if (walker) {
-        const Ends ends = run_chains(*walker, plan_.certificate, job);
-        report.oracle_queries += ends.queries;
-        report.exhausted += ends.failures;
-        block = to_rows(ends.points);
-      } else {
-        job.poll(0);
-        for (int row = 0; row < job.rows; ++row)
-          block.insert(block.end(), frame_->shift.begin(), frame_->shift.end());
-      }
+      const std::vector<double> block =
+          walker ? draw_block(*walker, rows, report) : repeat_point(rows, report);
       report.seconds.sample += clock.lap();
-      next_row_ += job.rows;
-      report.rows += job.rows;
+      const std::int64_t count = std::ssize(block) / frame_->variables();
+      next_row_ += count;
+      report.rows += count;
       sink.write(block);
       report.seconds.write += clock.lap();
     }
@@ -252,23 +281,6 @@ CertifiedSamples sample_certified(const Body& body, std::int64_t rows, const Cer
   MemorySink sink(samples.values, rows);
   samples.report = sampler.draw(rows, sink);
   return samples;
-}
-
-std::string describe(const CertifiedPlan& plan) {
-  const Certificate& proof = plan.certificate;
-  std::string text = fmt::format(
-      "plan for a Renyi-infinity divergence of at most {}, with a failure probability of at most {}\n"
-      "dimension {}, radii 1 and {:.4g}",
-      proof.epsilon, proof.failure, proof.dimension, proof.outer_radius);
-  if (proof.truncated_share > 0) text += fmt::format(", truncated at {:.4g}", proof.truncation_radius);
-  if (proof.dimension > 0)
-    text += fmt::format(
-        "; phases: {} ({}), h = {:.3g}, N = 2^{}\neach row: {} iterations, at most {:.2g} queries on average",
-        proof.phases.size(), proof.talk_schedule ? "the talk's strides" : "long strides", proof.step_size,
-        std::countr_zero(static_cast<std::uint64_t>(proof.max_trials)), proof.iterations,
-        proof.expected_queries);
-  return text + fmt::format("\n{} rows: about {} on {}", plan.rows, describe_time(plan.estimated_seconds),
-                            plan.device);
 }
 
 }  // namespace inandout

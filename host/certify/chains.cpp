@@ -15,113 +15,94 @@ constexpr double search_growth = 16;
 /// A chain fails at most half the time, so with true radii this has a chance of 2^-64.
 constexpr double most_failures = 64;
 
-class Chains {
- public:
-  Chains(CertifiedWalker& walker, const Certificate& plan, const ChainJob& job)
-      : walker_(walker),
-        job_(job),
-        rules_(phase_rules(plan)),
-        width_(plan.dimension),
-        centres_(job.rows * width_) {
-    leg_.stream = {job.seed, 0, Purpose::draw};
-    leg_.dimension = plan.dimension;
-    leg_.max_trials = static_cast<double>(plan.max_trials);
-    leg_.squared_radius = plan.truncation_radius * plan.truncation_radius;
-    leg_.phases = rules_;
-    for (int row = 0; row < job.rows; ++row)
-      live_.push_back({static_cast<double>(job.first_row + row), 0, 0, rules_.front().steps, 0, 0, 0});
-    for (const PhaseRule<double>& rule : rules_) steps_through_.push_back(all_steps_ += rule.steps);
-    ends_.points.resize(centres_.size());
-  }
-
-  Ends run() && {
-    for (; !live_.empty(); ++ends_.rounds) {
-      if (job_.poll) job_.poll(share_done());
-      leg_.chains = live_;
-      leg_.centres = centres_;
-      const double ticks = job_.trials_per_round / static_cast<double>(live_.size());
-      const int whole_ticks = static_cast<int>(std::clamp<double>(ticks, 4, job_.most_ticks));
-      walker_.walk(leg_, whole_ticks);
-      skip_misses(std::max(whole_ticks / 4, 32));
-      retire();
-    }
-    return std::move(ends_);
-  }
-
- private:
-  double share_done() const {
-    double left = 0;
-    for (const auto& chain : live_)
-      left += all_steps_ - steps_through_[static_cast<int>(chain.phase)] + chain.steps_left;
-    return 1 - left / all_steps_ / job_.rows;
-  }
-
-  void skip_misses(int long_step) {
-    const auto is_long = [&](const ChainProgress<double>& chain) { return chain.draws >= long_step; };
-    const auto waiting = static_cast<double>(std::ranges::count_if(live_, is_long));
-    if (waiting == 0) return;
-    const double allowance = std::clamp<double>(4 * job_.trials_per_round / waiting, range_length, 0x1p30);
-
-    std::vector<std::uint32_t> first_hits(live_.size());
-    std::vector<TrialRange> pending;
-    for (int index = 0; index < std::ssize(live_); ++index) {
-      const ChainProgress<double>& chain = live_[index];
-      if (!is_long(chain)) continue;
-      // The last trial is left to the chain, which knows what to do if it misses.
-      const auto count = static_cast<std::uint32_t>(
-          std::min({search_growth * chain.draws, allowance, leg_.max_trials - chain.draws}));
-      first_hits[index] = count;
-      for (std::uint32_t begin = 0; begin < count; begin += range_length)
-        pending.push_back({index, begin, std::min(begin + range_length, count)});
-    }
-    if (pending.empty()) return;
-    std::ranges::stable_sort(pending, {}, &TrialRange::begin);
-    walker_.search(leg_, pending, first_hits);
-    for (std::size_t index = 0; index < live_.size(); ++index) {
-      live_[index].position += first_hits[index];
-      live_[index].draws += first_hits[index];
-      live_[index].queries += first_hits[index];
-    }
-  }
-
-  /// Collects the chains that are done, and closes the gaps so that no lane idles.
-  void retire() {
-    std::size_t kept = 0;
-    for (std::size_t index = 0; index < live_.size(); ++index) {
-      const ChainProgress<double> chain = live_[index];
-      if (chain.failures > most_failures)
-        throw InputError(
-            "a certified chain keeps failing, so the body is not convex or lacks its inner ball");
-      double* to = &centres_[kept * width_];
-      if (chain.steps_left > 0) {
-        live_[kept++] = chain;
-      } else {
-        to = &ends_.points[(static_cast<std::int64_t>(chain.row) - job_.first_row) * width_];
-        ends_.queries += static_cast<std::uint64_t>(chain.queries);
-        ends_.failures += static_cast<std::uint64_t>(chain.failures);
-      }
-      if (to != &centres_[index * width_]) std::copy_n(&centres_[index * width_], width_, to);
-    }
-    live_.resize(kept);
-    centres_.resize(kept * width_);
-  }
-
-  CertifiedWalker& walker_;
-  const ChainJob& job_;
-  std::vector<PhaseRule<double>> rules_;
-  std::size_t width_;
-  std::vector<double> centres_;
-  std::vector<ChainProgress<double>> live_;
-  std::vector<double> steps_through_;  ///< to the end of each phase
-  double all_steps_ = 0;
-  CertifiedLeg leg_;
-  Ends ends_;
-};
-
 }  // namespace
 
-Ends run_chains(CertifiedWalker& walker, const Certificate& plan, const ChainJob& job) {
-  return Chains(walker, plan, job).run();
+Chains::Chains(CertifiedWalker& walker, const Certificate& plan, const ChainJob& job)
+    : walker_(walker),
+      job_(job),
+      rules_(phase_rules(plan)),
+      width_(plan.dimension),
+      centres_(job.rows * width_) {
+  leg_.stream = {job.seed, 0, Purpose::draw};
+  leg_.dimension = plan.dimension;
+  leg_.max_trials = static_cast<double>(plan.max_trials);
+  leg_.squared_radius = plan.truncation_radius * plan.truncation_radius;
+  leg_.phases = rules_;
+  for (int row = 0; row < job.rows; ++row)
+    live_.push_back({static_cast<double>(job.first_row + row), 0, 0, rules_.front().steps, 0, 0, 0});
+  for (const PhaseRule<double>& rule : rules_) steps_through_.push_back(all_steps_ += rule.steps);
+  ends_.points.resize(centres_.size());
+}
+
+void Chains::run_round() {
+  leg_.chains = live_;
+  leg_.centres = centres_;
+  const double ticks = job_.trials_per_round / static_cast<double>(live_.size());
+  const int whole_ticks = static_cast<int>(std::clamp<double>(ticks, 4, job_.most_ticks));
+  walker_.walk(leg_, whole_ticks);
+  skip_misses(std::max(whole_ticks / 4, 32));
+  retire();
+  ++ends_.rounds;
+}
+
+double Chains::rows_done() const {
+  double left = 0;
+  for (const auto& chain : live_)
+    left += all_steps_ - steps_through_[static_cast<int>(chain.phase)] + chain.steps_left;
+  return job_.rows - left / all_steps_;
+}
+
+void Chains::transfer(Archive& archive) {
+  archive(job_.first_row, job_.rows, live_, centres_, ends_.points, ends_.queries, ends_.failures);
+}
+
+void Chains::skip_misses(int long_step) {
+  const auto is_long = [&](const ChainProgress<double>& chain) { return chain.draws >= long_step; };
+  const auto waiting = static_cast<double>(std::ranges::count_if(live_, is_long));
+  if (waiting == 0) return;
+  const double allowance = std::clamp<double>(4 * job_.trials_per_round / waiting, range_length, 0x1p30);
+
+  std::vector<std::uint32_t> first_hits(live_.size());
+  std::vector<TrialRange> pending;
+  for (int index = 0; index < std::ssize(live_); ++index) {
+    const ChainProgress<double>& chain = live_[index];
+    if (!is_long(chain)) continue;
+    // The last trial is left to the chain, which knows what to do if it misses.
+    const auto count = static_cast<std::uint32_t>(
+        std::min({search_growth * chain.draws, allowance, leg_.max_trials - chain.draws}));
+    first_hits[index] = count;
+    for (std::uint32_t begin = 0; begin < count; begin += range_length)
+      pending.push_back({index, begin, std::min(begin + range_length, count)});
+  }
+  if (pending.empty()) return;
+  std::ranges::stable_sort(pending, {}, &TrialRange::begin);
+  walker_.search(leg_, pending, first_hits);
+  for (std::size_t index = 0; index < live_.size(); ++index) {
+    live_[index].position += first_hits[index];
+    live_[index].draws += first_hits[index];
+    live_[index].queries += first_hits[index];
+  }
+}
+
+/// Collects the chains that are done, and closes the gaps so that no lane idles.
+void Chains::retire() {
+  std::size_t kept = 0;
+  for (std::size_t index = 0; index < live_.size(); ++index) {
+    const ChainProgress<double> chain = live_[index];
+    if (chain.failures > most_failures)
+      throw InputError("a certified chain keeps failing, so the body is not convex or lacks its inner ball");
+    double* to = &centres_[kept * width_];
+    if (chain.steps_left > 0) {
+      live_[kept++] = chain;
+    } else {
+      to = &ends_.points[(static_cast<std::int64_t>(chain.row) - job_.first_row) * width_];
+      ends_.queries += static_cast<std::uint64_t>(chain.queries);
+      ends_.failures += static_cast<std::uint64_t>(chain.failures);
+    }
+    if (to != &centres_[index * width_]) std::copy_n(&centres_[index * width_], width_, to);
+  }
+  live_.resize(kept);
+  centres_.resize(kept * width_);
 }
 
 }  // namespace inandout::certify

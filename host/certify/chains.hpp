@@ -1,9 +1,9 @@
 #pragma once
 
-#include <functional>
 #include <vector>
 
 #include "inandout/certify.hpp"
+#include "kernels/archive.hpp"
 #include "kernels/certified.hpp"
 
 namespace inandout::certify {
@@ -20,11 +20,9 @@ struct ChainJob {
   std::uint64_t seed = 0;
   std::int64_t first_row = 0;
   int rows = 0;
-  /// The work between two polls. It changes the time taken, but never a row.
+  /// The work in one round. It changes the time taken, but never a row.
   double trials_per_round = 0;
   int most_ticks = 0;  ///< for one chain in one round
-  /// Told the share of the steps that is done. It may throw.
-  std::function<void(double)> poll;
 };
 
 /// Runs one chain for each row through the whole plan.
@@ -32,6 +30,32 @@ struct ChainJob {
 /// The trials of a step have a tail so heavy that the longest step of a run can be a good part of all its
 /// work. So between rounds the whole device looks for the first hit of every chain that is in a long step,
 /// and the chain skips the misses before it. That is the very trial it would have reached alone.
-Ends run_chains(CertifiedWalker& walker, const Certificate& plan, const ChainJob& job);
+class Chains {
+ public:
+  Chains(CertifiedWalker& walker, const Certificate& plan, const ChainJob& job);
+
+  bool done() const { return live_.empty(); }
+  void run_round();
+  /// Counts a chain that is under way by its share of the steps.
+  double rows_done() const;
+  const Ends& ends() const { return ends_; }
+  /// Saves or loads the chains. Those loaded take the place of the job's, whatever their number.
+  void transfer(Archive& archive);
+
+ private:
+  void skip_misses(int long_step);
+  void retire();
+
+  CertifiedWalker& walker_;
+  ChainJob job_;
+  std::vector<PhaseRule<double>> rules_;
+  std::size_t width_;
+  std::vector<double> centres_;
+  std::vector<ChainProgress<double>> live_;
+  std::vector<double> steps_through_;  ///< to the end of each phase
+  double all_steps_ = 0;
+  CertifiedLeg leg_;
+  Ends ends_;
+};
 
 }  // namespace inandout::certify

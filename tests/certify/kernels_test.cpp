@@ -26,7 +26,9 @@ class CertifiedKernels : public OnDevice {
     std::vector<double> facets(2 * d * d);
     for (int i = 0; i < 2 * d; ++i) facets[i * d + i / 2] = i % 2 == 0 ? 1 : -1;
     const auto walker = on_gpu ? make_cuda_certified_walker(facets, d) : make_cpu_certified_walker(facets);
-    return certify::run_chains(*walker, plan, {5, 0, rows, 1e7, ticks, {}});
+    certify::Chains chains(*walker, plan, {5, 0, rows, 1e7, ticks});
+    while (!chains.done()) chains.run_round();
+    return chains.ends();
   }
 };
 

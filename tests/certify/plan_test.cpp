@@ -6,7 +6,6 @@
 #include <random>
 
 #include "host/certify/radii.hpp"
-#include "inandout/error.hpp"
 #include "kernels/cpu/double_kernels.hpp"
 #include "tests/support/instruction_sets.hpp"
 #include "tests/support/laws.hpp"
@@ -16,8 +15,6 @@ namespace {
 
 using certify::Extent;
 using certify::make_plan;
-using ::testing::HasSubstr;
-using ::testing::ThrowsMessage;
 
 TEST(Plan, ReproducesTheTableForCubes) {
   struct Row {
@@ -134,12 +131,6 @@ TEST(Plan, TruncatesOnlyWhereThatPays) {
   EXPECT_GT(std::exp(plan.epsilon) * (1 - plan.failure) * (1 - plan.truncated_share), 1);
 }
 
-Polytope simplex(int dimension) {
-  Polytope polytope = box(dimension + 1, 0, infinity);
-  polytope.add_equality(std::vector<double>(dimension + 1, 1), 1);
-  return polytope;
-}
-
 TEST(Radii, AreTightWhereTheyAreKnown) {
   // A rotated cube, and a product of two hexagons.
   EXPECT_NEAR(certify::prove_extent(KnownBody(9, 18).frame(), Watch()).outer_radius, 3.02, 0.02);
@@ -195,68 +186,6 @@ TEST(PreciseNormals, AreRightToTheLastBitsOutToNineSigma) {
       ASSERT_GT(normals[0][0], 9.4);
     }
   });
-}
-
-CertifyOptions seeded(int threads = 0) {
-  CertifyOptions options;
-  options.seed = 3;
-  options.device = "cpu";
-  options.control.threads = threads;
-  return options;
-}
-
-TEST(CertifiedSampler, GivesASeedsRowsWhateverTheThreadsAndTheCount) {
-  const Body body(simplex(2));
-  const std::vector<double> rows = sample_certified(body, 50, seeded(1)).values;
-  const std::vector<double> more = sample_certified(body, 1100, seeded(2)).values;
-  EXPECT_EQ(rows, std::vector(more.begin(), more.begin() + 150));
-  // The second block has chains of its own.
-  EXPECT_NE(more[0], more[3 * 1024]);
-}
-
-TEST(CertifiedSampler, GivesTheSameRowsOnEveryInstructionSet) {
-  const Body body(simplex(3));
-  const std::vector<double> rows = sample_certified(body, 11, seeded()).values;
-  for_each_instruction_set([&] {
-    EXPECT_THAT(sample_certified(body, 11, seeded()).values,
-                ::testing::Pointwise(::testing::DoubleNear(1e-10), rows));
-  });
-}
-
-TEST(CertifiedSampler, RepeatsAPoint) {
-  EXPECT_EQ(sample_certified(Body(box(2, 3, 3)), 2, seeded()).values, std::vector<double>(4, 3));
-}
-
-TEST(CertifiedSampler, RefusesDaysOfWorkUnlessTheTimeLimitAllowsThem) {
-  const Body body(simplex(60));
-  CertifyOptions options = seeded(1);
-  EXPECT_LT(CertifiedSampler(body, options, 1000).plan().certificate.truncation_radius, 45);
-  const auto run = [&] { sample_certified(body, 1000, options); };
-  EXPECT_THAT(run, ThrowsMessage<InputError>(HasSubstr("days")));
-  options.control.max_seconds = 1e12;
-  options.control.should_stop = [] { return true; };
-  EXPECT_THROW(run(), Interrupted);
-}
-
-TEST(CertifiedSampler, NamesWhatItCannotCertify) {
-  const auto refusal = [](const Polytope& polytope, void (*change)(CertifyOptions&)) {
-    CertifyOptions options;
-    change(options);
-    try {
-      const CertifiedSampler sampler(Body(polytope), options, 1);
-    } catch (const InputError& error) {
-      return std::string(error.what());
-    }
-    return std::string();
-  };
-  EXPECT_THAT(refusal(box(2), [](CertifyOptions& o) { o.epsilon = NAN; }), HasSubstr("epsilon is nan"));
-  EXPECT_THAT(refusal(box(2), [](CertifyOptions& o) { o.epsilon = 1e-4; }), HasSubstr("use up epsilon"));
-  EXPECT_THAT(refusal(box(2), [](CertifyOptions& o) { o.failure = 0; }), HasSubstr("failure probability is"));
-  EXPECT_THAT(refusal(box(2), [](CertifyOptions& o) { o.failure = 1e-30; }), HasSubstr("no plan"));
-  EXPECT_THAT(refusal(box(2), [](CertifyOptions& o) { o.target = Gaussian{}; }), HasSubstr("uniform"));
-  EXPECT_THAT(refusal(box(2), [](CertifyOptions& o) { o.walk = Walk::billiard; }), HasSubstr("billiard"));
-  EXPECT_THAT(refusal(box(2), [](CertifyOptions& o) { o.chains = 4; }), HasSubstr("chain"));
-  EXPECT_THAT(refusal(box(2, 0, infinity), [](CertifyOptions& /*o*/) {}), HasSubstr("unbounded"));
 }
 
 }  // namespace

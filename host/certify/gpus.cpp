@@ -1,0 +1,68 @@
+#include "host/certify/gpus.hpp"
+
+#include <algorithm>
+#include <future>
+
+namespace inandout::certify {
+namespace {
+
+/// Chains live on the host between rounds, so each round can deal them out afresh.
+class SplitWalker final : public CertifiedWalker {
+ public:
+  SplitWalker(const std::vector<int>& gpus, const WalkerMaker& make) : gpus_(gpus) {
+    for (const int gpu : gpus) {
+      select_gpu(gpu);
+      parts_.push_back(make());
+    }
+  }
+
+  void walk(const CertifiedLeg& leg, int ticks) override {
+    const std::size_t count = std::min(parts_.size(), leg.chains.size());
+    on_each(count, [&](std::size_t part) {
+      const std::size_t first = leg.chains.size() * part / count;
+      const std::size_t chains = leg.chains.size() * (part + 1) / count - first;
+      CertifiedLeg share = leg;
+      share.chains = leg.chains.subspan(first, chains);
+      share.centres = leg.centres.subspan(first * leg.dimension, chains * leg.dimension);
+      parts_[part]->walk(share, ticks);
+    });
+  }
+
+  void search(const CertifiedLeg& leg, std::span<const TrialRange> ranges,
+              std::span<std::uint32_t> first_hits) override {
+    const std::size_t count = std::min(parts_.size(), ranges.size());
+    std::vector hits(count, std::vector(first_hits.begin(), first_hits.end()));
+    on_each(count, [&](std::size_t part) {
+      std::vector<TrialRange> share;
+      for (std::size_t i = part; i < ranges.size(); i += count) share.push_back(ranges[i]);
+      parts_[part]->search(leg, share, hits[part]);
+    });
+    for (const auto& found : hits)
+      std::ranges::transform(first_hits, found, first_hits.begin(), std::ranges::min);
+  }
+
+ private:
+  /// A part waits for its GPU, so each needs a thread.
+  void on_each(std::size_t count, const std::function<void(std::size_t)>& work) const {
+    std::vector<std::future<void>> running;
+    for (std::size_t part = 0; part < count; ++part)
+      running.push_back(std::async(std::launch::async, [&, part] {
+        select_gpu(gpus_[part]);
+        work(part);
+      }));
+    for (auto& part : running) part.get();
+  }
+
+  std::vector<int> gpus_;
+  std::vector<std::unique_ptr<CertifiedWalker>> parts_;
+};
+
+}  // namespace
+
+std::unique_ptr<CertifiedWalker> make_on_gpus(const std::vector<int>& gpus, const WalkerMaker& make) {
+  if (gpus.size() > 1) return std::make_unique<SplitWalker>(gpus, make);
+  select_gpu(gpus.front());
+  return make();
+}
+
+}  // namespace inandout::certify
