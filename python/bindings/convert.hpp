@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "inandout/run.hpp"
+#include "host/common/report_fields.hpp"
 #include "python/bindings/bindings.hpp"
 
 namespace inandout::python {
@@ -38,18 +38,22 @@ inline nb::object to_text(std::string_view text) {
   return nb::steal(PyUnicode_DecodeUTF8(text.data(), static_cast<Py_ssize_t>(text.size()), "replace"));
 }
 
-/// The fields of `inandout.RunReport`.
-inline nb::dict to_fields(const RunReport& report) {
-  const Seconds& seconds = report.seconds;
-  nb::dict fields;
-  fields["walk"] = to_text(name_of(report.walk));
-  fields["device"] = to_text(report.device);
-  fields["seed"] = report.seed;
-  fields["chains"] = report.chains;
-  fields["dimension"] = report.dimension;
-  fields["seconds"] =
-      nb::make_tuple(seconds.read, seconds.prepare, seconds.warmup, seconds.sample, seconds.write);
-  return fields;
+/// A report becomes a dictionary of its fields, and a list a tuple.
+template <class Value>
+nb::object to_python(const Value& value) {
+  if constexpr (HasFields<Value>) {
+    nb::dict fields;
+    for_each_field(value, [&](const char* name, const auto& field) { fields[name] = to_python(field); });
+    return fields;
+  } else if constexpr (is_list<Value>) {
+    nb::list items;
+    for (const auto& item : value) items.append(to_python(item));
+    return nb::tuple(items);
+  } else if constexpr (std::is_arithmetic_v<Value>) {
+    return nb::cast(value);
+  } else {
+    return to_text(value);
+  }
 }
 
 }  // namespace inandout::python

@@ -1,13 +1,10 @@
 // What the two samplers share.
 #pragma once
 
-#include "inandout/sample.hpp"
+#include "python/bindings/convert.hpp"
 #include "python/bindings/job.hpp"
 
 namespace inandout::python {
-
-/// The fields of `inandout.SampleReport`.
-nb::dict sample_fields(const SampleReport& report);
 
 /// Binds a sampler with its `start`. It keeps the job's control, so the job has to live as long.
 template <class AnySampler, class Options>

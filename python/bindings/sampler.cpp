@@ -1,7 +1,6 @@
 #include <nanobind/stl/filesystem.h>
 
 #include "inandout/files.hpp"
-#include "python/bindings/convert.hpp"
 #include "python/bindings/drawing.hpp"
 
 namespace inandout::python {
@@ -49,8 +48,8 @@ class FileSink final : public Sink {
   std::unique_ptr<Sink> file_;
 };
 
-nb::dict draw(Sampler& sampler, std::int64_t rows, Sink& sink, double ess, Job& job, nb::handle progress) {
-  return sample_fields(job.run(progress, [&] { return sampler.draw(rows, sink, ess); }));
+nb::object draw(Sampler& sampler, std::int64_t rows, Sink& sink, double ess, Job& job, nb::handle progress) {
+  return to_python(job.run(progress, [&] { return sampler.draw(rows, sink, ess); }));
 }
 
 nb::tuple draw_on_device(Sampler& sampler, std::int64_t rows, std::size_t width, Job& job,
@@ -60,7 +59,7 @@ nb::tuple draw_on_device(Sampler& sampler, std::int64_t rows, std::size_t width,
   const nb::ndarray<nb::array_api> array(samples.values.get(), {static_cast<std::size_t>(rows), width},
                                          to_owner(samples.values), {}, nb::dtype<double>(), kind,
                                          std::max(samples.gpu, 0));
-  return nb::make_tuple(array, sample_fields(samples.report));
+  return nb::make_tuple(array, to_python(samples.report));
 }
 
 template <class Real>
@@ -71,20 +70,6 @@ void bind_array_sink(nb::module_& module, const char* name) {
 }
 
 }  // namespace
-
-nb::dict sample_fields(const SampleReport& report) {
-  nb::dict fields = to_fields(report);
-  fields["rows"] = report.rows;
-  fields["thin"] = report.thin;
-  fields["step_size"] = report.step_size;
-  fields["max_trials"] = report.max_trials;
-  fields["ess"] = report.ess;
-  fields["rhat"] = report.rhat;
-  fields["stuck_chains"] = report.stuck_chains;
-  fields["oracle_queries"] = report.oracle_queries;
-  fields["exhausted"] = report.exhausted;
-  return fields;
-}
 
 void bind_sampler(nb::module_& module) {
   nb::class_<Sink>(module, "Sink");  // NOLINT(bugprone-unused-raii): this registers the type

@@ -82,8 +82,7 @@ class CertifiedSampler(Drawing):
         with self._job.running() as job:
             self._core = _core.CertifiedSampler.start(self._loaded.body, options, expected_rows, *job)
         fields, device, rows, seconds, summary = self._core.plan()
-        fields["phases"] = tuple(Phase(*phase) for phase in fields["phases"])
-        fields["assumptions"] = tuple(fields["assumptions"])
+        fields["phases"] = tuple(Phase(**phase) for phase in fields["phases"])
         self._plan = CertifiedPlan(Certificate(**fields), device, rows, seconds, summary)
 
     @property

@@ -31,7 +31,7 @@ class Loaded(NamedTuple):
 
     def report(self, kind: type[Report], fields: dict[str, Any]) -> Report:
         """Add the time spent on the body, which the library's report does not cover."""
-        seconds = Seconds(*fields["seconds"])
+        seconds = Seconds(**fields["seconds"])
         fields["seconds"] = seconds._replace(
             read=self.read_seconds, prepare=seconds.prepare + self.prepare_seconds
         )

@@ -4,6 +4,8 @@ import math
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
+import numpy as np
+
 from . import _core
 from ._arguments import Floats, as_choice, as_positive
 from ._job import Job, Progress
@@ -97,4 +99,5 @@ def volume(
     loaded.aim(options, target)
     with job.running() as arguments:
         fields = _core.volume(loaded.body, options, *arguments)
+    fields["path"] = np.reshape([tuple(point.values()) for point in fields["path"]], (-1, 2))
     return loaded.report(VolumeEstimate, fields)
