@@ -16,9 +16,9 @@ target_compile_options(inandout_engine PRIVATE -fopenmp-simd)
 inandout_library(bench SOURCES bench/known_body.cpp bench/suite.cpp USES inandout_engine)
 
 add_library(inandout_commands OBJECT
-  cli/arguments.cpp cli/bench_command.cpp cli/body_commands.cpp cli/checkpoint_folder.cpp cli/console.cpp
-  cli/main.cpp cli/sample_command.cpp cli/volume_command.cpp)
-target_link_libraries(inandout_commands PUBLIC inandout_bench CLI11::CLI11 nlohmann_json::nlohmann_json ZLIB::ZLIB)
+  cli/arguments.cpp cli/bench_command.cpp cli/body_checkpoint.cpp cli/body_commands.cpp cli/checkpoint_folder.cpp
+  cli/checksums.cpp cli/console.cpp cli/main.cpp cli/sample_command.cpp cli/volume_command.cpp)
+target_link_libraries(inandout_commands PUBLIC inandout_bench CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_definitions(inandout_commands PRIVATE INANDOUT_VERSION="${PROJECT_VERSION}")
 # Nothing here is hot, and optimising the option parser takes longer than building the kernels.
 target_compile_options(inandout_commands PUBLIC -O1)

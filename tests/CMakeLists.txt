@@ -18,7 +18,7 @@ add_subdirectory(formats)
 add_subdirectory(prepare)
 
 inandout_test(engine
-  SOURCES anneal/volume_test.cpp sample/diagnostics_test.cpp sample/sampler_test.cpp cli/cli_test.cpp
+  SOURCES anneal/volume_test.cpp sample/diagnostics_test.cpp sample/sampler_test.cpp cli/cli_test.cpp cli/resume_test.cpp
   USES inandout_bench nlohmann_json::nlohmann_json)
 target_compile_definitions(engine_test PRIVATE INANDOUT_PROGRAM="$<TARGET_FILE:inandout_cli>")
 add_dependencies(engine_test inandout_cli)

@@ -66,31 +66,42 @@ std::vector<double> to_vector(const char* option, const std::string& text) {
 
 }  // namespace
 
-Body load_body(const std::string& path, const BodyArguments& arguments, const Control& control,
-               Seconds& seconds, const std::function<std::optional<Body>(const Polytope&)>& known) {
-  Stopwatch clock;
-  const std::optional<Body> saved = Body::is_saved(path) ? std::optional(Body::load(path)) : std::nullopt;
+Input read_input(const std::string& path, const BodyArguments& arguments, Seconds& seconds) {
+  const Stopwatch clock;
+  std::optional<Body> saved = Body::is_saved(path) ? std::optional(Body::load(path)) : std::nullopt;
   Polytope polytope = saved ? saved->polytope() : read_polytope(path, arguments.reading);
   for (const std::string& bound : arguments.bounds) apply_bound(bound, polytope);
-  std::optional<Body> ready = known ? known(polytope) : std::nullopt;
-  if (arguments.bounds.empty() && !arguments.objective_fraction && saved) ready = saved;
-  seconds.read += clock.lap();
-  if (ready) return *ready;
+  if (!arguments.bounds.empty() || arguments.objective_fraction) saved.reset();
+  seconds.read += clock.seconds();
+  return {path, std::move(polytope), std::move(saved)};
+}
 
+Body prepare_input(Input input, const BodyArguments& arguments, const Control& control, Seconds& seconds) {
+  if (input.prepared) return *input.prepared;
+  const Stopwatch clock;
   try {
-    if (arguments.objective_fraction) restrict_objective(polytope, *arguments.objective_fraction, control);
-    Body body(std::move(polytope), control);
-    seconds.prepare += clock.lap();
+    if (arguments.objective_fraction)
+      restrict_objective(input.polytope, *arguments.objective_fraction, control);
+    Body body(std::move(input.polytope), control);
+    seconds.prepare += clock.seconds();
     return body;
   } catch (const InputError& error) {
-    throw InputError(fmt::format("{}: {}", path, error.what()));
+    throw InputError(fmt::format("{}: {}", input.path, error.what()));
   }
 }
 
+Body load_body(const Arguments& arguments, Console& console, Seconds& seconds) {
+  Input input = read_input(arguments.paths.front(), arguments.body, seconds);
+  Body body = prepare_input(std::move(input), arguments.body, console.control(), seconds);
+  console.warn(body.caveat());
+  return body;
+}
+
 void require_distinct(const Arguments& arguments) {
-  if (std::error_code ignored;
-      std::filesystem::equivalent(arguments.paths.front(), arguments.output, ignored))
-    throw InputError(fmt::format("the output {} would replace the input", arguments.output));
+  const TargetArguments& target = arguments.target;
+  for (const std::string& input : {arguments.paths.front(), target.mean, target.covariance, target.slope})
+    if (std::error_code ignored; std::filesystem::equivalent(input, arguments.output, ignored))
+      throw InputError(fmt::format("the output {} would replace the input", arguments.output));
 }
 
 Target make_target(const TargetArguments& arguments) {

@@ -37,7 +37,7 @@ struct Arguments {
   bool resume = false;
   double checkpoint_seconds = 10;
   std::optional<double> certify;
-  double failure = 1e-3;
+  double failure = CertifyOptions().failure;
   bool plan_only = false;
   bool talk_schedule = false;
   double error = VolumeOptions().error;
@@ -45,12 +45,20 @@ struct Arguments {
   std::string only;  ///< the benchmark's cases whose names hold this
 };
 
-/// Reads and prepares a body, or loads a prepared one, and adds the time to `seconds`.
-/// `known` sees the polytope first, and may supply its prepared form.
-Body load_body(const std::string& path, const BodyArguments& arguments, const Control& control,
-               Seconds& seconds, const std::function<std::optional<Body>(const Polytope&)>& known = {});
+/// A body as it was read, with the bounds of the command line.
+struct Input {
+  std::string path;
+  Polytope polytope;
+  std::optional<Body> prepared;  ///< where the file was a prepared body, and no option changes it
+};
 
-/// Refuses an output that would replace the input.
+// Each of these adds its time to `seconds`.
+Input read_input(const std::string& path, const BodyArguments& arguments, Seconds& seconds);
+Body prepare_input(Input input, const BodyArguments& arguments, const Control& control, Seconds& seconds);
+/// Both steps for the command's one body, whose caveat it shows.
+Body load_body(const Arguments& arguments, Console& console, Seconds& seconds);
+
+/// Refuses an output that would replace an input.
 void require_distinct(const Arguments& arguments);
 
 Target make_target(const TargetArguments& arguments);

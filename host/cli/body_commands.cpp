@@ -30,8 +30,7 @@ std::string describe(const Body& body) {
 
 void run_info(const Arguments& arguments, Console& console) {
   Seconds seconds;
-  const Body body = load_body(arguments.paths.front(), arguments.body, console.control(), seconds);
-  console.warn(body.caveat());
+  const Body body = load_body(arguments, console, seconds);
   console.answer(to_json(body, seconds), describe(body));
 }
 
@@ -40,8 +39,7 @@ void run_prepare(const Arguments& arguments, Console& console) {
   // Finds an unwritable output before the work starts.
   static_cast<void>(formats::AtomicFile(arguments.output));
   Seconds seconds;
-  const Body body = load_body(arguments.paths.front(), arguments.body, console.control(), seconds);
-  console.warn(body.caveat());
+  const Body body = load_body(arguments, console, seconds);
   body.save(arguments.output);
   console.say(fmt::format("{}saved to {}", describe(body), arguments.output));
   console.answer(to_json(body, seconds), "");

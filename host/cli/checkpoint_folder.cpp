@@ -1,11 +1,11 @@
 #include "host/cli/checkpoint_folder.hpp"
 
 #include <fmt/format.h>
-#include <zlib.h>
 
 #include <fstream>
 #include <sstream>
 
+#include "host/formats/text.hpp"
 #include "host/sample/setup.hpp"
 #include "kernels/archive.hpp"
 
@@ -15,44 +15,20 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view magic = "inandout checkpoint\n";
-constexpr std::uint32_t format_version = 1;
-constexpr std::uint64_t checked_tail = 1 << 16;
+constexpr std::uint32_t format_version = 2;
+constexpr std::size_t header_size = magic.size() + 2 * sizeof(std::uint32_t);
+constexpr std::uint64_t npy_header_size = 128;
 
-std::uint32_t checksum(std::string_view bytes, std::uint32_t before = 0) {
-  return bytes.empty() ? before : crc32_z(before, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
-}
-
-/// Of the last bytes before `size`, which is where a crash would leave its mark.
-std::uint32_t tail_checksum(const fs::path& path, std::uint64_t size) {
-  std::string tail(std::min(size, checked_tail), '\0');
-  std::ifstream(path, std::ios::binary)
-      .seekg(static_cast<std::streamoff>(size - tail.size()))
-      .read(tail.data(), static_cast<std::streamsize>(tail.size()));
-  return checksum(tail);
-}
-
-std::uint32_t checksum(const Polytope& polytope) {
-  std::uint32_t sum = checksum(Archive::of(polytope.maximise));
-  for (const Variable& variable : polytope.variables)
-    sum = checksum(Archive::of(variable.name, variable.lower, variable.upper, variable.objective), sum);
-  for (const Constraint& constraint : polytope.constraints) {
-    Archive bytes;
-    for (Term term : constraint.terms) bytes(term.variable, term.coefficient);
-    sum = checksum(Archive::of(constraint.lower, constraint.upper), checksum(bytes.bytes(), sum));
-  }
-  return sum;
-}
-
-std::uint32_t checksum(const Target& target) {
-  if (const auto* gaussian = std::get_if<Gaussian>(&target))
-    return checksum(Archive::of(gaussian->mean, gaussian->sigma, gaussian->covariance));
-  const auto* exponential = std::get_if<Exponential>(&target);
-  return exponential != nullptr ? checksum(Archive::of(exponential->slope)) : 0;
-}
+Json or_null(const std::optional<double>& value) { return value ? Json(*value) : Json(); }
 
 Json identity_of(const Arguments& arguments, const Target& target) {
   const SampleOptions& sampling = arguments.sampling;
+  std::uint32_t paths = 0;
+  if (arguments.paths.size() > 1)
+    for (const std::string& path : arguments.paths) paths = checksum(Archive::of(path), paths);
   return {{"version of inandout", INANDOUT_VERSION},
+          {"list of bodies", paths},
+          {"--seed", choose_seed(sampling)},
           {"--rows", arguments.rows.value_or(-1)},
           {"--ess", arguments.ess},
           {"--float32", arguments.float32},
@@ -62,10 +38,19 @@ Json identity_of(const Arguments& arguments, const Target& target) {
           {"--step-size", sampling.step_size},
           {"--max-trials", sampling.max_trials},
           {"--target", checksum(target)},
+          {"--certify", or_null(arguments.certify)},
+          {"--failure", arguments.failure},
+          {"--talk-schedule", arguments.talk_schedule},
           {"--error", arguments.error},
           {"--schedule", name_of(arguments.schedule)},
-          {"--objective-fraction",
-           arguments.body.objective_fraction ? Json(*arguments.body.objective_fraction) : Json()}};
+          {"--objective-fraction", or_null(arguments.body.objective_fraction)}};
+}
+
+/// Whether a checkpoint has a file of this name, or a kill left it as the temporary form of one.
+bool is_own_file(std::string name) {
+  if (name.starts_with('.') && name.ends_with(".partial")) name = name.substr(1, name.find('.', 1) - 1);
+  return name == "state" || name == "rows" ||
+         (name.starts_with("body-") && name.find_first_not_of("0123456789", 5) == std::string::npos);
 }
 
 }  // namespace
@@ -83,70 +68,101 @@ CheckpointFolder::CheckpointFolder(fs::path folder, const Arguments& arguments, 
     throw InputError(
         fmt::format("{} holds an unfinished run: add --resume to finish it, or delete it", folder_.string()));
   load();
+  exists_ = true;
 }
 
 CheckpointFolder::~CheckpointFolder() {
-  if (exists_) console_.warn(fmt::format("the run is saved in {}: add --resume to go on", folder_.string()));
+  if (exists_ && !refused_)
+    console_.warn(fmt::format("the run is saved in {}: add --resume to go on", folder_.string()));
 }
 
-void CheckpointFolder::refuse(const std::string& cause) const {
+void CheckpointFolder::refuse(const std::string& cause) {
+  refused_ = true;
   throw InputError(fmt::format("the checkpoint {} {}; delete it to start again", folder_.string(), cause));
+}
+
+fs::path CheckpointFolder::body_path(std::size_t index) const {
+  return folder_ / fmt::format("body-{}", index);
 }
 
 void CheckpointFolder::load() {
   const std::string bytes =
       (std::ostringstream() << std::ifstream(folder_ / "state", std::ios::binary).rdbuf()).str();
-  if (!bytes.starts_with(magic) || bytes.size() < magic.size() + 2 * sizeof(std::uint32_t))
-    refuse("is damaged");
+  if (!bytes.starts_with(magic) || bytes.size() < header_size) refuse("is damaged");
   Archive archive(bytes.substr(magic.size()));
   if (const auto version = archive.next<std::uint32_t>(); version != format_version)
     refuse(fmt::format("has format {}, and this version reads {}", version, format_version));
-  if (archive.next<std::uint32_t>() !=
-      checksum(std::string_view(bytes).substr(magic.size() + 2 * sizeof(std::uint32_t))))
+  if (archive.next<std::uint32_t>() != checksum(std::string_view(bytes).substr(header_size)))
     refuse("is damaged");
 
-  saved_identity_ = Json::parse(archive.next<std::string>());
-  std::uint64_t row_bytes = 0;
-  std::uint32_t tail = 0;
-  archive(row_bytes, tail, state_);
-  if (row_bytes == 0 || rows_ == nullptr) return;
-  const fs::path rows = folder_ / "rows";
-  std::error_code missing;
-  const std::uintmax_t size = fs::file_size(rows, missing);
+  Json saved = Json::parse(archive.next<std::string>());
+  if (!arguments_.sampling.seed) identity_["--seed"] = saved["--seed"];
+  for (const auto& [name, value] : identity_.items())
+    if (saved[name] != value) refuse(fmt::format("is for another {}", name));
+
+  FileChecksum rows;
+  archive(rows.size, rows.sum);
+  for (auto left = archive.next<std::size_t>(); left > 0; --left) {
+    Entry& entry = entries_[archive.next<std::size_t>()];
+    archive(entry.polytope, entry.finished, entry.state);
+  }
+  if (rows.size > 0 && rows_ != nullptr) load_rows(rows);
+}
+
+void CheckpointFolder::load_rows(const FileChecksum& saved) {
+  const fs::path path = folder_ / "rows";
   // The run was killed just after its output took its name.
-  if (missing && fs::exists(arguments_.output)) return state_.clear();
-  if (missing || size < row_bytes || tail_checksum(rows, row_bytes) != tail)
-    refuse("is damaged: its rows are not those saved");
-  kept_bytes_ = row_bytes;
+  if (!fs::exists(path) && fs::exists(arguments_.output)) return entries_[0].state.clear();
+  // Reading a large file takes long, so it goes in pieces, between which the user can stop it.
+  const Watch watch(console_.control());
+  for (std::uint64_t goal = 0; goal < saved.size && kept_rows_.size >= goal;) {
+    watch.poll("checking the saved rows", static_cast<double>(goal) / static_cast<double>(saved.size));
+    goal = std::min(goal + (1 << 24), saved.size);
+    check_rows(goal);
+  }
+  if (kept_rows_ != saved) refuse("is damaged: its rows are not those saved");
+  rows_->continue_from(path, saved.size);
 }
 
-Body CheckpointFolder::start(RunOptions& options, Seconds& seconds) {
-  const auto adopt = [&](const Polytope& polytope) -> std::optional<Body> {
-    identity_["body"] = checksum(polytope);
-    identity_["--seed"] =
-        saved_identity_ && !options.seed ? (*saved_identity_)["--seed"] : Json(choose_seed(options));
-    if (!saved_identity_) return std::nullopt;
-    for (const auto& [name, value] : identity_.items())
-      if ((*saved_identity_)[name] != value) refuse(fmt::format("is for another {}", name));
-    return Body::load(folder_ / "body");
-  };
-  body_ = load_body(arguments_.paths.front(), arguments_.body, console_.control(), seconds, adopt);
-  exists_ = saved_identity_.has_value();
-  if (kept_bytes_ > 0) rows_->continue_from(folder_ / "rows", kept_bytes_);
-  options.seed = identity_["--seed"].get<std::uint64_t>();
-  options.checkpoints = this;
-  Body body = *body_;
-  if (!exists_ && due()) save({});
-  return body;
+std::optional<CheckpointFolder::Entry> CheckpointFolder::find(std::size_t index, std::uint32_t polytope) {
+  const std::scoped_lock lock(mutex_);
+  const auto found = entries_.find(index);
+  if (found == entries_.end()) return std::nullopt;
+  if (found->second.polytope != polytope) refuse("is for another body");
+  return found->second;
 }
 
-void CheckpointFolder::save(const std::string& state) {
-  clock_.lap();
+void CheckpointFolder::update(std::size_t index, Entry entry, const Body& body) {
+  const std::scoped_lock lock(mutex_);
+  attempt([&] {
+    if (!entry.finished && !entries_.contains(index)) {
+      fs::create_directory(folder_);
+      body.save(body_path(index));
+    }
+    entries_[index] = std::move(entry);
+    if (clock_.seconds() >= interval_) write();
+  });
+}
+
+void CheckpointFolder::check_rows(std::uint64_t limit) {
+  // The header is left out, as a kill may come before or after it is filled in.
+  if (kept_rows_.size == 0 && formats::is_one_of(fs::path(arguments_.output).extension().string(), {".npy"}))
+    kept_rows_.size = npy_header_size;
+  kept_rows_.extend(folder_ / "rows", limit);
+}
+
+void CheckpointFolder::follow_rows() {
+  if (kept_rows_.size > 0 && interval_ < infinity) check_rows();
+}
+
+void CheckpointFolder::flush() {
+  if (exists_) attempt([&] { write(); });
+}
+
+void CheckpointFolder::attempt(const std::function<void()>& saving) {
+  if (interval_ == infinity) return;
   try {
-    write(state);
-    // However slow the disk, checkpoints take a small share of the run.
-    interval_ = std::max(arguments_.checkpoint_seconds,
-                         std::min(20 * clock_.lap(), 60 * arguments_.checkpoint_seconds));
+    saving();
   } catch (const std::exception& error) {
     // The run itself can still succeed.
     console_.warn(fmt::format("no more checkpoints: {}", error.what()));
@@ -154,32 +170,34 @@ void CheckpointFolder::save(const std::string& state) {
   }
 }
 
-void CheckpointFolder::write(const std::string& state) {
-  if (!exists_ && body_) {
-    fs::create_directory(folder_);
-    body_->save(folder_ / "body");
+void CheckpointFolder::write() {
+  clock_.lap();
+  fs::create_directory(folder_);
+  if (rows_ != nullptr && rows_->size() > 0) {
+    rows_->keep_as(folder_ / "rows");
+    check_rows();
+    if (kept_rows_.size != rows_->size()) throw Error("the rows cannot be read back");
   }
-  const bool has_rows = rows_ != nullptr && !state.empty();
-  if (has_rows) rows_->keep_as(folder_ / "rows");
-  const std::uint64_t row_bytes = has_rows ? rows_->size() : 0;
-  const std::string contents =
-      Archive::of(identity_.dump(), row_bytes, tail_checksum(folder_ / "rows", row_bytes), state);
+  std::string contents = Archive::of(identity_.dump(), kept_rows_.size, kept_rows_.sum, entries_.size());
+  for (const auto& [index, entry] : entries_)
+    contents += Archive::of(index, entry.polytope, entry.finished, entry.state);
   formats::AtomicFile file(folder_ / "state");
   file.write(std::string(magic) + Archive::of(format_version, checksum(contents)));
   file.write(contents);
   file.commit();
   exists_ = true;
+  // However slow the disk, checkpoints take a small share of the run.
+  interval_ =
+      std::clamp(20 * clock_.lap(), arguments_.checkpoint_seconds, 60 * arguments_.checkpoint_seconds);
 }
 
 void CheckpointFolder::remove() {
   exists_ = false;
-  // Only our own files go: those named here, and the temporary ones that a kill left of them.
+  // The state goes first, as without it the rest is no checkpoint.
   std::error_code ignored;
-  for (const std::string name : {"state", "rows", "body"})
-    for (const auto& entry : fs::directory_iterator(folder_, ignored))
-      if (const std::string found = entry.path().filename();
-          found == name || found.starts_with("." + name + "."))
-        fs::remove(entry, ignored);
+  fs::remove(folder_ / "state", ignored);
+  for (const auto& entry : fs::directory_iterator(folder_, ignored))
+    if (is_own_file(entry.path().filename())) fs::remove(entry, ignored);
   if (fs::is_directory(folder_, ignored)) fs::remove(folder_, ignored);
 }
 

@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <atomic>
 #include <csignal>
 
 #include "inandout/error.hpp"
@@ -72,7 +71,7 @@ void Console::show_progress(std::string_view stage, double share) {
 }
 
 void Console::clear_progress() {
-  if (std::exchange(showing_, false)) std::fputs("\r\033[K", stderr);
+  if (showing_.exchange(false)) std::fputs("\r\033[K", stderr);
 }
 
 }  // namespace inandout::cli

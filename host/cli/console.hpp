@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <nlohmann/json.hpp>
 #include <string>
 
@@ -33,10 +34,9 @@ class Console {
 
   /// For the next call into the library, with the time that is left.
   Control control();
-  const CommonOptions& options() const { return options_; }
 
   void say(const std::string& summary);
-  /// Shown even with --quiet. An empty warning is none.
+  /// Shown even with --quiet, and from any thread. An empty warning is none.
   void warn(const std::string& warning);
   /// Prints a command's result: as JSON if that was asked for, otherwise as text.
   void answer(const Json& report, const std::string& text);
@@ -49,7 +49,7 @@ class Console {
   bool on_terminal_;
   Stopwatch clock_;
   double last_shown_ = 0;
-  bool showing_ = false;
+  std::atomic<bool> showing_ = false;
 };
 
 }  // namespace inandout::cli

@@ -23,6 +23,17 @@ CLI::Validator count_from(double least) {
           ""};
 }
 
+/// Accepts digits alone, and drops the leading zeros that the parser would take for octal.
+CLI::Validator decimal() {
+  return {[](std::string& text) -> std::string {
+            if (text.empty() || text.find_first_not_of("0123456789") != std::string::npos)
+              return fmt::format("'{}' is not a whole number in plain digits", text);
+            text.erase(0, std::min(text.find_first_not_of('0'), text.size() - 1));
+            return {};
+          },
+          ""};
+}
+
 CLI::Validator positive() {
   return {[](const std::string& text) {
             double value = 0;
@@ -53,7 +64,7 @@ void add_common_options(CLI::App& command, Arguments& arguments) {
   group(command.add_flag("-q,--quiet", common.quiet, "Print no progress or summary"));
   group(command.add_option("--seed", arguments.sampling.seed,
                            "Fixes the result (default: random, and reported)"))
-      ->check(CLI::NonNegativeNumber.description(""));
+      ->transform(decimal());
   group(
       command.add_option("--device", arguments.sampling.device, "auto (the default), cpu, cuda or cuda:0,1"));
   group(command.add_option("--threads", common.threads, "CPU threads (default: every core)"))

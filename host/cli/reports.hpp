@@ -1,26 +1,32 @@
-// The parts of a report that sampling and volume estimation share.
+// Reports as JSON, and the words that sampling and volume estimation share.
 #pragma once
 
 #include <fmt/format.h>
 
 #include "host/cli/console.hpp"
-#include "inandout/run.hpp"
+#include "host/common/report_fields.hpp"
 
 namespace inandout::cli {
 
-inline Json run_json(const RunReport& report) {
-  const Seconds& seconds = report.seconds;
-  return {{"walk", name_of(report.walk)},
-          {"device", report.device},
-          {"seed", report.seed},
-          {"chains", report.chains},
-          {"dimension", report.dimension},
-          {"seconds",
-           {{"read", seconds.read},
-            {"prepare", seconds.prepare},
-            {"warmup", seconds.warmup},
-            {"sample", seconds.sample},
-            {"write", seconds.write}}}};
+/// An infinite number becomes null.
+template <class Value>
+Json to_json(const Value& value) {
+  Json json;
+  if constexpr (HasFields<Value>) {
+    for_each_field(value, [&](const char* name, const auto& field) { json[name] = to_json(field); });
+  } else if constexpr (is_list<Value>) {
+    json = Json::array();
+    for (const auto& item : value) json.push_back(to_json(item));
+  } else {
+    json = value;
+  }
+  return json;
+}
+
+/// Adds the time spent on the body, which the library's report does not cover.
+inline void add_loading(const Seconds& loading, RunReport& report) {
+  report.seconds.read = loading.read;
+  report.seconds.prepare += loading.prepare;
 }
 
 inline std::string describe_run(const RunReport& report) {

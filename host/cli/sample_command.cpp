@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "host/cli/checkpoint_folder.hpp"
+#include "host/cli/body_checkpoint.hpp"
 #include "host/cli/commands.hpp"
 #include "host/cli/reports.hpp"
 #include "host/formats/sinks.hpp"
@@ -16,18 +16,9 @@ std::int64_t rows_asked(const Arguments& arguments) {
   return arguments.rows.value_or(arguments.ess > 0 ? 0 : default_rows);
 }
 
-Json to_json(const SampleReport& report) {
-  Json json = run_json(report);
-  json.update({{"rows", report.rows},
-               {"thin", report.thin},
-               {"ess", report.ess},
-               {"rhat", report.rhat},
-               {"stuck_chains", report.stuck_chains},
-               {"step_size", report.step_size},
-               {"max_trials", report.max_trials},
-               {"oracle_queries", report.oracle_queries},
-               {"exhausted", report.exhausted}});
-  return json;
+/// With --ess, the least that can do.
+std::int64_t rows_expected(const Arguments& arguments) {
+  return std::max(rows_asked(arguments), static_cast<std::int64_t>(std::ceil(arguments.ess)));
 }
 
 std::string describe(const SampleReport& report) {
@@ -38,26 +29,13 @@ std::string describe(const SampleReport& report) {
   return text + "\n" + describe_seconds(report.seconds);
 }
 
-Json to_json(const Certificate& certificate) {
-  Json phases = Json::array();
-  for (const Phase& phase : certificate.phases)
-    phases.push_back(
-        {{"precision", phase.precision}, {"iterations", phase.iterations}, {"warmness", phase.warmness}});
-  return {
-      {"epsilon", certificate.epsilon},
-      {"failure", certificate.failure},
-      {"schedule", certificate.talk_schedule ? "talk" : "long"},
-      {"dimension", certificate.dimension},
-      {"inner_radius", 1},
-      {"outer_radius", certificate.outer_radius},
-      {"truncation_radius", certificate.truncated_share > 0 ? Json(certificate.truncation_radius) : Json()},
-      {"truncated_share", certificate.truncated_share},
-      {"step_size", certificate.step_size},
-      {"max_trials", certificate.max_trials},
-      {"iterations", certificate.iterations},
-      {"expected_queries", certificate.expected_queries},
-      {"assumptions", certificate.assumptions},
-      {"phases", phases}};
+Json plan_json(const CertifiedPlan& plan) {
+  Json json{{"device", plan.device},
+            {"rows", plan.rows},
+            {"estimated_seconds", plan.estimated_seconds},
+            {"certificate", to_json(plan.certificate)}};
+  json["certificate"]["inner_radius"] = 1;
+  return json;
 }
 
 formats::FileSink open_sink(const Arguments& arguments) {
@@ -69,37 +47,75 @@ formats::FileSink open_sink(const Arguments& arguments) {
   return formats::open_sink(arguments.output, precision);
 }
 
-void run_certified(const Arguments& arguments, double epsilon, Console& console) {
+/// Where the rows go, with the checkpoint that a file has.
+class Output {
+ public:
+  Output(const Arguments& arguments, const Target& target, Console& console)
+      : arguments_(arguments), console_(console), opened_(open_sink(arguments)) {
+    if (formats::AtomicFile* file = opened_.file; file != nullptr && !file->destination().empty()) {
+      folder_.emplace(file->destination().string() + ".resume", arguments, target, file, console);
+      checkpoint_.emplace(*folder_, arguments, 0, seconds_);
+    } else if (arguments.resume) {
+      throw InputError("--resume needs an output file: what went into a pipe cannot be taken back");
+    }
+  }
+
+  Sink& sink() const { return *opened_.sink; }
+
+  /// Returns the body, and completes the options for its run.
+  Body start(RunOptions& options) {
+    Body body = checkpoint_ ? checkpoint_->start(options, console_.control())
+                            : load_body(arguments_, console_, seconds_);
+    if (checkpoint_) console_.warn(body.caveat());
+    options.control = console_.control();
+    return body;
+  }
+
+  void finish(RunReport& report) {
+    if (folder_) folder_->remove();
+    add_loading(seconds_, report);
+  }
+
+ private:
+  const Arguments& arguments_;
+  Console& console_;
+  formats::FileSink opened_;
+  Seconds seconds_;
+  std::optional<CheckpointFolder> folder_;
+  std::optional<BodyCheckpoint> checkpoint_;
+};
+
+CertifyOptions certify_options(const Arguments& arguments, double epsilon) {
   const SampleOptions& sampling = arguments.sampling;
   if (sampling.thin != 0 || sampling.step_size != 0 || sampling.max_trials != 0)
     throw InputError("--certify plans its own steps, so it takes no --thin, --step-size or --max-trials");
-  if (arguments.resume) throw InputError("a certified run writes no checkpoints, so it cannot --resume");
   CertifyOptions options{sampling, epsilon, arguments.failure, arguments.talk_schedule};
   options.target = make_target(arguments.target);
-  const auto sink = arguments.plan_only ? nullptr : open_sink(arguments).sink;
+  return options;
+}
 
+void run_plan(const Arguments& arguments, CertifyOptions options, Console& console) {
   Seconds seconds;
-  const Body body = load_body(arguments.paths.front(), arguments.body, console.control(), seconds);
-  console.warn(body.caveat());
+  const Body body = load_body(arguments, console, seconds);
   options.control = console.control();
+  const CertifiedSampler sampler(body, options, rows_expected(arguments));
+  console.answer(plan_json(sampler.plan()), describe(sampler.plan()) + "\n");
+}
+
+void run_certified(const Arguments& arguments, CertifyOptions options, Console& console) {
+  Output output(arguments, options.target, console);
+  const Body body = output.start(options);
   // Independent rows are their own ESS.
-  const std::int64_t rows =
-      std::max(rows_asked(arguments), static_cast<std::int64_t>(std::ceil(arguments.ess)));
-  CertifiedSampler sampler(body, options, rows);
+  CertifiedSampler sampler(body, options, rows_expected(arguments));
   const CertifiedPlan& plan = sampler.plan();
-  Json json{{"device", plan.device},
-            {"rows", rows},
-            {"estimated_seconds", plan.estimated_seconds},
-            {"certificate", to_json(plan.certificate)}};
-  if (arguments.plan_only) return console.answer(json, describe(plan) + "\n");
   console.say(describe(plan));
 
-  CertifiedReport report = sampler.draw(rows, *sink);
-  report.seconds.read = seconds.read;
-  report.seconds.prepare += seconds.prepare;
+  CertifiedReport report = sampler.draw(plan.rows, output.sink());
+  output.finish(report);
   console.say(fmt::format("{} certified rows: {} queries, {} failed chains restarted\n{}\n{}", report.rows,
                           report.oracle_queries, report.exhausted, describe_run(report),
                           describe_seconds(report.seconds)));
+  Json json = plan_json(plan);
   json.update(to_json(report));
   json.update({{"thin", plan.certificate.iterations}, {"max_trials", plan.certificate.max_trials}});
   console.answer(json, "");
@@ -108,29 +124,16 @@ void run_certified(const Arguments& arguments, double epsilon, Console& console)
 }  // namespace
 
 void run_sample(const Arguments& arguments, Console& console) {
-  if (arguments.certify) return run_certified(arguments, *arguments.certify, console);
+  if (arguments.certify)
+    return (arguments.plan_only ? run_plan : run_certified)(
+        arguments, certify_options(arguments, *arguments.certify), console);
   SampleOptions options = arguments.sampling;
   options.target = make_target(arguments.target);
-  const auto [file, sink] = open_sink(arguments);
-  std::optional<CheckpointFolder> checkpoint;
-  if (file != nullptr && !file->destination().empty()) {
-    checkpoint.emplace(file->destination().string() + ".resume", arguments, options.target, file, console);
-  } else if (arguments.resume) {
-    throw InputError("--resume needs an output file: what went into a pipe cannot be taken back");
-  }
-
-  Seconds seconds;
-  const Body body = checkpoint
-                        ? checkpoint->start(options, seconds)
-                        : load_body(arguments.paths.front(), arguments.body, console.control(), seconds);
-  console.warn(body.caveat());
-  options.control = console.control();
-  const std::int64_t rows = rows_asked(arguments);
-  Sampler sampler(body, options, std::max(rows, static_cast<std::int64_t>(std::ceil(arguments.ess))));
-  SampleReport report = sampler.draw(rows, *sink, arguments.ess);
-  if (checkpoint) checkpoint->remove();
-  report.seconds.read = seconds.read;
-  report.seconds.prepare += seconds.prepare;
+  Output output(arguments, options.target, console);
+  const Body body = output.start(options);
+  SampleReport report = Sampler(body, options, rows_expected(arguments))
+                            .draw(rows_asked(arguments), output.sink(), arguments.ess);
+  output.finish(report);
   console.say(describe(report));
   console.answer(to_json(report), "");
 }

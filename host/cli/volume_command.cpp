@@ -6,19 +6,28 @@
 #include <numbers>
 #include <thread>
 
-#include "host/cli/checkpoint_folder.hpp"
+#include "host/cli/body_checkpoint.hpp"
 #include "host/cli/commands.hpp"
 #include "host/cli/reports.hpp"
 #include "host/ranks/remote_batch.hpp"
-#include "host/sample/setup.hpp"
+#include "kernels/archive.hpp"
 #include "kernels/cpu/parallel.hpp"
 
 namespace inandout::cli {
 namespace {
 
+/// All that is printed of one body, so that a checkpoint can keep it.
 struct Outcome {
-  VolumeEstimate estimate;
+  std::string json;
+  std::string row;  ///< of the table, up to the body's name
+  std::string summary;
   std::string caveat;
+
+  void transfer(Archive& archive) { archive(json, row, summary, caveat); }
+};
+
+struct Attempt {
+  Outcome outcome;
   std::string error;
   std::exception_ptr fault;
 };
@@ -31,92 +40,101 @@ std::string scientific(double logarithm) {
   return fmt::format("{:.3f}e{:+03.0f}", std::pow(10, digits - exponent), exponent);
 }
 
-Json to_json(const VolumeEstimate& estimate) {
-  Json json{{"log_volume", estimate.log_volume},
-            {"standard_error", estimate.standard_error},
-            {"interval", {estimate.interval_low, estimate.interval_high}},
-            {"volume", scientific(estimate.log_volume)},
-            {"schedule", name_of(estimate.schedule)},
-            {"stages", estimate.stages},
-            {"weights", estimate.weights},
-            {"effective_weights", estimate.effective_weights}};
-  json.update(run_json(estimate));
-  json["path"] = Json::array();
-  for (const CoolingPoint& point : estimate.path)
-    json["path"].push_back({{"parameter", point.parameter}, {"log_integral", point.log_integral}});
-  return json;
+Outcome outcome_of(const VolumeEstimate& estimate, const std::string& caveat) {
+  Json json = to_json(estimate);
+  json["volume"] = scientific(estimate.log_volume);
+  return {
+      json.dump(),
+      fmt::format("{:>12.4f} {:>8.4f} {:>12} {:>12} {:>12} {:>9}", estimate.log_volume,
+                  estimate.standard_error, scientific(estimate.log_volume), scientific(estimate.interval_low),
+                  scientific(estimate.interval_high), estimate.dimension),
+      fmt::format("{}, {} schedule of {} stages\n{}", describe_run(estimate), name_of(estimate.schedule),
+                  estimate.stages, describe_seconds(estimate.seconds)),
+      caveat};
 }
 
-std::string to_row(const VolumeEstimate& estimate, const std::string& path) {
-  return fmt::format("{:>12.4f} {:>8.4f} {:>12} {:>12} {:>12} {:>9}  {}\n", estimate.log_volume,
-                     estimate.standard_error, scientific(estimate.log_volume),
-                     scientific(estimate.interval_low), scientific(estimate.interval_high),
-                     estimate.dimension, path);
+/// Named by the seed too, so that runs of one body with several seeds can share a folder.
+std::string folder_name(const Arguments& arguments) {
+  const auto& seed = arguments.sampling.seed;
+  return fmt::format("{}.volume{}{}.resume",
+                     std::filesystem::path(arguments.paths.front()).filename().string(),
+                     arguments.paths.size() > 1 ? "s" : "", seed ? fmt::format("-{}", *seed) : "");
 }
 
-Outcome measure(const std::string& path, const BodyArguments& reading, VolumeOptions options,
-                const Stopwatch& clock, CheckpointFolder* checkpoint = nullptr) {
+/// The options' time limit counts from the start of `clock`.
+Outcome measure(const Arguments& arguments, std::size_t index, VolumeOptions options, const Stopwatch& clock,
+                CheckpointFolder& folder) {
+  Seconds seconds;
+  BodyCheckpoint checkpoint(folder, arguments, index, seconds);
   Outcome outcome;
-  try {
-    const double limit = options.control.max_seconds;
-    Seconds seconds;
-    options.control.max_seconds = limit - clock.seconds();
-    const Body body = checkpoint != nullptr ? checkpoint->start(options, seconds)
-                                            : load_body(path, reading, options.control, seconds);
-    outcome.caveat = body.caveat();
-    options.control.max_seconds = limit - clock.seconds();
-    outcome.estimate = volume(body, options);
-    outcome.estimate.seconds.read = seconds.read;
-    outcome.estimate.seconds.prepare += seconds.prepare;
-  } catch (const std::exception& error) {
-    outcome.error = error.what();
-    outcome.fault = std::current_exception();
+  if (const std::optional<std::string> result = checkpoint.result()) {
+    Archive saved(*result);
+    outcome.transfer(saved);
+    return outcome;
   }
-  return outcome;
-}
 
-Outcome measure_one(const Arguments& arguments, const VolumeOptions& options, Console& console) {
-  const std::string& path = arguments.paths.front();
-  // Named by the seed too, so that runs of one body with several seeds can share a folder.
-  const std::string seed = options.seed ? fmt::format("-{}", *options.seed) : "";
-  CheckpointFolder checkpoint(
-      fmt::format("{}.volume{}.resume", std::filesystem::path(path).filename().string(), seed), arguments,
-      options.target, nullptr, console);
-  Outcome outcome = measure(path, arguments.body, options, Stopwatch(), &checkpoint);
-  if (outcome.fault) std::rethrow_exception(outcome.fault);
-  checkpoint.remove();
+  const double limit = options.control.max_seconds;
+  options.control.max_seconds = limit - clock.seconds();
+  const Body body = checkpoint.start(options, options.control);
+  options.control.max_seconds = limit - clock.seconds();
+  VolumeEstimate estimate = volume(body, options);
+  add_loading(seconds, estimate);
+
+  outcome = outcome_of(estimate, body.caveat());
+  Archive result;
+  outcome.transfer(result);
+  checkpoint.finish(result.bytes());
   return outcome;
 }
 
 /// With a body for every core, each core takes whole bodies. Otherwise all the cores share each in turn.
-std::vector<Outcome> measure_all(const Arguments& arguments, const VolumeOptions& options) {
+std::vector<Attempt> measure_all(const Arguments& arguments, const VolumeOptions& options,
+                                 CheckpointFolder& folder) {
   const Stopwatch clock;
   const std::size_t count = arguments.paths.size();
   int threads = 1;
   with_threads(options.control.threads, [&] { threads = thread_count(); });
-  const bool side_by_side = count >= static_cast<std::size_t>(threads) && serving_ranks().empty();
+  const bool side_by_side =
+      count > 1 && count >= static_cast<std::size_t>(threads) && serving_ranks().empty();
 
-  std::vector<Outcome> outcomes(count);
+  std::vector<Attempt> attempts(count);
   std::atomic<std::size_t> next = 0;
   const auto work = [&](bool shows_progress) {
     for (std::size_t i = next++; i < count; i = next++) {
       VolumeOptions own = options;
-      // Bodies that shared their random numbers would share their errors.
-      own.seed = choose_seed(options) + i;
       if (side_by_side) {
         own.control.threads = 1;
         own.control.on_progress = nullptr;
         if (shows_progress && options.control.on_progress)
           options.control.on_progress("measuring", static_cast<double>(i) / static_cast<double>(count));
       }
-      outcomes[i] = measure(arguments.paths[i], arguments.body, own, clock);
+      try {
+        attempts[i].outcome = measure(arguments, i, own, clock, folder);
+      } catch (const std::exception& error) {
+        attempts[i] = {{}, error.what(), std::current_exception()};
+      }
     }
   };
   std::vector<std::jthread> others;
   for (int thread = 1; side_by_side && thread < threads; ++thread) others.emplace_back(work, false);
   work(true);
   others.clear();
-  return outcomes;
+  return attempts;
+}
+
+void show(const std::vector<Attempt>& attempts, const std::vector<std::string>& paths, Console& console) {
+  std::string table = fmt::format("{:>12} {:>8} {:>12} {:>12} {:>12} {:>9}  {}\n", "ln volume", "error",
+                                  "volume", "95% from", "to", "dimension", "body");
+  Json bodies = Json::array();
+  for (std::size_t i = 0; i < attempts.size(); ++i) {
+    const auto& [outcome, error, fault] = attempts[i];
+    bodies.push_back(fault ? Json{{"error", error}} : Json::parse(outcome.json));
+    bodies.back()["body"] = paths[i];
+    table += fault ? fmt::format("{:>70}  {}: {}\n", "failed", paths[i], error)
+                   : fmt::format("{}  {}\n", outcome.row, paths[i]);
+    console.warn(outcome.caveat.empty() ? "" : paths[i] + ": " + outcome.caveat);
+  }
+  console.answer(attempts.size() == 1 ? bodies.front() : Json{{"bodies", bodies}}, table);
 }
 
 }  // namespace
@@ -124,34 +142,21 @@ std::vector<Outcome> measure_all(const Arguments& arguments, const VolumeOptions
 void run_volume(const Arguments& arguments, Console& console) {
   VolumeOptions options{arguments.sampling, arguments.error, arguments.schedule};
   options.target = make_target(arguments.target);
+  CheckpointFolder folder(folder_name(arguments), arguments, options.target, nullptr, console);
   options.control = console.control();
-  const bool single = arguments.paths.size() == 1;
-  if (!single && arguments.resume) throw InputError("--resume takes one body at a time");
-  if (!single) options.seed = choose_seed(options);
-  const std::vector<Outcome> outcomes =
-      single ? std::vector{measure_one(arguments, options, console)} : measure_all(arguments, options);
+  const std::vector<Attempt> attempts = measure_all(arguments, options, folder);
 
-  std::string table = fmt::format("{:>12} {:>8} {:>12} {:>12} {:>12} {:>9}  {}\n", "ln volume", "error",
-                                  "volume", "95% from", "to", "dimension", "body");
-  Json bodies = Json::array();
-  std::exception_ptr first_fault;
-  for (std::size_t i = 0; i < outcomes.size(); ++i) {
-    const Outcome& outcome = outcomes[i];
-    const std::string& path = arguments.paths[i];
-    bodies.push_back(outcome.fault ? Json{{"error", outcome.error}} : to_json(outcome.estimate));
-    bodies.back()["body"] = path;
-    table += outcome.fault ? fmt::format("{:>70}  {}: {}\n", "failed", path, outcome.error)
-                           : to_row(outcome.estimate, path);
-    console.warn(outcome.caveat.empty() ? "" : path + ": " + outcome.caveat);
-    if (!first_fault) first_fault = outcome.fault;
+  const auto failed =
+      std::ranges::find_if(attempts, [](const Attempt& attempt) { return attempt.fault != nullptr; });
+  if (failed != attempts.end()) folder.flush();
+  const bool single = attempts.size() == 1;
+  if (!single || failed == attempts.end()) {
+    console.say(single ? attempts.front().outcome.summary
+                       : fmt::format("{} bodies, with seeds from {} on", attempts.size(), folder.seed()));
+    show(attempts, arguments.paths, console);
   }
-  const VolumeEstimate& first = outcomes.front().estimate;
-  console.say(single
-                  ? fmt::format("{}, {} schedule of {} stages\n{}", describe_run(first),
-                                name_of(first.schedule), first.stages, describe_seconds(first.seconds))
-                  : fmt::format("{} bodies, with seeds from {} on", outcomes.size(), choose_seed(options)));
-  console.answer(single ? bodies.front() : Json{{"bodies", bodies}}, table);
-  if (first_fault) std::rethrow_exception(first_fault);
+  if (failed != attempts.end()) std::rethrow_exception(failed->fault);
+  folder.remove();
 }
 
 }  // namespace inandout::cli

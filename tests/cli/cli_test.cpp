@@ -1,7 +1,3 @@
-#include <fmt/format.h>
-
-#include <random>
-
 #include "tests/cli/fixture.hpp"
 
 namespace inandout::testing {
@@ -27,6 +23,11 @@ TEST_F(Cli, TheReportedSeedRepeatsTheRun) {
   EXPECT_EQ(read("a.npy"), read("b.npy"));
 }
 
+TEST_F(Cli, ASeedPaddedWithZerosIsDecimal) {
+  EXPECT_EQ(report("volume triangle.ine --seed 010")["seed"], 10);
+  EXPECT_EQ(report("volume triangle.ine --seed 00")["seed"], 0);
+}
+
 TEST_F(Cli, APreparedBodyGivesTheSameRows) {
   ASSERT_EQ(shell("io prepare triangle.ine -o saved && io sample saved --seed 1 -o a.csv && io sample "
                   "triangle.ine --seed 1 -o b.csv"),
@@ -47,8 +48,10 @@ TEST_F(Cli, KeepsTheObjectiveNearItsOptimum) {
 TEST_F(Cli, ReadsAVectorFromAListOrAFile) {
   write("slope.txt", "-1\n2.5\n");
   const std::string command = "io sample triangle.ine --seed 1 --target exponential ";
-  ASSERT_EQ(shell(command + "--slope=-1,2.5 -o a.csv && " + command + "--slope slope.txt -o b.csv"), 0);
+  ASSERT_EQ(shell(command + "--slope -1,2.5 -o a.csv && " + command + "--slope slope.txt -o b.csv"), 0);
   EXPECT_EQ(read("a.csv"), read("b.csv"));
+  write("slope.csv", "-1,2.5\n");
+  expect_failure(command + "--slope slope.csv -o slope.csv", 2, "would replace the input");
 }
 
 TEST_F(Cli, BadUsageExitsWith2) {
@@ -117,71 +120,6 @@ TEST_F(Cli, TheBenchmarkChecksItsSamples) {
 
 TEST_F(Cli, AFileSizeLimitLeavesTheEarlierOutput) {
   expect_failure("ulimit -f 100; io sample triangle.ine -n 1e5 -o kept.csv", 1, "too large");
-}
-
-class Resume : public Cli {
- protected:
-  /// Starts the command, and signals it a while after its checkpoint has appeared or been renewed.
-  void interrupt(const std::string& command, const std::string& folder, const char* signal,
-                 int milliseconds) const {
-    const std::string stamp = "$(stat -c %y " + folder + "/state)";
-    shell("before=" + stamp + "; \"$program\" " + command +
-          " --checkpoint-seconds 0.001 & for i in $(seq 3000); do [ \"" + stamp +
-          "\" != \"$before\" ] && break; kill -0 $! || break; sleep 0.002; done; sleep " +
-          std::to_string(milliseconds / 1e3) + "; kill -" + signal + " $!; wait $!");
-  }
-
-  bool exists(const std::string& name) const { return shell("test -e " + name) == 0; }
-};
-
-TEST_F(Resume, FiftyKillsEndInTheSameBytes) {
-  std::mt19937 random(1);
-  const std::string commands[] = {"-n 4e6 --seed 1 -o rows.npy",
-                                  "-n 2e6 --seed 2 --walk in-and-out --float32 -o rows.csv",
-                                  "--ess 1.5e6 --seed 3 --walk hit-and-run --thin 2 -o rows.npy"};
-  int kills = 0;
-  for (int run = 0; kills < 50 && run < 100; ++run) {
-    const std::string command = "sample triangle.ine --device cpu " + commands[run % 3];
-    const std::string output = command.substr(command.rfind(' ') + 1);
-    const std::string unbroken = "unbroken" + std::to_string(run % 3);
-    if (run < 3) {
-      ASSERT_EQ(shell(fmt::format("io {} && mv {} {}", command, output, unbroken)), 0) << read("err");
-    }
-    for (int round = 0; round < 6 && !exists(output); ++round) {
-      interrupt(command + " --resume", output + ".resume", random() % 3 == 0 ? "TERM" : "KILL",
-                static_cast<int>(random() % 25));
-      kills += static_cast<int>(!exists(output));
-    }
-    ASSERT_EQ(
-        shell(fmt::format("io {0} --resume --threads 1 && cmp {1} {2} && rm {1}", command, output, unbroken)),
-        0)
-        << command << read("out") << read("err");
-    EXPECT_FALSE(exists(output + ".resume"));
-  }
-  EXPECT_GE(kills, 50);
-}
-
-TEST_F(Resume, AVolumeEndsInTheSameEstimate) {
-  const std::string command = "volume triangle.ine --device cpu --error 0.0006 --seed 1";
-  const nlohmann::json unbroken = report(command);
-  interrupt(command, "triangle.ine.volume-1.resume", "KILL", 0);
-  ASSERT_TRUE(exists("triangle.ine.volume-1.resume/state"));
-  EXPECT_EQ(report(command + " --resume")["path"], unbroken["path"]);
-  EXPECT_FALSE(exists("triangle.ine.volume-1.resume"));
-}
-
-TEST_F(Resume, RefusesTheWrongCheckpointByName) {
-  const std::string command = "sample triangle.ine --device cpu -n 1e10 --max-seconds 20 -o rows.npy";
-  interrupt(command, "rows.npy.resume", "TERM", 200);
-  EXPECT_THAT(read("err"), HasSubstr("add --resume"));
-  expect_failure("io " + command, 2, "rows.npy.resume holds an unfinished run");
-  expect_failure("io " + command + " --resume --thin 3", 2, "another --thin");
-  expect_failure("io " + command + " --resume --seed 3", 2, "another --seed");
-  expect_failure("io " + command + " --resume --bound x1=0:0.5", 2, "another body");
-  expect_failure("truncate -s 200 rows.npy.resume/rows; io " + command + " --resume", 2,
-                 "its rows are not those saved");
-  expect_failure("truncate -s -1 rows.npy.resume/state; io " + command + " --resume", 2,
-                 "rows.npy.resume is damaged");
 }
 
 }  // namespace

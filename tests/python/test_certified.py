@@ -1,3 +1,4 @@
+import dataclasses
 import json
 
 import numpy as np
@@ -21,11 +22,11 @@ def test_plan_and_rows_are_those_of_the_command(triangle_file, tmp_path):
     sampler = CertifiedSampler(triangle_file, 0.2, failure=0.01, talk_schedule=True, expected_rows=20, seed=4)
     certificate = sampler.draw_to_file(tmp_path / "ours.npy", 20).certificate
     np.testing.assert_array_equal(np.load(tmp_path / "ours.npy"), np.load(tmp_path / "theirs.npy"))
-    assert [phase._asdict() for phase in certificate.phases] == expected["phases"]
-    assert (certificate.iterations, certificate.max_trials) == (
-        expected["iterations"],
-        expected["max_trials"],
-    )
+    fields = dataclasses.asdict(certificate) | {
+        "phases": [phase._asdict() for phase in certificate.phases],
+        "assumptions": list(certificate.assumptions),
+    }
+    assert expected == fields | {"inner_radius": 1, "truncation_radius": None}
     assert str(sampler.plan) in result.stderr
 
 
