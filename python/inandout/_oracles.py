@@ -11,6 +11,7 @@ from . import _core
 from ._arguments import Floats, Numbers, as_floats, as_positive, as_vector
 from ._errors import InputError
 from ._job import Job, Progress
+from ._polytope import warn_of_caveat
 from ._read import PolytopeLike, as_polytope
 
 BatchFunction = Callable[[Floats], ArrayLike]
@@ -20,6 +21,7 @@ class ByOracle:
     """Something rounded from samples, once, when it is made."""
 
     def __init__(self, body: _core.Body, hidden: int = 0) -> None:
+        warn_of_caveat(body)
         self._body = body
         names = body.polytope.names()
         self.names = tuple(names[: len(names) - hidden])

@@ -93,6 +93,7 @@ class Polytope:
         polytope = cls.__new__(cls)
         if isinstance(source, _core.Body):
             polytope._stated, polytope._body = source.polytope, source
+            warn_of_caveat(source)
         else:
             polytope._stated, polytope._body = source, None
         return polytope
@@ -176,9 +177,13 @@ class Polytope:
         if self._body is None:
             with (job or Job()).running() as arguments:
                 self._body = _core.Body.prepare(self._stated, *arguments)
-            if self._body.caveat:
-                warnings.warn(self._body.caveat, RuntimeWarning, stacklevel=3)
+            warn_of_caveat(self._body)
         return self._body
+
+
+def warn_of_caveat(body: _core.Body) -> None:
+    if body.caveat:
+        warnings.warn(body.caveat, RuntimeWarning, stacklevel=4)
 
 
 def _block(

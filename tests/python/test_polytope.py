@@ -60,6 +60,16 @@ def test_every_form_of_array_gives_the_same_rows_and_is_left_alone(form):
         np.testing.assert_array_equal(now, then)
 
 
+def test_a_dimension_in_doubt_warns_however_the_body_arrives(tmp_path):
+    sliver = Polytope([[1, 1], [-1, -1]], [1 + 2**-50, -1], bounds=(0, 1))
+    with pytest.warns(RuntimeWarning):
+        sliver.save(tmp_path / "saved")
+    with pytest.warns(RuntimeWarning):
+        inandout.read(tmp_path / "saved")
+    with pytest.warns(RuntimeWarning):
+        inandout.Intersection(inandout.NormBall([0.5, 0.5], 0.3), sliver)
+
+
 def test_arrays_may_be_files(tmp_path):
     np.savetxt(tmp_path / "A.csv", A, delimiter=",")
     np.savetxt(tmp_path / "b.txt", B)
