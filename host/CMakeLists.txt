@@ -5,8 +5,8 @@ add_subdirectory(prepare)
 inandout_library(engine
   SOURCES
     anneal/cooling.cpp anneal/family.cpp anneal/first_stage.cpp anneal/pilot.cpp anneal/volume.cpp
-    certify/certify.cpp certify/chains.cpp certify/plan.cpp certify/radii.cpp
-    oracle/charted.cpp oracle/intersection.cpp oracle/oracle.cpp oracle/rounding.cpp oracle/sandwich.cpp
+    certify/certify.cpp certify/chains.cpp certify/describe.cpp certify/gpus.cpp certify/plan.cpp certify/radii.cpp
+    oracle/charted.cpp oracle/checks.cpp oracle/intersection.cpp oracle/oracle.cpp oracle/rounding.cpp oracle/sandwich.cpp
     ranks/remote_batch.cpp
     sample/diagnostics.cpp sample/edges.cpp sample/features.cpp sample/monitor.cpp sample/row_stream.cpp
     sample/sampler.cpp sample/setup.cpp sample/trace.cpp sample/tuning.cpp sample/warm_up.cpp sample/window.cpp
@@ -16,9 +16,9 @@ target_compile_options(inandout_engine PRIVATE -fopenmp-simd)
 inandout_library(bench SOURCES bench/known_body.cpp bench/suite.cpp USES inandout_engine)
 
 add_library(inandout_commands OBJECT
-  cli/arguments.cpp cli/bench_command.cpp cli/body_commands.cpp cli/checkpoint_folder.cpp cli/console.cpp
-  cli/main.cpp cli/sample_command.cpp cli/volume_command.cpp)
-target_link_libraries(inandout_commands PUBLIC inandout_bench CLI11::CLI11 nlohmann_json::nlohmann_json ZLIB::ZLIB)
+  cli/arguments.cpp cli/bench_command.cpp cli/body_checkpoint.cpp cli/body_commands.cpp cli/checkpoint_folder.cpp
+  cli/checksums.cpp cli/console.cpp cli/main.cpp cli/sample_command.cpp cli/volume_command.cpp)
+target_link_libraries(inandout_commands PUBLIC inandout_bench CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_definitions(inandout_commands PRIVATE INANDOUT_VERSION="${PROJECT_VERSION}")
 # Nothing here is hot, and optimising the option parser takes longer than building the kernels.
 target_compile_options(inandout_commands PUBLIC -O1)
