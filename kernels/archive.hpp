@@ -74,4 +74,14 @@ class Archive {
   bool loading_ = false;
 };
 
+/// Refuses to load on another kind of device, which would round differently and go on to other rows.
+/// A device's name gives its kind in parentheses.
+inline void transfer_device_kind(Archive& archive, const std::string& device) {
+  const std::string kind = device.substr(device.find('('), device.rfind(')') - device.find('(') + 1);
+  std::string saved_kind = kind;
+  archive(saved_kind);
+  if (saved_kind != kind)
+    throw InputError("the checkpoint is for another kind of device " + saved_kind + " than " + device);
+}
+
 }  // namespace inandout

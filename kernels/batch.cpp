@@ -38,14 +38,7 @@ std::span<const double> Batch::draw(int draws, std::int64_t thin) {
 }
 
 void Batch::transfer(Archive& archive) {
-  // Kinds of device round differently, so another would go on to other rows.
-  const std::string name = device();
-  const std::string kind = name.substr(name.find('('), name.find(')') - name.find('(') + 1);
-  std::string saved_kind = kind;
-  archive(saved_kind);
-  if (saved_kind != kind)
-    throw InputError("the checkpoint is for another kind of device " + saved_kind + " than " + name);
-
+  transfer_device_kind(archive, device());
   std::vector<float> points = read(chains());
   std::vector<double> weights = log_weights();
   archive(leg_.stream.purpose, leg_.position, leg_.pace, leg_.stage, points, weights);

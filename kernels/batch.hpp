@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "kernels/archive.hpp"
+#include "kernels/gpus.hpp"
 #include "kernels/leg.hpp"
 #include "kernels/walker.hpp"
 #include "kernels/weights.hpp"
@@ -120,8 +121,6 @@ std::unique_ptr<Batch> make_host_batch(const Problem& problem, const BatchSpec& 
                                        std::unique_ptr<Walker> walker, std::string device,
                                        double operations_per_leg);
 
-/// The number of usable GPUs; where that is 0, `why_none` says why.
-int cuda_device_count(std::string& why_none);
 /// Chains that do not fit in the GPU's memory at once pass through it in waves.
 std::unique_ptr<Batch> make_cuda_batch(const Problem& problem, const BatchSpec& spec, int device);
 

@@ -70,7 +70,4 @@ std::unique_ptr<CertifiedWalker> make_cuda_certified_walker(std::span<const doub
 /// Unless `concurrent`, only the calling thread asks.
 std::unique_ptr<CertifiedWalker> make_cpu_certified_walker(BatchMembership contains, bool concurrent);
 
-/// Makes this GPU the calling thread's current one, and returns its name for a report.
-std::string select_gpu(int device);
-
 }  // namespace inandout

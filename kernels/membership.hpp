@@ -8,7 +8,6 @@
 
 #include "kernels/certified.hpp"
 #include "kernels/walker.hpp"
-#include "kernels/weights.hpp"
 
 namespace inandout {
 
@@ -32,7 +31,7 @@ struct NormBlock {
 
 /// `value(row)` counts through the rows of all the blocks.
 template <class Value>
-INANDOUT_EVERYWHERE bool within_blocks(const NormBlock* blocks, int count, Value value) {
+INANDOUT_HOST_DEVICE bool within_blocks(const NormBlock* blocks, int count, Value value) {
   for (int block = 0, row = 0; block < count; ++block) {
     const double p = blocks[block].p;
     double sum = 0;

@@ -49,29 +49,37 @@ Gauges::Gauges(const Problem& problem)
       stride_(round_up(std::max(problem.facets(), 1), cpu::group_size)),
       panels_(to_panels<float>(gauge_rows(problem), dimension_, cpu::group_size)) {}
 
+std::vector<float> Gauges::heights(std::span<const float> points) const {
+  const std::size_t count = points.size() / dimension_;
+  std::vector<float> rows(count * stride_);
+  cpu::kernels().multiply(points.data(), static_cast<int>(count), dimension_, panels_.data(), dimension_,
+                          stride_, rows.data());
+  return rows;
+}
+
 std::vector<float> Gauges::of(std::span<const float> points) const {
   std::vector<float> gauges(points.size() / dimension_);
   constexpr std::size_t block = 48;
   parallel_for((gauges.size() + block - 1) / block, [&](std::size_t index) {
     const std::size_t first = index * block;
     const std::size_t count = std::min(block, gauges.size() - first);
-    std::vector<float> heights(count * stride_);
-    cpu::kernels().multiply(&points[first * dimension_], static_cast<int>(count), dimension_, panels_.data(),
-                            dimension_, stride_, heights.data());
+    const std::vector<float> rows = heights(points.subspan(first * dimension_, count * dimension_));
     for (std::size_t i = 0; i < count; ++i)
-      gauges[first + i] = std::reduce(&heights[i * stride_], &heights[i * stride_] + stride_, 0.0F,
+      gauges[first + i] = std::reduce(&rows[i * stride_], &rows[i * stride_] + stride_, 0.0F,
                                       [](float a, float b) { return std::max(a, b); });
   });
   return gauges;
 }
 
 Lines::Lines(const Problem& problem, Walk walk)
-    : dimension_(problem.dimension), rows_(to_rows(gauge_rows(problem), dimension_, round_up(dimension_, 4))) {
+    : dimension_(problem.dimension),
+      rows_(to_rows(gauge_rows(problem), dimension_, round_up(dimension_, 4))) {
   tables_.facets = problem.facets();
   tables_.rows = rows_.data();
   if (walk != Walk::coordinate) return;
   tables_.count = dimension_;
-  const auto crossings = std::ranges::count_if(rows_, [](float speed) { return std::abs(speed) > negligible_speed; });
+  const auto crossings =
+      std::ranges::count_if(rows_, [](float speed) { return std::abs(speed) > negligible_speed; });
   // A listed crossing is read twice, and costs a little more.
   if (1.2 * static_cast<double>(crossings) < static_cast<double>(problem.normals.size())) {
     list_crossings();
@@ -114,8 +122,8 @@ bool Lines::update(const Leg& leg) {
   speeds_.resize(std::size_t{2} * tables_.facets * tables_.count);
   const auto fill_lines = cpu::kernels().fill_lines;
   parallel_for(tables_.count / cpu::group_size, [&](std::size_t group) {
-    fill_lines(leg, rows_.data(), tables_.facets, static_cast<int>(group) * cpu::group_size, directions_.data(),
-               speeds_.data());
+    fill_lines(leg, rows_.data(), tables_.facets, static_cast<int>(group) * cpu::group_size,
+               directions_.data(), speeds_.data());
   });
   tables_.directions = directions_.data();
   tables_.speeds = speeds_.data();

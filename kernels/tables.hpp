@@ -8,8 +8,8 @@
 
 namespace inandout {
 
-/// A facet that rises no faster than this along an axis counts as parallel to it. Rounding to single precision
-/// moves a slack about as much.
+/// A facet that rises no faster than this along an axis counts as parallel to it. Rounding to single
+/// precision moves a slack about as much.
 inline constexpr double negligible_speed = 1e-6;
 
 /// Lays a matrix out as panels of `width` rows, each stored column by column. The last is padded with zeros.
@@ -48,6 +48,8 @@ class Gauges {
 
   /// Each point's gauge: at most 1 exactly where it is inside the facets.
   std::vector<float> of(std::span<const float> points) const;
+  /// A row of heights for each point, padded with zeros to a multiple of 16 facets.
+  std::vector<float> heights(std::span<const float> points) const;
 
  private:
   int dimension_;

@@ -4,13 +4,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "inandout/point.hpp"
 #include "inandout/schedule.hpp"
-
-#ifdef __CUDACC__
-#define INANDOUT_EVERYWHERE __host__ __device__
-#else
-#define INANDOUT_EVERYWHERE
-#endif
 
 namespace inandout {
 
@@ -23,12 +18,12 @@ struct Transition {
 
 /// In the exponential schedule, a point's last coordinate w stands for the height t = 1 + w lift_scale(d).
 /// The scale gives w about the spread of the other d coordinates.
-INANDOUT_EVERYWHERE inline double lift_scale(int dimension) {
+INANDOUT_HOST_DEVICE inline double lift_scale(int dimension) {
   return 1 / std::sqrt(static_cast<double>(dimension));
 }
 
 /// In four sums, which a CPU adds at once.
-INANDOUT_EVERYWHERE inline double squared_norm_of(const float* point, int dimension) {
+INANDOUT_HOST_DEVICE inline double squared_norm_of(const float* point, int dimension) {
   float sums[4] = {};
   int j = 0;
   for (; j + 4 <= dimension; j += 4)
@@ -40,7 +35,8 @@ INANDOUT_EVERYWHERE inline double squared_norm_of(const float* point, int dimens
 
 /// Carries a point from one law to the next, and returns the logarithm of the factor on its weight.
 /// Only `balls` reads the point's gauge.
-INANDOUT_EVERYWHERE inline double reweigh(const Transition& step, float* point, int dimension, double gauge) {
+INANDOUT_HOST_DEVICE inline double reweigh(const Transition& step, float* point, int dimension,
+                                           double gauge) {
   if (step.schedule == Schedule::exponential) {
     // The height above the cone's wall is exponential at any z, so it is rescaled and adds no variance.
     const int d = dimension - 1;
@@ -68,9 +64,9 @@ struct WeightSums {
   double sum = 0;
   double squares = 0;
 
-  INANDOUT_EVERYWHERE static WeightSums of(double log_weight) { return {1, log_weight, 1, 1}; }
+  INANDOUT_HOST_DEVICE static WeightSums of(double log_weight) { return {1, log_weight, 1, 1}; }
 
-  INANDOUT_EVERYWHERE WeightSums operator+(const WeightSums& other) const {
+  INANDOUT_HOST_DEVICE WeightSums operator+(const WeightSums& other) const {
     const double top = std::max(log_scale, other.log_scale);
     const double mine = std::exp(log_scale - top);
     const double theirs = std::exp(other.log_scale - top);

@@ -12,12 +12,13 @@ constexpr double rounded_variance = 1.0 / 3;
 constexpr double last_precision = 0.1;
 constexpr int max_rounds_per_phase = 32;
 
-}  // namespace
-
+/// The precision of a Gaussian at the origin that a rounded body holds at least half of.
 double narrow_precision(int dimension, int facets) {
   // The first bound is from the unit ball, and the second from the sum of the facets' tails.
   return std::min<double>(dimension, 2 * std::log(facets + 2.0));
 }
+
+}  // namespace
 
 double steer_step_size(Batch& batch, int steps) {
   const Tally before = batch.tally();

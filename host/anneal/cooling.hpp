@@ -4,9 +4,6 @@
 
 namespace inandout {
 
-/// The precision of a Gaussian at the origin that a rounded body holds at least half of.
-double narrow_precision(int dimension, int facets);
-
 /// Runs In-and-Out for `steps` steps, and then steers its step size toward the
 /// share of moves that is about best. Returns the variance that a coordinate gained on the way.
 double steer_step_size(Batch& batch, int steps);

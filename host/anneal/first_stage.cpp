@@ -127,7 +127,7 @@ std::vector<float> FirstStage::points(int count) {
 }
 
 void FirstStage::refine(double wanted_variance) {
-  while (variance() > wanted_variance) draw(std::max(draws_ * (variance() / wanted_variance - 1), 64.0));
+  draw(std::max(draws_ * (variance() / wanted_variance - 1), 64.0));
 }
 
 double FirstStage::log_integral() const {

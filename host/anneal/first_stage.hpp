@@ -20,7 +20,7 @@ class FirstStage {
   double parameter() const { return parameter_; }
   /// Exact, independent points of the law, in the coordinates that the chains walk in.
   std::vector<float> points(int count);
-  /// Draws on until `variance` is at most this.
+  /// Draws a bounded number more, toward this `variance`.
   void refine(double wanted_variance);
 
   double log_integral() const;

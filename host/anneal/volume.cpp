@@ -9,8 +9,8 @@
 
 #include "host/anneal/first_stage.hpp"
 #include "host/anneal/pilot.hpp"
+#include "host/anneal/setting.hpp"
 #include "host/sample/edges.hpp"
-#include "host/sample/setup.hpp"
 #include "inandout/error.hpp"
 #include "kernels/cpu/parallel.hpp"
 
@@ -23,44 +23,6 @@ constexpr double max_weight_variance = 0.3;
 /// The share of the allowed variance that a round aims at, so that it rarely needs another.
 constexpr double aim = 0.7;
 constexpr int max_refinements = 8;
-/// Cooling on edges takes a longer path, with costlier sweeps, than the estimates for sampling allow for.
-constexpr double edge_margin = 4;
-
-Walk choose_volume_walk(const VolumeOptions& options, const Frame& frame) {
-  if (options.walk == Walk::automatic) return frame.oracle ? Walk::in_and_out : Walk::billiard;
-  if (options.walk != Walk::billiard && options.walk != Walk::in_and_out && options.walk != Walk::coordinate)
-    throw InputError(fmt::format("the {} walk cannot estimate a volume: use billiard, coordinate or in-and-out",
-                                 name_of(options.walk)));
-  if (options.walk == Walk::coordinate && options.schedule != Schedule::gaussian)
-    throw InputError(fmt::format("the coordinate walk cannot follow the {} schedule: use the gaussian one",
-                                 name_of(options.schedule)));
-  return choose_walk(options, frame);
-}
-
-/// What is settled before any chain moves.
-struct Setting {
-  ShapedTarget target;
-  Placement placement;
-  std::int64_t sweeps = 0;  ///< of the coordinate walk, that move a chain about as far as the law's spread
-};
-
-/// Also settles `walk`, where the options leave it open.
-Setting choose_setting(ShapedTarget target, const VolumeOptions& options, Walk& walk, const Watch& watch) {
-  const Frame& frame = target.frame;
-  const bool open = options.walk == Walk::automatic && walk == Walk::billiard &&
-                    options.schedule == Schedule::gaussian && std::holds_alternative<Uniform>(options.target);
-  std::optional<EdgeFrame> edges = open || walk == Walk::coordinate ? edge_frame(frame, watch) : std::nullopt;
-  if (open && edges && edges->affordable_sweeps < edge_margin * edges->expected_sweeps) edges.reset();
-
-  const double samples = (frame.dimension + 10) / (options.error * options.error);
-  const double operations = edges ? operations_per_sample(*edges) : operations_per_sample(walk, frame);
-  Placement placement = choose_device(options.device, samples * operations, frame);
-  const std::int64_t plain_sweeps = 1 + frame.dimension / 4;
-  if (!edges || (open && placement.on_gpu())) return {std::move(target), std::move(placement), plain_sweeps};
-  walk = Walk::coordinate;
-  target.frame = std::move(edges->frame);
-  return {std::move(target), std::move(placement), std::llround(edges->expected_sweeps / 2)};
-}
 
 class Annealer {
  public:
@@ -89,7 +51,12 @@ class Annealer {
     batch.reset();
     batch = make_chains(estimate_.chains, Purpose::draw);
     estimate_.device = batch->device();
-    first_.refine(first_stage_share() * allowed_variance_);
+    sums_.resize(route_.stretches.size());
+    if (std::string state = checkpoints_ != nullptr ? checkpoints_->restored() : ""; !state.empty()) {
+      Archive saved(std::move(state));
+      transfer(saved, *batch);
+    }
+    if (planned_variance_ == 0) measure_first_stage(*batch);
     anneal(*batch);
     estimate_.seconds.sample = clock_.lap();
   }
@@ -111,21 +78,25 @@ class Annealer {
     const int facets = frame_.oracle ? frame_.dimension : frame_.facets();
     const double first =
         operations_per_step(Walk::in_and_out, frame_.dimension, facets) * (1 / FirstStage::wanted_share - 1);
-    const double cooling = (estimate_.walk == Walk::coordinate ? operations_per_sweep(frame_) / frame_.dimension : operations_per_step(estimate_.walk, frame_.dimension, facets)) *
-                           static_cast<double>(route_.stretches.back().steps) * route_.difficulty();
+    const double cooling =
+        (estimate_.walk == Walk::coordinate ? operations_per_sweep(frame_) / frame_.dimension
+                                            : operations_per_step(estimate_.walk, frame_.dimension, facets)) *
+        static_cast<double>(route_.stretches.back().steps) * route_.difficulty();
     return std::clamp(1 / (1 + std::sqrt(cooling / first)), 0.02, 0.5);
   }
 
-  void anneal(Batch& batch) {
-    const double goal = aim * (allowed_variance_ - first_.variance());
-    const double planned = std::min(std::log1p(goal * batch.chains()), max_weight_variance);
-    stages_ = route_.difficulty() / planned;
-    sums_.resize(route_.stretches.size());
-    if (std::string state = checkpoints_ != nullptr ? checkpoints_->restored() : ""; !state.empty()) {
-      Archive saved(std::move(state));
-      transfer(saved, batch);
+  void measure_first_stage(Batch& batch) {
+    const double wanted = first_stage_share() * allowed_variance_;
+    while (first_.variance() > wanted) {
+      first_.refine(wanted);
+      save_if_due(batch);
     }
+    const double goal = aim * (allowed_variance_ - first_.variance());
+    planned_variance_ = std::min(std::log1p(goal * batch.chains()), max_weight_variance);
+    stages_ = route_.difficulty() / planned_variance_;
+  }
 
+  void anneal(Batch& batch) {
     while (true) {
       run_round(batch);
       const WeightSums& last = sums_.back();
@@ -135,7 +106,7 @@ class Annealer {
         if (++refinements_ > max_refinements)
           throw NotConverged("a few importance weights dominate, however fine the schedule");
         stages_ = std::max(stages_, static_cast<double>(estimate_.stages)) *
-                  (seen > 2 * planned ? std::min(seen / planned, 16.0) : 2);
+                  (seen > 2 * planned_variance_ ? std::min(seen / planned_variance_, 16.0) : 2);
         std::ranges::fill(sums_, WeightSums{});
       } else if (last.count >= least_chains && variance_of(last) <= allowed_variance_) {
         return report();
@@ -146,7 +117,7 @@ class Annealer {
   /// The pilot is cheap and repeatable, so a resumed run plans its route again.
   void transfer(Archive& archive, Batch& batch) {
     batch.transfer(archive);
-    archive(stages_, refinements_, next_stretch_, sums_, estimate_.stages);
+    archive(planned_variance_, stages_, refinements_, next_stretch_, parts_done_, sums_, estimate_.stages);
     first_.transfer(archive);
   }
 
@@ -154,20 +125,22 @@ class Annealer {
     return first_.variance() + sums.relative_variance() / sums.count;
   }
 
+  void save_if_due(Batch& batch) {
+    if (checkpoints_ == nullptr || !checkpoints_->due()) return;
+    Archive archive;
+    transfer(archive, batch);
+    checkpoints_->save(archive.bytes());
+  }
+
   /// Takes fresh chains through the schedule, and adds up their weights at the end of each stretch.
   void run_round(Batch& batch) {
-    if (next_stretch_ == 0) {
+    if (next_stretch_ == 0 && parts_done_ == 0) {
       batch.place(first_.points(batch.chains()));
       estimate_.stages = 0;
     }
-    while (next_stretch_ < sums_.size()) {
+    for (; next_stretch_ < sums_.size(); ++next_stretch_) {
       cross(route_.stretches[next_stretch_], batch);
       sums_[next_stretch_] = sums_[next_stretch_] + batch.weights();
-      ++next_stretch_;
-      if (checkpoints_ == nullptr || !checkpoints_->due()) continue;
-      Archive archive;
-      transfer(archive, batch);
-      checkpoints_->save(archive.bytes());
     }
     next_stretch_ = 0;
   }
@@ -176,18 +149,26 @@ class Annealer {
     const double parts = std::isinf(stretch.to) || stretch.length == 0
                              ? 1
                              : std::ceil(stages_ * stretch.length / route_.length);
+    const auto parameter = [&] {
+      if (parts_done_ == 0) return stretch.from;
+      return parts_done_ == parts ? stretch.to : std::lerp(stretch.from, stretch.to, parts_done_ / parts);
+    };
     batch.set_pace(stretch.pace);
-    double from = stretch.from;
-    for (std::int64_t part = 1; part <= static_cast<std::int64_t>(parts); ++part, ++estimate_.stages) {
-      const double fraction = static_cast<double>(part) / parts;
-      const double to = fraction == 1 ? stretch.to : std::lerp(stretch.from, stretch.to, fraction);
+    while (parts_done_ < parts) {
+      const double from = parameter();
+      ++parts_done_;
+      ++estimate_.stages;
+      const double to = parameter();
       batch.weigh({family_.schedule(), from, to});
-      if (to == family_.end()) continue;
-      share_done_ = (static_cast<double>(next_stretch_) + fraction) / static_cast<double>(sums_.size());
-      batch.retarget(family_.stage(to));
-      batch.advance(stretch.steps);
-      from = to;
+      share_done_ =
+          (static_cast<double>(next_stretch_) + parts_done_ / parts) / static_cast<double>(sums_.size());
+      if (to != family_.end()) {
+        batch.retarget(family_.stage(to));
+        batch.advance(stretch.steps);
+      }
+      save_if_due(batch);
     }
+    parts_done_ = 0;
   }
 
   void report() {
@@ -218,9 +199,11 @@ class Annealer {
   double log_scale_;
   Checkpoints* checkpoints_;
   Route route_;
+  double planned_variance_ = 0;  ///< of ln weight; 0 until the first stage is measured
   double stages_ = 0;
   int refinements_ = 0;
   std::size_t next_stretch_ = 0;
+  double parts_done_ = 0;         ///< of that stretch
   std::vector<WeightSums> sums_;  ///< over all rounds, at the end of each stretch
   const char* stage_name_ = "planning the schedule";
   double share_done_ = -1;
@@ -230,19 +213,16 @@ void estimate_volume(const Body& body, const VolumeOptions& options, VolumeEstim
   const Watch watch(options.control);
   const Stopwatch clock;
   const bool empty = body.status() == Status::empty;
-  ShapedTarget target = empty ? ShapedTarget{} : shape_target(body.prepared(), options.target, watch);
-  estimate.walk = choose_volume_walk(options, target.frame);
-  if (target.frame.dimension > 0) {
-    const Setting setting = choose_setting(std::move(target), options, estimate.walk, watch);
-    estimate.seconds.prepare = clock.seconds();
-    return Annealer(setting, options, watch, estimate).run();
-  }
+  const Setting setting = choose_setting(
+      empty ? ShapedTarget{} : shape_target(body.prepared(), options.target, watch), options, watch);
+  estimate.seconds.prepare = clock.seconds();
+  estimate.walk = setting.walk;
+  if (setting.target.frame.dimension > 0) return Annealer(setting, options, watch, estimate).run();
 
   // A point's measure in its own hull is 1.
-  choose_device(options.device, 0);
   estimate.device = "cpu";
   estimate.log_volume = estimate.interval_low = estimate.interval_high =
-      empty ? -infinity : target.log_density;
+      empty ? -infinity : setting.target.log_density;
 }
 
 }  // namespace

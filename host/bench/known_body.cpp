@@ -138,17 +138,16 @@ std::vector<float> KnownBody::exact_points(int count, std::uint64_t seed) const 
 double KnownBody::law_score(std::span<const float> points) const {
   const int d = frame_.dimension;
   const int stride = round_up(frame_.facets(), cpu::group_size);
-  const AlignedVector<float> panels = to_panels<float>(frame_.normals, d, cpu::group_size);
+  const Gauges facets(problem());
   // Factors are independent, so their statistics can be pooled.
   std::vector<double> gauges;
   std::vector<double> factor_gauges;
   std::vector<double> marginals;
   constexpr std::size_t block = 48;
-  std::vector<float> heights(block * stride);
+  std::vector<float> heights;
   for (std::size_t i = 0; i < points.size() / d; ++i) {
     if (i % block == 0)
-      cpu::kernels().multiply(&points[i * d], static_cast<int>(std::min(block, points.size() / d - i)), d,
-                              panels.data(), d, stride, heights.data());
+      heights = facets.heights(points.subspan(i * d, std::min(block * d, points.size() - i * d)));
     double gauge = 0;
     for (const Factor& factor : factors_) {
       const auto own = std::span(heights).subspan(i % block * stride + factor.first_facet, factor.facets);

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "host/bench/known_body.hpp"
+#include "host/bench/walked_body.hpp"
 #include "host/sample/features.hpp"
 #include "kernels/cpu/parallel.hpp"
 
@@ -34,31 +34,49 @@ void count_work(const BenchCase& bench_case, bool on_gpu, BenchResult& result) {
       result.bytes_per_second = sizeof(float) * m * queries;
       break;
     case Family::chord:
-      result.operations_per_second = 6 * m * queries;
-      result.bytes_per_second = 2 * sizeof(float) * m * queries;
+      // An edge of a product of simplices meets two facets.
+      const double met = bench_case.on_edges ? 2 : m;
+      result.operations_per_second = 6 * met * queries;
+      result.bytes_per_second = 2 * sizeof(float) * met * queries;
   }
 }
 
 }  // namespace
 
-std::string BenchCase::name() const { return fmt::format("{} d={} m={}", name_of(walk), dimension, facets); }
+std::string BenchCase::name() const {
+  return fmt::format("{}{} d={} m={}", name_of(walk), on_edges ? " on edges" : "", dimension, facets);
+}
 
 std::vector<BenchCase> bench_cases() {
   using enum Walk;
-  return {{in_and_out, 10, 20},   {in_and_out, 20, 40},   {in_and_out, 50, 100}, {in_and_out, 100, 200},
-          {in_and_out, 300, 600}, {billiard, 10, 20},     {billiard, 20, 40},    {billiard, 100, 200},
-          {billiard, 100, 101},   {billiard, 582, 752},   {billiard, 50, 5000},  {billiard, 1000, 2000},
-          {coordinate, 20, 40},   {coordinate, 100, 200}, {hit_and_run, 20, 40}, {hit_and_run, 100, 200},
-          {ball, 20, 40},         {ball, 100, 200},       {speedy, 10, 20}};
+  return {{in_and_out, 10, 20},
+          {in_and_out, 20, 40},
+          {in_and_out, 50, 100},
+          {in_and_out, 100, 200},
+          {in_and_out, 300, 600},
+          {billiard, 10, 20},
+          {billiard, 20, 40},
+          {billiard, 100, 200},
+          {billiard, 100, 101},
+          {billiard, 582, 752},
+          {billiard, 50, 5000},
+          {billiard, 1000, 2000},
+          {coordinate, 20, 40},
+          {coordinate, 100, 200},
+          {coordinate, 20, 21, true},
+          {coordinate, 100, 200, true},
+          {coordinate, 1000, 1100, true},
+          {hit_and_run, 20, 40},
+          {hit_and_run, 100, 200},
+          {ball, 20, 40},
+          {ball, 100, 200},
+          {speedy, 10, 20}};
 }
 
 std::vector<BenchCase> volume_cases() {
   using enum Walk;
-  return {{in_and_out, 10, 20},
-          {billiard, 10, 20},
-          {billiard, 100, 200},
-          {billiard, 100, 101},
-          {billiard, 200, 400}};
+  return {{in_and_out, 10, 20}, {billiard, 10, 20},   {billiard, 100, 200},
+          {billiard, 100, 101}, {billiard, 200, 400}, {coordinate, 100, 101, true}};
 }
 
 Pace standard_pace(Walk walk, int dimension) {
@@ -78,22 +96,24 @@ Pace standard_pace(Walk walk, int dimension) {
 double standard_spacing(const BenchCase& bench_case) {
   const double d = bench_case.dimension;
   if (bench_case.walk == Walk::billiard) return 1;
+  if (bench_case.on_edges) return 2 * d;
   return (d + 2) * (d + 2) * (family_of(bench_case.walk) == Family::chord ? 0.25 : 0.2);
 }
 
 BenchResult run_case(const BenchCase& bench_case, const Placement& placement, std::uint64_t seed,
                      double seconds, const Watch& watch) {
   const KnownBody body(bench_case.dimension, bench_case.facets);
+  const WalkedBody walked(body, bench_case.on_edges);
   BenchResult result;
   result.chains = placement.on_gpu() ? choose_chains(placement, bench_case.walk, body.frame(), 1 << 30)
                                      : std::max(256, 32 * thread_count());
   const std::string name = bench_case.name();
   const auto batch = make_batch(
-      body.problem(), {bench_case.walk, result.chains, {seed}, [&](double /*share*/) { watch.poll(name); }},
+      walked.problem(), {bench_case.walk, result.chains, {seed}, [&](double /*share*/) { watch.poll(name); }},
       placement);
   result.device = batch->device();
   const int checked = std::min(result.chains, max_checked_chains);
-  const std::vector<float> starts = body.exact_points(checked, seed);
+  const std::vector<float> starts = walked.to_walked(body.exact_points(checked, seed));
   batch->place(starts);
   batch->set_pace(standard_pace(bench_case.walk, bench_case.dimension));
 
@@ -126,14 +146,15 @@ BenchResult run_case(const BenchCase& bench_case, const Placement& placement, st
   if (mixes)
     result.ess_per_second =
         result.steps_per_second / spacing /
-        Autocorrelations(Features(body.frame()).trace(trace, traced), draws - 2).longest_time();
+        Autocorrelations(Features(body.frame()).trace(walked.to_known(trace), traced), draws - 2)
+            .longest_time();
 
   count_work(bench_case, placement.on_gpu(), result);
 
   const std::vector<float> ends = batch->read(checked);
   const std::size_t unmoved = std::transform_reduce(ends.begin(), ends.end(), starts.begin(), std::size_t{0},
                                                     std::plus(), std::equal_to());
-  result.law_score = body.law_score(ends);
+  result.law_score = body.law_score(walked.to_known(ends));
   result.correct = result.law_score < max_law_score && unmoved < ends.size() / 4;
   return result;
 }

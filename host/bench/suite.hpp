@@ -12,12 +12,13 @@
 namespace inandout {
 
 /// Changes whenever the cases or their method do, as figures are comparable only within one version.
-inline constexpr int suite_version = 1;
+inline constexpr int suite_version = 2;
 
 struct BenchCase {
   Walk walk;
   int dimension;
   int facets;
+  bool on_edges = false;  ///< see `EdgeFrame`
 
   std::string name() const;
 };

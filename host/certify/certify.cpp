@@ -8,8 +8,8 @@
 #include "host/certify/describe.hpp"
 #include "host/certify/gpus.hpp"
 #include "host/certify/radii.hpp"
+#include "host/sample/feasibility.hpp"
 #include "host/sample/memory_sink.hpp"
-#include "host/sample/monitor.hpp"
 #include "host/sample/setup.hpp"
 #include "inandout/error.hpp"
 #include "kernels/cpu/host_oracle.hpp"
@@ -133,7 +133,7 @@ class CertifiedSampler::State {
     placement_ = choose_device(
         options_.device, rows < 1024 ? 0 : 3 * operations_per_row_ * static_cast<double>(rows), *frame_);
     machine_ = machine_of(placement_);
-    plan_.device = placement_.on_gpu() ? select_gpu(placement_.gpus.front())
+    plan_.device = placement_.on_gpu() ? gpu_name(placement_.gpus.front())
                                        : fmt::format("cpu ({})", cpu::kernels().instruction_set);
     if (placement_.gpus.size() > 1) plan_.device += fmt::format(", first of {} GPUs", placement_.gpus.size());
   }
@@ -190,14 +190,8 @@ class CertifiedSampler::State {
 
   /// The plan is repeatable, so a resumed run makes it again.
   void transfer(Archive& archive, CertifiedReport& report, Chains& chains) {
-    // Kinds of device round differently, so another would go on to other rows.
-    const std::size_t open = plan_.device.find('(');
-    const std::string kind = plan_.device.substr(open, plan_.device.rfind(')') - open + 1);
-    std::string saved_kind = kind;
-    archive(saved_kind, next_row_, report.rows, report.oracle_queries, report.exhausted);
-    if (saved_kind != kind)
-      throw InputError(
-          fmt::format("the checkpoint is for another kind of device {} than {}", saved_kind, plan_.device));
+    transfer_device_kind(archive, plan_.device);
+    archive(next_row_, report.rows, report.oracle_queries, report.exhausted);
     chains.transfer(archive);
   }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <future>
 
+#include "kernels/gpus.hpp"
+
 namespace inandout::certify {
 namespace {
 

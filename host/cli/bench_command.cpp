@@ -50,7 +50,7 @@ class Scoreboard {
     console.answer(report,
                    fmt::format("suite {} on {}, with {} threads of {}\nceilings: {:.3g} flop/s, {:.3g} on "
                                "tensor cores, {:.3g} bytes/s\n\n"
-                               "{:<30}{:>8}{:>10}{:>10}{:>10}{:>11}{:>8}\n{}\n{:<38}{:>10}{:>10}{:>21}\n{}",
+                               "{:<36}{:>8}{:>10}{:>10}{:>10}{:>11}{:>8}\n{}\n{:<44}{:>10}{:>10}{:>21}\n{}",
                                suite_version, device_, thread_count(), processor_name(), ceilings_.arithmetic,
                                ceilings_.tensor, ceilings_.memory, "case", "chains", "steps/s", "queries/s",
                                "ESS/s", "arithmetic", "memory", walk_rows_, "case", "seconds", "error",
@@ -68,8 +68,9 @@ class Scoreboard {
     list.push_back({{"walk", name_of(bench_case.walk)},
                     {"dimension", bench_case.dimension},
                     {"facets", bench_case.facets},
+                    {"on_edges", bench_case.on_edges},
                     {"correct", correct}});
-    if (!correct) rows += fmt::format("{:<38}wrong result\n", name);
+    if (!correct) rows += fmt::format("{:<44}wrong result\n", name);
     wrong_ += static_cast<int>(!correct);
     return correct;
   }
@@ -89,7 +90,7 @@ class Scoreboard {
                           {"arithmetic_share", arithmetic},
                           {"on_tensor_cores", result.on_tensor_cores},
                           {"memory_share", memory}});
-    walk_rows_ += fmt::format("{:<30}{:>8}{:>10.3g}{:>10.3g}{:>10}{:>9.0f}%{}{:>7.0f}%\n", bench_case.name(),
+    walk_rows_ += fmt::format("{:<36}{:>8}{:>10.3g}{:>10.3g}{:>10}{:>9.0f}%{}{:>7.0f}%\n", bench_case.name(),
                               result.chains, result.steps_per_second, result.queries_per_second,
                               result.ess_per_second ? fmt::format("{:.3g}", *result.ess_per_second) : "-",
                               100 * arithmetic, result.on_tensor_cores ? 'T' : ' ', 100 * memory);
@@ -110,7 +111,7 @@ class Scoreboard {
                             {"standard_error", estimate.standard_error},
                             {"precision_per_second", precision}});
     volume_rows_ +=
-        fmt::format("{:<38}{:>10.3g}{:>10.3f}{:>21.3g}\n", name, seconds, estimate.standard_error, precision);
+        fmt::format("{:<44}{:>10.3g}{:>10.3f}{:>21.3g}\n", name, seconds, estimate.standard_error, precision);
   }
 
   const Arguments& arguments_;

@@ -237,7 +237,8 @@ double invert(Matrix& a) {
   Matrix factors = std::exchange(a, Matrix::identity(a.rows));
   std::vector<blasint> swaps(a.rows);
   blasint info = 0;
-  BLASFUNC(dgesv)(&a.rows, &a.rows, factors.values.data(), &a.rows, swaps.data(), a.values.data(), &a.rows, &info);
+  BLASFUNC(dgesv)
+  (&a.rows, &a.rows, factors.values.data(), &a.rows, swaps.data(), a.values.data(), &a.rows, &info);
   double log_determinant = 0;
   for (int j = 0; j < a.rows; ++j) log_determinant += std::log(std::abs(factors[j][j]));
   return log_determinant;
@@ -248,7 +249,8 @@ std::vector<int> independent_rows(const Matrix& a) {
   Matrix factors = transposed(a);
   std::vector<blasint> swaps(a.columns);
   blasint info = 0;
-  BLASFUNC(dgetrf)(&factors.columns, &factors.rows, factors.values.data(), &factors.columns, swaps.data(), &info);
+  BLASFUNC(dgetrf)
+  (&factors.columns, &factors.rows, factors.values.data(), &factors.columns, swaps.data(), &info);
   std::vector<int> order = indices(a.rows);
   for (int j = 0; j < a.columns; ++j) std::swap(order[j], order[swaps[j] - 1]);
   order.resize(a.columns);

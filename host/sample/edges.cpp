@@ -111,7 +111,8 @@ double find_slow_modes(const Matrix& chosen_rows, const Matrix& axes, std::vecto
   for (int j = 0; j < d; ++j) prepare::scale(scaled[j], lengths[j] = std::sqrt(lengths[j]));
 
   Matrix found(std::min(slow_modes, d), d);
-  for (std::size_t i = 0; i < found.values.size(); ++i) found.values[i] = std::sin(static_cast<double>(i * i + 1));
+  for (std::size_t i = 0; i < found.values.size(); ++i)
+    found.values[i] = std::sin(static_cast<double>(i * i + 1));
   double slowest = 0;
   for (int iteration = 0; iteration < power_iterations; ++iteration) {
     found = times_transposed(times(found, scaled), scaled, d);
@@ -132,7 +133,8 @@ void clear_noise(Matrix& basis) {
   for (int i = 0; i < basis.rows; ++i) {
     double largest = 0;
     for (const double entry : basis[i]) largest = std::max(largest, std::abs(entry));
-    std::ranges::replace_if(basis[i], [&](double entry) { return std::abs(entry) < 1e-13 * largest; }, 0);
+    std::ranges::replace_if(
+        basis[i], [&](double entry) { return std::abs(entry) < 1e-13 * largest; }, 0);
   }
 }
 
@@ -166,7 +168,8 @@ std::optional<EdgeFrame> edge_frame(const Frame& rounded, const Watch& watch) {
   FacetSearch search(std::move(speeds), chosen);
   for (int pass = 0; pass < max_passes && search.pass(watch);) ++pass;
 
-  // Facets that are near in the input tend to share variables, so this order keeps the map back's panels sparse.
+  // Facets that are near in the input tend to share variables, so this order keeps the map back's panels
+  // sparse.
   std::ranges::sort(chosen);
   axes = select(rows, chosen);
   const double log_determinant = invert(axes);

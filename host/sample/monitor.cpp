@@ -1,14 +1,11 @@
 #include "host/sample/monitor.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 
 #include "host/sample/features.hpp"
 #include "host/sample/window.hpp"
-#include "inandout/error.hpp"
 #include "kernels/cpu/parallel.hpp"
 
 namespace inandout {
@@ -106,25 +103,6 @@ Monitor::Summary Monitor::summary() const {
                 (points * static_cast<double>(stride_));
   summary.rhat = std::ranges::max(results, {}, &RankDiagnostics::rhat).rhat;
   return summary;
-}
-
-void check_feasible(const Polytope& polytope, const Frame& frame, std::span<const double> rows) {
-  std::vector<double> sizes(frame.variables());
-  for (int j = 0; j < frame.variables(); ++j) sizes[j] = std::abs(frame.shift[j]) + spread_of(frame, j);
-  for (const double* row = rows.data(); row != rows.data() + rows.size(); row += sizes.size())
-    for (const Constraint& constraint : polytope.constraints) {
-      double value = 0;
-      double size = 0;
-      for (const auto& [j, coefficient] : constraint.terms) {
-        value += coefficient * row[j];
-        size += std::abs(coefficient) * std::max({sizes[j], std::abs(row[j]), sizes[j] < 1e-12 ? 1.0 : 0.0});
-      }
-      const double excess = std::max(value - constraint.upper, constraint.lower - value);
-      if (!(excess <= 1e-9 * (size + std::abs(value))))
-        throw Error(
-            fmt::format("a sample misses {} by {:.3g}: the body is too ill-conditioned for double precision",
-                        constraint.name, excess));
-    }
 }
 
 }  // namespace inandout

@@ -51,7 +51,4 @@ class Monitor {
   std::int64_t stuck_rows_ = 0;
 };
 
-/// Throws if one of the rows misses a constraint by more than 1e-9 of its size.
-void check_feasible(const Polytope& polytope, const Frame& frame, std::span<const double> rows);
-
 }  // namespace inandout

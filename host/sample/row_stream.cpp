@@ -6,6 +6,7 @@
 #include <cmath>
 #include <utility>
 
+#include "host/sample/feasibility.hpp"
 #include "kernels/cpu/parallel.hpp"
 
 namespace inandout {

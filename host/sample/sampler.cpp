@@ -134,13 +134,14 @@ class Sampler::State {
 
   void choose_edges_and_device(std::int64_t expected_rows) {
     // A given thinning must not mean flights on one body and single coordinates on the next.
-    const bool chosen_here = options_.walk == Walk::automatic && report_.walk == Walk::billiard && options_.thin == 0;
+    const bool chosen_here =
+        options_.walk == Walk::automatic && report_.walk == Walk::billiard && options_.thin == 0;
     if (frame().dimension > 0 && is_uniform() && (chosen_here || report_.walk == Walk::coordinate))
       edges_ = edge_frame(frame(), watch_);
     const double operations =
         edges_ ? operations_per_sample(*edges_) : operations_per_sample(report_.walk, frame());
-    placement_ =
-        choose_device(options_.device, (static_cast<double>(expected_rows) + warm_up_rows) * operations, frame());
+    placement_ = choose_device(options_.device,
+                               (static_cast<double>(expected_rows) + warm_up_rows) * operations, frame());
     // On a GPU the billiard's state is in shared memory, which a sweep's is only in small bodies.
     if (edges_ && (!placement_.on_gpu() || edges_->is_box)) report_.walk = Walk::coordinate;
   }

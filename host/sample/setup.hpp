@@ -13,7 +13,8 @@ namespace inandout {
 /// The frame's facets alone, with the uniform target and no map back.
 Problem facets_of(const Frame& frame);
 
-/// Resolves `Walk::automatic` to the walk that serves any such body, and refuses a walk that cannot serve the target.
+/// Resolves `Walk::automatic` to the walk that serves any such body, and refuses a walk that cannot serve the
+/// target.
 Walk choose_walk(const RunOptions& options, const Frame& frame);
 
 std::uint64_t choose_seed(const RunOptions& options);

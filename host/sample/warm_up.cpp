@@ -72,7 +72,8 @@ class Search {
       const double crossing = 0.1 / windows_.squared_jump();
       const bool hopeless = spacing_ >= 256 && spacing_ * crossing > max_spacing_;
       fault_ = windows_.squared_jump() > 0 ? "the chains barely move" : "the chains are stuck";
-      if (hopeless || !widen(std::clamp(std::max(crossing, -0.6 / std::log(std::min(slowest, 0.8))), 1.5, 16.0)))
+      if (hopeless ||
+          !widen(std::clamp(std::max(crossing, -0.6 / std::log(std::min(slowest, 0.8))), 1.5, 16.0)))
         return false;
     }
   }
@@ -83,7 +84,8 @@ class Search {
       fault_ = verdict.fault;
       if (fault_.empty()) return Mixing{whole_units(spacing_ * verdict.stride), verdict.rhat};
       // Chains that mix fast enough may only need more time, so they get a second window at the same spacing.
-      if ((verdict.stride > max_trusted_stride || failures % 2 == 1) && !widen(std::max(2.0, verdict.stride / 2)))
+      if ((verdict.stride > max_trusted_stride || failures % 2 == 1) &&
+          !widen(std::max(2.0, verdict.stride / 2)))
         break;
     }
     return {};

@@ -19,10 +19,8 @@
 
 #ifdef __CUDACC__
 #include "kernels/cuda/membership.cuh"
-#define INANDOUT_HOST_DEVICE __host__ __device__
 #define INANDOUT_COMPILER_NAMESPACE with_cuda
 #else
-#define INANDOUT_HOST_DEVICE
 #define INANDOUT_COMPILER_NAMESPACE without_cuda
 #endif
 

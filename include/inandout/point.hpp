@@ -5,6 +5,13 @@
 #include <functional>
 #include <span>
 
+/// Marks a function that may run on a GPU too.
+#ifdef __CUDACC__
+#define INANDOUT_HOST_DEVICE __host__ __device__
+#else
+#define INANDOUT_HOST_DEVICE
+#endif
+
 namespace inandout {
 
 /// A view of one point, on the CPU or a GPU. On a GPU its coordinates are not next to each other.

@@ -122,7 +122,8 @@ class FlightGroup : public Group {
     std::fill(floats_of(kicks_), floats_of(kicks_) + kicks_.size() * group_size, 0.0F);
     // As many chains in the air as keep their slacks and speeds in the first-level cache or, without a Gram
     // matrix, as one product serves.
-    const int capacity = tables_.gram == nullptr ? product_rows<float> : std::clamp(1536 / tables_.stride, 2, group_size);
+    const int capacity =
+        tables_.gram == nullptr ? product_rows<float> : std::clamp(1536 / tables_.stride, 2, group_size);
     const int limit = reflection_limit(leg_);
     Flight flights[group_size];
     int airborne = 0;

@@ -19,7 +19,8 @@ class Group {
         first_(first),
         count_(std::min(group_size, leg.chains - first)),
         points_(new_vector()) {
-    transpose(leg.points + static_cast<std::size_t>(first) * size(), size(), count_, size(), floats_of(points_), group_size);
+    transpose(leg.points + static_cast<std::size_t>(first) * size(), size(), count_, size(),
+              floats_of(points_), group_size);
   }
 
   int size() const { return leg_.dimension; }
@@ -49,7 +50,8 @@ class Group {
 
  private:
   void store(float* all) {
-    transpose(floats_of(points_), group_size, size(), count_, all + static_cast<std::size_t>(first_) * size(), size());
+    transpose(floats_of(points_), group_size, size(), count_, all + static_cast<std::size_t>(first_) * size(),
+              size());
   }
 
   const Leg& leg_;

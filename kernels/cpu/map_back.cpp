@@ -37,7 +37,8 @@ MapBack::MapBack(const Problem& problem)
       shift(padded<double>(problem.shift, round_up(variables, SparsePanels<double>::width))),
       lower(padded<double>(problem.lower, static_cast<int>(shift.size()))),
       upper(padded<double>(problem.upper, static_cast<int>(shift.size()))) {
-  // A sum's rounding errors grow as the root of its length, and at worst as the length (Higham and Mary 2019).
+  // A sum's rounding errors grow as the root of its length, and at worst as the length (Higham and Mary
+  // 2019).
   const double rounding = 0x1p-24 * std::min(dimension + 4.0, 8 * std::sqrt(dimension));
   for (std::size_t i = 0; i < problem.offsets.size(); ++i) {
     double error = 0;

@@ -23,8 +23,7 @@ struct ChosenScalars {
 };
 
 template <int rows, class Left, class T, class Consumer>
-HWY_INLINE void multiply_block(const Left& left, int first, const T* panel, int depth,
-                               Consumer& consume) {
+HWY_INLINE void multiply_block(const Left& left, int first, const T* panel, int depth, Consumer& consume) {
   Pack<T> sums[rows];
   HWY_UNROLL(8)
   for (auto& sum : sums) sum = T(0);
@@ -75,8 +74,8 @@ HWY_INLINE void transpose_four(const float* from, std::size_t from_stride, float
   hn::StoreU(hn::InterleaveUpper(tag, high_even, high_odd), tag, to + 3 * to_stride);
 }
 
-HWY_NOINLINE inline void transpose(const float* from, std::size_t from_stride, std::size_t rows, std::size_t columns, float* to,
-                                   std::size_t to_stride) {
+HWY_NOINLINE inline void transpose(const float* from, std::size_t from_stride, std::size_t rows,
+                                   std::size_t columns, float* to, std::size_t to_stride) {
   if (rows < 4 || columns < 4) {
     for (std::size_t i = 0; i < rows; ++i)
       for (std::size_t j = 0; j < columns; ++j) to[j * to_stride + i] = from[i * from_stride + j];

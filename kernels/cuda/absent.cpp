@@ -2,19 +2,31 @@
 #include "inandout/error.hpp"
 #include "kernels/batch.hpp"
 #include "kernels/ceilings.hpp"
+#include "kernels/membership.hpp"
 
 namespace inandout {
 
+constexpr const char* no_cuda = "this build has no CUDA back end";
+
 int cuda_device_count(std::string& why_none) {
-  why_none = "this build has no CUDA back end";
+  why_none = no_cuda;
   return 0;
 }
 
+std::string gpu_name(int /*device*/) { throw InputError(no_cuda); }
+void select_gpu(int /*device*/) { throw InputError(no_cuda); }
+Ceilings measure_cuda_ceilings(int /*device*/) { throw InputError(no_cuda); }
+
 std::unique_ptr<Batch> make_cuda_batch(const Problem& /*problem*/, const BatchSpec& /*spec*/,
                                        int /*device*/) {
-  throw InputError("this build has no CUDA back end");
+  throw InputError(no_cuda);
 }
 
-Ceilings measure_cuda_ceilings(int /*device*/) { throw InputError("this build has no CUDA back end"); }
+std::unique_ptr<CertifiedWalker> make_cuda_certified_walker(std::span<const double> /*rows*/,
+                                                            int /*dimension*/) {
+  throw InputError(no_cuda);
+}
+
+std::shared_ptr<const GpuMembership> norm_set_on_gpu(const NormSet& /*set*/) { return nullptr; }
 
 }  // namespace inandout

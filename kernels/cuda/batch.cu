@@ -29,12 +29,6 @@ std::unique_ptr<Walker> make_walker(const Problem& problem, Walk walk) {
   return fits_in_registers(problem) ? make_register_walker(problem) : make_tile_walker(problem);
 }
 
-std::string device_name(int device) {
-  cudaDeviceProp properties{};
-  check(cudaGetDeviceProperties(&properties, device), "querying the GPU");
-  return "cuda:" + std::to_string(device) + " (" + properties.name + ")";
-}
-
 /// What a `CudaBatch` needs besides its walker's tables.
 std::size_t resident_bytes(const Problem& problem, std::size_t chains) {
   const std::size_t row_values =
@@ -57,14 +51,14 @@ class CudaBatch final : public Batch {
         walker_(std::move(walker)) {}
 
   std::vector<float> read(int count) const override {
-    select_device();
+    select_gpu(device_);
     std::vector<float> points(coordinates(count));
     points_.copy_to(points.data(), points.size());
     return points;
   }
 
   void place(std::span<const float> points) override {
-    select_device();
+    select_gpu(device_);
     check(cudaMemset(log_weights_.data(), 0, sizeof(double) * chains()), "clearing the weights");
     const std::size_t all = coordinates(chains());
     points_.assign(points.data(), std::min(points.size(), all));
@@ -78,12 +72,12 @@ class CudaBatch final : public Batch {
   }
 
   void weigh(const Transition& step) override {
-    select_device();
+    select_gpu(device_);
     launch_reweigh(step, map_.view(), points_.data(), chains(), log_weights_.data());
   }
 
   std::shared_ptr<double> allocate(std::size_t values) const override {
-    select_device();
+    select_gpu(device_);
     return std::static_pointer_cast<double>(allocate_zeros(values * sizeof(double)));
   }
 
@@ -93,21 +87,21 @@ class CudaBatch final : public Batch {
   }
 
   std::vector<double> log_weights() const override {
-    select_device();
+    select_gpu(device_);
     std::vector<double> values(chains());
     log_weights_.copy_to(values.data(), values.size());
     return values;
   }
 
   void set_log_weights(std::span<const double> values) override {
-    select_device();
+    select_gpu(device_);
     log_weights_.assign(values.data(), values.size());
   }
 
-  std::string device() const override { return device_name(device_); }
+  std::string device() const override { return gpu_name(device_); }
 
   void run(const Leg& bare, int first_draw) override {
-    select_device();
+    select_gpu(device_);
     Leg leg = bare;
     leg.points = points_.data();
     leg.record = first_draw < 0 ? nullptr : record_.data() + first_draw * coordinates(chains());
@@ -119,13 +113,13 @@ class CudaBatch final : public Batch {
   }
 
   void reserve_draws(int draws) override {
-    select_device();
+    select_gpu(device_);
     recorded_points_ = static_cast<std::size_t>(draws) * chains();
     record_.reserve(coordinates(recorded_points_));
   }
 
   void start_map_back() override {
-    select_device();
+    select_gpu(device_);
     const MapTables map = map_.view();
     const std::size_t count = recorded_points_ * map.variables;
     copier_.finish();  // an interrupted run may have left its last copy
@@ -134,17 +128,16 @@ class CudaBatch final : public Batch {
   }
 
   std::span<const double> finish_map_back() override {
-    select_device();
+    select_gpu(device_);
     return copier_.finish();
   }
 
  private:
   std::size_t coordinates(std::size_t points) const { return points * dimension(); }
-  void select_device() const { check(cudaSetDevice(device_), "selecting the GPU"); }
 
   template <class Sum, class Value, class Convert>
   Sum sum_over_chains(const Value* values, Convert convert) const {
-    select_device();
+    select_gpu(device_);
     auto* on_device = reinterpret_cast<Sum*>(total_.reserve(sizeof(Sum)));
     std::size_t bytes = 0;
     // Given a bare pointer and a sum much wider than its values, CUB 3.0 loads vectors of the wrong length.
@@ -177,26 +170,13 @@ class CudaBatch final : public Batch {
 }  // namespace
 }  // namespace cuda
 
-int cuda_device_count(std::string& why_none) {
-  int count = 0;
-  const cudaError_t status = cudaGetDeviceCount(&count);
-  if (status == cudaSuccess && count > 0) return count;
-  int driver = 0;
-  cudaDriverGetVersion(&driver);
-  // With no driver at all, the runtime reports one that is too old.
-  const bool absent = driver == 0 || status == cudaSuccess || status == cudaErrorNoDevice;
-  why_none = absent ? "no NVIDIA GPU was found" : cudaGetErrorString(status);
-  cudaGetLastError();
-  return 0;
-}
-
 std::unique_ptr<Batch> make_cuda_batch(const Problem& problem, const BatchSpec& spec, int device) {
-  cuda::check(cudaSetDevice(device), "selecting the GPU");
+  select_gpu(device);
   auto walker = cuda::make_walker(problem, spec.walk);
   if (cuda::resident_bytes(problem, spec.chains) < cuda::free_bytes() / 10 * 9)
     return std::make_unique<cuda::CudaBatch>(problem, spec, device, std::move(walker));
   return make_host_batch(problem, spec, cuda::make_wave_walker(problem, std::move(walker), device),
-                         cuda::device_name(device) + " in waves", cuda::operations_per_launch);
+                         gpu_name(device) + " in waves", cuda::operations_per_launch);
 }
 
 }  // namespace inandout

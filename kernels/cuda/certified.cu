@@ -39,11 +39,4 @@ std::unique_ptr<CertifiedWalker> make_cuda_certified_walker(std::span<const doub
                    static_cast<int>(rows.size() / dimension), dimension});
 }
 
-std::string select_gpu(int device) {
-  cudaDeviceProp properties{};
-  cuda::check(cudaSetDevice(device), "selecting the GPU");
-  cuda::check(cudaGetDeviceProperties(&properties, device), "querying the GPU");
-  return "cuda:" + std::to_string(device) + " (" + properties.name + ")";
-}
-
 }  // namespace inandout

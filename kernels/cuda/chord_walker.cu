@@ -59,7 +59,12 @@ __global__ __launch_bounds__(block_size) void kernel_chords(const Leg leg, const
 
 class ChordWalker final : public Walker {
  public:
-  ChordWalker(const Problem& problem, Walk walk) : lines_(problem, walk), rows_(lines_.rows()), speeds_(lines_.speeds()), starts_(lines_.starts()), crossings_(lines_.crossings()) {}
+  ChordWalker(const Problem& problem, Walk walk)
+      : lines_(problem, walk),
+        rows_(lines_.rows()),
+        speeds_(lines_.speeds()),
+        starts_(lines_.starts()),
+        crossings_(lines_.crossings()) {}
 
   void launch(const Leg& leg) override {
     if (lines_.update(leg)) {

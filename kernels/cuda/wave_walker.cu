@@ -19,7 +19,7 @@ class WaveWalker final : public Walker {
         budget_(free_bytes() / 2) {}
 
   void launch(const Leg& whole) override {
-    check(cudaSetDevice(device_), "selecting the GPU");
+    select_gpu(device_);
     const std::size_t d = whole.dimension;
     const std::size_t recorded = whole.record != nullptr ? whole.draws : 0;
     const std::size_t wave =

@@ -34,7 +34,8 @@ INANDOUT_FN V moved_slack(const V& slack, const V& move, float speed) {
 template <class V>
 class DensePass {
  public:
-  INANDOUT_FN explicit DensePass(const ChordTables& tables) : tables_(tables), moved_speeds_(tables.speeds), move_(0) {}
+  INANDOUT_FN explicit DensePass(const ChordTables& tables)
+      : tables_(tables), moved_speeds_(tables.speeds), move_(0) {}
 
   template <class Chains>
   INANDOUT_FN void refresh(Chains& chains) {
@@ -84,16 +85,18 @@ class SparsePass {
   INANDOUT_FN void refresh(Chains& chains) const {
     for (int i = 0; i < tables_.facets; ++i) chains.slack(i) = V(1);
     for (int j = 0; j < chains.size(); ++j)
-      for_each_crossing(j, [&](const Crossing& crossing)
-                               INANDOUT_LAMBDA { chains.slack(crossing.facet) -= chains.point(j) * crossing.speed; });
+      for_each_crossing(j, [&](const Crossing& crossing) INANDOUT_LAMBDA {
+        chains.slack(crossing.facet) -= chains.point(j) * crossing.speed;
+      });
     for (int i = 0; i < tables_.facets; ++i) chains.slack(i) = moved_slack<V>(chains.slack(i), V(0), 0);
   }
 
   template <class Chains>
   INANDOUT_FN Chord<V> chord(Chains& chains, int line) const {
     auto chord = Chord<V>::whole_line();
-    for_each_crossing(line, [&](const Crossing& crossing)
-                                INANDOUT_LAMBDA { chord.cut(chains.slack(crossing.facet) * crossing.slowness); });
+    for_each_crossing(line, [&](const Crossing& crossing) INANDOUT_LAMBDA {
+      chord.cut(chains.slack(crossing.facet) * crossing.slowness);
+    });
     return chord;
   }
 

@@ -2,9 +2,9 @@
 
 namespace inandout::INANDOUT_BACK_END {
 
-/// Makes a second uniform from a word, as its multiple modulo 2^32. The multiplier's continued fraction has no
-/// term above 3, so the 2^32 pairs form a lattice that covers the square more evenly than as many independent
-/// points would.
+/// Makes a second uniform from a word, as its multiple modulo 2^32. The multiplier's continued fraction has
+/// no term above 3, so the 2^32 pairs form a lattice that covers the square more evenly than as many
+/// independent points would.
 inline constexpr std::uint32_t lattice_multiplier = 0x9e3778c1U;
 
 /// The random numbers of one chain in each lane; see `Stream` for the layout.
@@ -21,7 +21,8 @@ class Noise {
     INANDOUT_UNROLL
     for (int pair = 0; pair < 4; ++pair) {
       const V radius = square_root(minus_two_log(to_uniform(bits.word[pair])));
-      from_polar(radius, bits.word[pair] * std::uint32_t{lattice_multiplier}, out[2 * pair], out[2 * pair + 1]);
+      from_polar(radius, bits.word[pair] * std::uint32_t{lattice_multiplier}, out[2 * pair],
+                 out[2 * pair + 1]);
     }
   }
 

@@ -70,7 +70,9 @@ TEST(MapBack, LeavesNoPointOutsideAndMovesNoOther) {
     const int d = 1 + static_cast<int>(random() % 90);
     const KnownBody body(d, d == 1 ? 2 : d + 1 + static_cast<int>(random() % 99));
     const prepare::Matrix facets(body.frame().facets(), d, body.frame().normals);
-    const auto gauge = [&](auto point) { return std::ranges::max(times(facets, std::vector<double>(point, point + d))); };
+    const auto gauge = [&](auto point) {
+      return std::ranges::max(times(facets, std::vector<double>(point, point + d)));
+    };
     constexpr int chains = 1001;
     std::vector<float> points = body.exact_points(chains, 1);
     for (auto point = points.begin(); point != points.end(); point += d) {

@@ -3,8 +3,7 @@
 #include <numeric>
 #include <random>
 
-#include "host/prepare/matrix.hpp"
-#include "host/sample/edges.hpp"
+#include "host/bench/walked_body.hpp"
 #include "host/sample/setup.hpp"
 #include "kernels/cpu/kernels.hpp"
 #include "kernels/split_batch.hpp"
@@ -29,7 +28,8 @@ const BenchCase kernel_cases[] = {
 
 std::string case_name(const ::testing::TestParamInfo<BenchCase>& info) {
   std::string name = info.param.name();
-  std::ranges::replace_if(name, [](char c) { return std::isalnum(c) == 0; }, '_');
+  std::ranges::replace_if(
+      name, [](char c) { return std::isalnum(c) == 0; }, '_');
   return name;
 }
 
@@ -84,7 +84,9 @@ TEST_P(EachKernel, GivesTheSameRowsWhenSplit) {
 
 TEST_F(OnDevice, RecordsAgainWhileRowsAreUnderWay) {
   const KnownBody body(3, 5);
-  const auto make_part = [&](const BatchSpec& part, int /*index*/) { return make_test_batch(body.problem(), part); };
+  const auto make_part = [&](const BatchSpec& part, int /*index*/) {
+    return make_test_batch(body.problem(), part);
+  };
   const BatchSpec spec{billiard, 37, {1}, {}};
   for (const auto& batch : {make_part(spec, 0), make_split_batch(body.problem(), spec, 2, make_part, "")}) {
     const auto plain = make_part(spec, 0);
@@ -208,19 +210,11 @@ TEST_F(OnDevice, SlicesAGaussianAlongTheAxes) {
 TEST_F(OnDevice, KeepsExactSamplesExactOnEdges) {
   for (const auto& [d, m] : {std::pair{7, 8}, {13, 30}, {70, 75}}) {
     const KnownBody body(d, m);
-    const Frame frame = edge_frame(body.frame(), Watch()).value().frame;
+    const WalkedBody walked(body, true);
     const int chains = 333 * effort();
     const std::vector<float> exact = body.exact_points(chains, 3);
-    prepare::Matrix to_edges(d, d, frame.basis);
-    invert(to_edges);
-    const prepare::Matrix starts = times_transposed({chains, d, {exact.begin(), exact.end()}}, to_edges, d);
-
-    Problem problem = body.problem();
-    problem.normals = frame.normals;
-    problem.offsets = frame.offsets;
-    problem.basis = frame.basis;
-    const auto batch = make_test_batch(problem, {coordinate, chains, {5}, {}});
-    batch->place(std::vector<float>(starts.values.begin(), starts.values.end()));
+    const auto batch = make_test_batch(walked.problem(), {coordinate, chains, {5}, {}});
+    batch->place(walked.to_walked(exact));
     // Past the first refresh of the slacks.
     const std::span<const double> rows = batch->draw(1, 5 * d + 257);
     EXPECT_LT(body.law_score(std::vector<float>(rows.begin(), rows.end())), max_law_score) << d;

@@ -59,7 +59,8 @@ TEST(Edges, FindARotatedBox) {
 }
 
 TEST(Edges, FindTheShortestCyclesOfANetwork) {
-  for (const int n : {4, 7, 10}) EXPECT_EQ(crossings(edges_of(Body(birkhoff(n))).value().frame), 4 * (n - 1) * (n - 1));
+  for (const int n : {4, 7, 10})
+    EXPECT_EQ(crossings(edges_of(Body(birkhoff(n))).value().frame), 4 * (n - 1) * (n - 1));
 }
 
 TEST(Edges, DescribeTheSameBody) {
@@ -71,7 +72,8 @@ TEST(Edges, DescribeTheSameBody) {
     // The known body's map back is the identity, so the basis takes the new coordinates to the old.
     Matrix axes(d, d, frame.basis);
     const Matrix speeds = times(Matrix(frame.facets(), d, gauge_rows(known.problem())), axes);
-    for (std::size_t i = 0; i < speeds.values.size(); ++i) ASSERT_NEAR(speeds.values[i], frame.normals[i], 1e-11);
+    for (std::size_t i = 0; i < speeds.values.size(); ++i)
+      ASSERT_NEAR(speeds.values[i], frame.normals[i], 1e-11);
     EXPECT_NEAR(invert(axes), frame.log_jacobian, 1e-9);
   }
 }
@@ -83,7 +85,8 @@ TEST(Edges, AreChosenOnlyWhereTheyPay) {
   int given_up = 0;
   for (int d = 8; d < 20; ++d) {
     const Polytope polytope = random_facets(d, 3 * d, 1);
-    given_up += static_cast<int>(edges_of(Body(polytope)) && sample_by_default(polytope, 100).report.walk == Walk::billiard);
+    given_up += static_cast<int>(edges_of(Body(polytope)) &&
+                                 sample_by_default(polytope, 100).report.walk == Walk::billiard);
   }
   EXPECT_GT(given_up, 0);
 }

@@ -14,9 +14,7 @@ class LateDelivery {
   static constexpr int width = 64;
   static constexpr std::int64_t rows = 2 * values_per_block(true) / width + 1000;
 
-  explicit LateDelivery(std::vector<double>& values) : sink_(values, rows) {
-    sink_.start(polytope_.names());
-  }
+  explicit LateDelivery(std::vector<double>& values) : sink_(values, rows) { sink_.start(polytope_.names()); }
 
   bool next_block() { return stream_.next_block(); }
   void transfer(Archive& archive) {
