@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "inandout/point.hpp"
 #include "kernels/certified.hpp"
 #include "kernels/walker.hpp"
 
