@@ -7,7 +7,8 @@ endif()
 inandout_library(kernels
   SOURCES
     batch.cpp split_batch.cpp tables.cpp
-    cpu/batch.cpp cpu/ceilings.cpp cpu/certified.cpp cpu/double_kernels.cpp cpu/kernels.cpp cpu/map_back.cpp
+    cpu/banded_rows.cpp cpu/batch.cpp cpu/ceilings.cpp cpu/certified.cpp cpu/double_kernels.cpp cpu/kernels.cpp
+    cpu/map_back.cpp
   USES inandout_parallel hwy::hwy)
 set_source_files_properties(cpu/kernels.cpp PROPERTIES COMPILE_OPTIONS "-ffp-contract=fast;-fno-stack-protector")
 set_source_files_properties(cpu/double_kernels.cpp PROPERTIES COMPILE_OPTIONS "-ffp-contract=off;-fno-stack-protector")

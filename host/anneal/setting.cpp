@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "host/sample/aligned_frame.hpp"
 #include "host/sample/edges.hpp"
 #include "inandout/error.hpp"
 
@@ -30,8 +31,9 @@ Walk choose_volume_walk(const VolumeOptions& options, const Frame& frame) {
 Setting choose_setting(ShapedTarget target, const VolumeOptions& options, const Watch& watch) {
   const Frame& frame = target.frame;
   const Walk walk = choose_volume_walk(options, frame);
-  const bool open = options.walk == Walk::automatic && walk == Walk::billiard &&
-                    options.schedule == Schedule::gaussian && std::holds_alternative<Uniform>(options.target);
+  const bool uniform = std::holds_alternative<Uniform>(options.target);
+  if (uniform && walk == Walk::in_and_out) target.frame = aligned_frame(std::move(target.frame));
+  const bool open = uniform && options.walk == Walk::automatic && walk == Walk::billiard && options.schedule == Schedule::gaussian;
   std::optional<EdgeFrame> edges;
   if (frame.dimension > 0 && (open || walk == Walk::coordinate)) edges = edge_frame(frame, watch);
   if (open && edges && edges->affordable_sweeps < edge_margin * edges->expected_sweeps) edges.reset();

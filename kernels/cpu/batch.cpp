@@ -26,16 +26,15 @@ void for_each_group(const Leg& leg, Run run) {
 class TrialWalker final : public Walker {
  public:
   explicit TrialWalker(const Problem& problem)
-      : facets_(problem.facets()),
-        rows_(to_rows(gauge_rows(problem), problem.dimension, round_up(problem.dimension, 4))) {}
+      : facets_(problem, kernels_.product_rows) {}
 
   void launch(const Leg& leg) override {
-    for_each_group(leg, [&](int first) { cpu::kernels().run_trials(leg, rows_.data(), facets_, first); });
+    for_each_group(leg, [&](int first) { kernels_.run_trials(leg, facets_, first); });
   }
 
  private:
-  int facets_;
-  AlignedVector<float> rows_;
+  cpu::Kernels kernels_ = cpu::kernels();
+  cpu::BandedRows facets_;
 };
 
 class FlightWalker final : public Walker {

@@ -78,13 +78,17 @@ class TrialGroup : public Group {
 };
 
 struct PolytopeOracle {
-  const float* rows;
-  int facets;
+  const BandedRows& facets;
 
   HWY_NOINLINE Floats operator()(TrialGroup& group) const {
+    constexpr int height = product_rows<float>;
     Floats gauge(0);
-    multiply(Scalars<float>{rows, round_up(group.size(), 4), 1}, facets, group.proposals(), group.size(),
-             [&](int /*facet*/, const Floats& height) HWY_ATTR { gauge = maximum(gauge, height); });
+    auto raise = [&](int /*facet*/, const Floats& heights) HWY_ATTR { gauge = maximum(gauge, heights); };
+    const float* values = facets.values.data();
+    for (const auto [first, columns] : facets.bands) {
+      multiply_block<height>(Scalars<float>{values, 1, height}, 0, group.proposals() + first * group_size, columns, raise);
+      values += height * columns;
+    }
     return gauge;
   }
 };
@@ -111,8 +115,8 @@ void run_trial_walk(const Leg& leg, const auto& oracle, int first) {
   run_trial_rule<InAndOut<Floats, false>>(leg, oracle, first);
 }
 
-void run_trial_group(const Leg& leg, const float* rows, int facets, int first) {
-  run_trial_walk(leg, PolytopeOracle{rows, facets}, first);
+void run_trial_group(const Leg& leg, const BandedRows& facets, int first) {
+  run_trial_walk(leg, PolytopeOracle{facets}, first);
 }
 
 class ChordGroup : public Group {

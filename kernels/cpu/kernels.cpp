@@ -49,6 +49,7 @@ void random_block(const Stream& stream, std::uint64_t position, std::uint32_t bl
 
 Kernels target_kernels() {
   return {HWY_TARGET == HWY_AVX3 ? "AVX-512" : hwy::TargetName(HWY_TARGET),
+          product_rows<float>,
           run_trial_group,
           run_oracle_group,
           run_flight_group,

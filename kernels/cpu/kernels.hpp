@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "kernels/cpu/banded_rows.hpp"
 #include "kernels/cpu/map_back.hpp"
 #include "kernels/leg.hpp"
 #include "kernels/map_tables.hpp"
@@ -18,7 +19,8 @@ inline constexpr int map_block = 48;
 /// The single-threaded kernels of one instruction set. `first` is the first chain or line of a group.
 struct Kernels {
   const char* instruction_set;
-  void (*run_trials)(const Leg& leg, const float* rows, int facets, int first);
+  int product_rows;  ///< that share one pass over a panel
+  void (*run_trials)(const Leg& leg, const BandedRows& facets, int first);
   void (*run_oracle_trials)(const Leg& leg, const Oracle& oracle, int first);
   void (*run_flights)(const Leg& leg, const FlightTables& tables, int first);
   void (*run_chords)(const Leg& leg, const ChordTables& tables, int first);

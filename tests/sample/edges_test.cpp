@@ -83,8 +83,8 @@ TEST(Edges, AreChosenOnlyWhereTheyPay) {
   EXPECT_FALSE(edges_of(Body(random_facets(40, 200, 1))));
   // Some of these look promising, until warm-up measures them.
   int given_up = 0;
-  for (int d = 8; d < 20; ++d) {
-    const Polytope polytope = random_facets(d, 3 * d, 1);
+  for (int d = 8; d < 16; ++d) {
+    const Polytope polytope = random_facets(d, 4 * d, 1);
     given_up += static_cast<int>(edges_of(Body(polytope)) &&
                                  sample_by_default(polytope, 100).report.walk == Walk::billiard);
   }

@@ -3,6 +3,7 @@
 #include <random>
 #include <set>
 
+#include "host/sample/aligned_frame.hpp"
 #include "inandout/inandout.hpp"
 #include "tests/support/laws.hpp"
 
@@ -49,6 +50,16 @@ TEST(Sampler, EveryWalkFollowsTheUniformLaw) {
       EXPECT_GT(samples.report.ess, 30000 / rows_per_sample) << name << d;
       EXPECT_LT(samples.report.rhat, 1.02) << name << d;
     }
+}
+
+TEST(Sampler, AlignsAProductWithItsFactors) {
+  const KnownBody body(30, 36);
+  const Frame frame = aligned_frame(body.frame());
+  EXPECT_NEAR(frame.log_jacobian, body.frame().log_jacobian, 1e-9);
+  // Six 5-simplices, each a triangle and one full row.
+  EXPECT_EQ(std::ranges::count_if(frame.normals, [](double entry) { return std::abs(entry) > 1e-9; }), 6 * 20);
+  const Samples samples = sample(Body(body.polytope()), 3000, seeded(Walk::in_and_out));
+  EXPECT_LT(score_of(body, samples.values), max_law_score);
 }
 
 // With one row a chain, any bias left from the start shows in full.
