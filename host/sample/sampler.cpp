@@ -108,7 +108,8 @@ class Sampler::State {
     if (options_.walk == Walk::automatic && (options_.step_size != 0 || options_.max_trials != 0))
       report_.walk = Walk::in_and_out;
     check_pace_options(report_.walk, options_);
-    if (is_uniform() && family_of(report_.walk) == Family::trial) target_.frame = aligned_frame(std::move(target_.frame));
+    if (is_uniform() && family_of(report_.walk) == Family::trial)
+      target_.frame = aligned_frame(std::move(target_.frame));
     choose_edges_and_device(expected_rows);
     report_.seconds.prepare += clock.lap();
     if (frame().dimension == 0) {

@@ -25,8 +25,7 @@ void for_each_group(const Leg& leg, Run run) {
 
 class TrialWalker final : public Walker {
  public:
-  explicit TrialWalker(const Problem& problem)
-      : facets_(problem, kernels_.product_rows) {}
+  explicit TrialWalker(const Problem& problem) : facets_(problem, kernels_.product_rows) {}
 
   void launch(const Leg& leg) override {
     for_each_group(leg, [&](int first) { kernels_.run_trials(leg, facets_, first); });

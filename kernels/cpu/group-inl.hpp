@@ -9,9 +9,11 @@ using Vectors = hwy::AlignedVector<Floats>;
 
 HWY_INLINE float* floats_of(Vectors& vectors) { return reinterpret_cast<float*>(vectors.data()); }
 
-/// The points and random numbers of the chains from `first` on. Lanes past the last chain start at the
+/// The points and random numbers of the chains from `first` on. LaneNoise past the last chain start at the
 /// origin and are never stored.
 class Group {
+  using LaneNoise = Noise<Floats, Words>;
+
  public:
   Group(const Leg& leg, int first)
       : noise(leg.stream, Words::counting_from(first)),
@@ -33,8 +35,16 @@ class Group {
     return vector;
   }
 
-  HWY_NOINLINE void fill_with_normals(std::uint64_t position, std::uint32_t block, Vectors& out) const {
-    for (int j = 0; j < size(); j += normals_per_block) noise.normals(position, block++, &out[j]);
+  /// As `Noise::normals`, in three short loops, whose iterations the processor can overlap.
+  HWY_NOINLINE void fill_with_normals(std::uint64_t position, std::uint32_t block, Vectors& normals) const {
+    const int d = size();
+    Floats* const out = normals.data();
+    for (int j = 0; j < d; j += normals_per_block) {
+      Block<Words> bits = noise.words(position, block++);
+      for (int pair = 0; pair < 4; ++pair) out[j + 2 * pair] = bits.word[pair].bits_as<float>();
+    }
+    for (int j = 0; j < d; j += 2) out[j + 1] = LaneNoise::squared_radius(out[j].bits_as<std::uint32_t>());
+    for (int j = 0; j < d; j += 2) LaneNoise::make_pair(out[j].bits_as<std::uint32_t>(), out[j + 1], out + j);
   }
 
   void record(int draw) {
@@ -46,7 +56,7 @@ class Group {
     if (lane < count_) leg_.tallies[first_ + lane] = leg_.tallies[first_ + lane] + work;
   }
 
-  Noise<Floats, Words> noise;
+  LaneNoise noise;
 
  private:
   void store(float* all) {
@@ -86,7 +96,8 @@ struct PolytopeOracle {
     auto raise = [&](int /*facet*/, const Floats& heights) HWY_ATTR { gauge = maximum(gauge, heights); };
     const float* values = facets.values.data();
     for (const auto [first, columns] : facets.bands) {
-      multiply_block<height>(Scalars<float>{values, 1, height}, 0, group.proposals() + first * group_size, columns, raise);
+      multiply_block<height>(Scalars<float>{values, 1, height}, 0, group.proposals() + first * group_size,
+                             columns, raise);
       values += height * columns;
     }
     return gauge;

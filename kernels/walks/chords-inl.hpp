@@ -18,7 +18,7 @@ struct Chord {
   /// Keeps the part where a centred Gaussian is above a random share of its height at `point`. A uniform
   /// move within that slice keeps the Gaussian (Neal 2003). `room` is -2 ln(share) times the variance.
   INANDOUT_FN void slice(const V& point, const V& room) {
-    const V reach = square_root(point * point + room);
+    V reach = square_root(point * point + room);
     ahead = minimum(ahead, reach - point);
     behind = maximum(behind, V(0) - reach - point);
   }
@@ -49,7 +49,7 @@ class DensePass {
     auto chord = Chord<V>::whole_line();
     INANDOUT_UNROLL
     for (int i = 0; i < tables_.facets; ++i) {
-      const V slack = moved_slack<V>(chains.slack(i), move_, moved_speeds_[2 * i]);
+      V slack = moved_slack<V>(chains.slack(i), move_, moved_speeds_[2 * i]);
       chains.slack(i) = slack;
       chord.cut(slack * speeds[2 * i + 1]);
     }
@@ -141,7 +141,7 @@ INANDOUT_FN void run_chords(const Leg& leg, const ChordTables& tables, Chains& c
         until_refresh = refresh_period;
       }
       // Worked out ahead, as each step waits for the one before.
-      const auto bits = chains.noise.words(position, scalar_block);
+      auto bits = chains.noise.words(position, scalar_block);
       V rooms[4];
       INANDOUT_UNROLL
       for (int k = 0; k < 4 && variance > 0; ++k)

@@ -17,13 +17,15 @@ class Noise {
   /// Eight standard normals by Box-Muller. One word makes a pair: it sets the radius, out to 6.6 sigma, and
   /// its multiple sets the angle.
   INANDOUT_FN void normals(std::uint64_t position, std::uint32_t block, V* out) const {
-    const Block<Words> bits = words(position, block);
+    Block<Words> bits = words(position, block);
     INANDOUT_UNROLL
-    for (int pair = 0; pair < 4; ++pair) {
-      const V radius = square_root(minus_two_log(to_uniform(bits.word[pair])));
-      from_polar(radius, bits.word[pair] * std::uint32_t{lattice_multiplier}, out[2 * pair],
-                 out[2 * pair + 1]);
-    }
+    for (int pair = 0; pair < 4; ++pair)
+      make_pair(bits.word[pair], squared_radius(bits.word[pair]), out + 2 * pair);
+  }
+
+  INANDOUT_FN static V squared_radius(const Words& word) { return minus_two_log(to_uniform(word)); }
+  INANDOUT_FN static void make_pair(const Words& word, const V& squared_radius, V* out) {
+    from_polar(square_root(squared_radius), word * std::uint32_t{lattice_multiplier}, out[0], out[1]);
   }
 
   INANDOUT_FN V uniform(std::uint64_t position) const {

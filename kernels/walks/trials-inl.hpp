@@ -43,7 +43,7 @@ INANDOUT_FN TrialCounts<V> run_trials(const Leg& leg, std::uint64_t position, Ch
     V squared_norm(0);
     INANDOUT_UNROLL
     for (int i = 0; i < chains.size(); ++i) {
-      const V proposal =
+      V proposal =
           chains.centre(i) + rule.spread(chains.coordinate(i), misses, squared_length) * chains.proposal(i);
       chains.proposal(i) = proposal;
       if constexpr (Rule::may_be_enclosed) squared_norm += proposal * proposal;
@@ -52,15 +52,15 @@ INANDOUT_FN TrialCounts<V> run_trials(const Leg& leg, std::uint64_t position, Ch
     if constexpr (Rule::may_be_enclosed)
       gauge = maximum(gauge, chains.total(squared_norm) * inverse_square_radius);
 
-    const Verdict<V> verdict = rule.judge(gauge, misses);
-    const auto moved = active && verdict.moved;
-    const auto ended = verdict.moved || misses + 1.0F >= max_trials;
+    Verdict<V> verdict = rule.judge(gauge, misses);
+    auto moved = active && verdict.moved;
+    auto ended = verdict.moved || misses + 1.0F >= max_trials;
     INANDOUT_UNROLL
     for (int i = 0; i < chains.size(); ++i) {
       const int j = chains.coordinate(i);
-      const V proposal = chains.proposal(i);
-      const V centre = chains.centre(i);
-      const V point = select(moved, proposal, chains.point(i));
+      V proposal = chains.proposal(i);
+      V centre = chains.centre(i);
+      V point = select(moved, proposal, chains.point(i));
       chains.point(i) = point;
       chains.centre(i) = select(ended, rule.first_centre(j, point),
                                 centre + rule.pull(j, misses, verdict) * (proposal - centre));

@@ -57,7 +57,8 @@ TEST(Sampler, AlignsAProductWithItsFactors) {
   const Frame frame = aligned_frame(body.frame());
   EXPECT_NEAR(frame.log_jacobian, body.frame().log_jacobian, 1e-9);
   // Six 5-simplices, each a triangle and one full row.
-  EXPECT_EQ(std::ranges::count_if(frame.normals, [](double entry) { return std::abs(entry) > 1e-9; }), 6 * 20);
+  EXPECT_EQ(std::ranges::count_if(frame.normals, [](double entry) { return std::abs(entry) > 1e-9; }),
+            6 * 20);
   const Samples samples = sample(Body(body.polytope()), 3000, seeded(Walk::in_and_out));
   EXPECT_LT(score_of(body, samples.values), max_law_score);
 }
