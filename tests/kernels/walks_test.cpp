@@ -203,6 +203,10 @@ TEST_F(OnDevice, SlicesAGaussianAlongTheAxes) {
     const auto batch = make_test_batch(cube.problem(), {coordinate, chains, {2}, {}});
     batch->retarget({3});
     batch->advance(10 * d);
+    // The law is symmetric, so a wrong width shows best in the sizes.
+    std::vector<double> sizes;
+    for (const float value : batch->read(chains)) sizes.push_back(std::abs(2 * cube.laws[0].cdf(value) - 1));
+    EXPECT_LT(uniform_score(sizes), max_law_score) << d;
     EXPECT_LT(marginal_score(batch->read(chains), cube.laws), max_law_score) << d;
   }
 }
