@@ -7,4 +7,4 @@ inandout_library(formats
     records.cpp sbml.cpp sbml_text.cpp sheet.cpp source.cpp
   USES inandout_common)
 target_link_libraries(inandout_formats
-  PRIVATE highs::highs inandout::sbml nlohmann_json::nlohmann_json Threads::Threads ZLIB::ZLIB)
+  PRIVATE inandout::sbml nlohmann_json::nlohmann_json Threads::Threads ZLIB::ZLIB)

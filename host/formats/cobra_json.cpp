@@ -18,8 +18,8 @@ constexpr std::size_t max_values = 20'000'000;
 
 /// The length of the string, bare word or single mark that `text` starts with.
 std::size_t token_length(std::string_view text) {
-  if (!text.starts_with('"'))
-    return std::clamp<std::size_t>(text.find_first_of("{}[]:,\" \t\n"), 1, text.size());
+  static constexpr CharacterSet word_ends("{}[]:,\" \t\n");
+  if (!text.starts_with('"')) return std::max<std::size_t>(1, word_ends.before_first(text).size());
   std::size_t end = 1;
   while (end < text.size() && text[end] != '"') end += text[end] == '\\' ? 2 : 1;
   return std::min(end + 1, text.size());

@@ -147,7 +147,7 @@ class IneReader {
     for (std::size_t j = 0; j < columns_; ++j) {
       const auto value = parse_finite(words_.next());
       if (!value) fail(fmt::format("the objective needs {} finite numbers, the constant first", columns_));
-      if (j > 0) polytope_.variables[j - 1].objective = *value;
+      (j == 0 ? polytope_.objective_constant : polytope_.variables[j - 1].objective) = *value;
     }
   }
 

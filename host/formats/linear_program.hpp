@@ -2,50 +2,36 @@
 
 #include <cstddef>
 #include <optional>
-#include <string>
+#include <set>
 #include <string_view>
 #include <unordered_map>
-#include <vector>
 
 #include "host/formats/source.hpp"
 #include "inandout/files.hpp"
 
 namespace inandout::formats {
 
-/// Numbers names in the order in which they first appear.
-class NameIndex {
+/// What the MPS and LP readers build. Names must point into the source's text.
+class LinearProgram {
  public:
-  std::size_t add(std::string_view name) {
-    const auto [entry, is_new] = index_.try_emplace(std::string(name), names_.size());
-    if (is_new) names_.emplace_back(name);
-    return entry->second;
-  }
+  explicit LinearProgram(const Source& source) : source_(source) { polytope.maximise = false; }
 
-  std::optional<std::size_t> find(std::string_view name) const {
-    const auto entry = index_.find(std::string(name));
-    return entry == index_.end() ? std::nullopt : std::optional(entry->second);
-  }
+  /// The index of the variable, which is added, with the bounds 0 and infinity, if it is new.
+  int add_variable(std::string_view name, std::size_t line);
+  std::optional<int> find_variable(std::string_view name) const;
+  void mark_integer(int variable) { integers_.insert(variable); }
 
-  const std::vector<std::string>& names() const { return names_; }
+  /// Checks the bounds, and refuses integer variables unless they are to be relaxed.
+  Polytope finish(const ReadOptions& options) &&;
+
+  Polytope polytope;
 
  private:
-  std::unordered_map<std::string, std::size_t> index_;
-  std::vector<std::string> names_;
+  void refuse_integers() const;
+
+  const Source& source_;
+  std::unordered_map<std::string_view, int> index_;
+  std::set<int> integers_;
 };
-
-/// An MPS or LP file, checked and written again in the plainest form of its format, with variable j named
-/// "c<j>". HiGHS gets only such text, since on its own it takes a mistyped number for 0, skips unknown rows,
-/// reads the name "inflow" as infinity times "low", and reports no lines.
-struct LinearProgram {
-  enum class Syntax { mps, lp };
-
-  Syntax syntax;
-  std::string text;
-  NameIndex variables;
-  std::vector<std::string> constraint_names;
-};
-
-/// Has HiGHS read the program.
-Polytope feasible_set(const LinearProgram& program, const Source& source, const ReadOptions& options);
 
 }  // namespace inandout::formats

@@ -1,8 +1,9 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
-#include <map>
 #include <optional>
+#include <vector>
 
 #include "host/formats/linear_program.hpp"
 #include "host/formats/lp_tokens.hpp"
@@ -16,15 +17,21 @@ namespace {
 using Kind = LpToken::Kind;
 
 struct Sum {
-  std::map<std::size_t, double> coefficients;
+  std::vector<Term> terms;
   double constant = 0;
 };
 
-class LpChecker {
- public:
-  explicit LpChecker(const Source& source) : source_(source), tokens_(source) {}
+template <class Bounded>
+void set_bound(Bounded& item, std::string_view relation, double value) {
+  if (relation != "<=") item.lower = value;
+  if (relation != ">=") item.upper = value;
+}
 
-  LinearProgram check() && {
+class LpReader {
+ public:
+  explicit LpReader(const Source& source) : source_(source), tokens_(source), program_(source) {}
+
+  LinearProgram read() && {
     if (!at(Kind::section) || !is_one_of(tokens_.peek().text, {"min", "max", "st"}))
       fail_expecting("Minimize or Maximize, as in the CPLEX LP format");
     if (tokens_.peek().text != "st") read_objective();
@@ -35,11 +42,11 @@ class LpChecker {
     }
     if (!at(Kind::end_of_file)) fail("there is more after End");
 
-    // Naming every variable in the objective fixes their order.
-    std::string objective;
-    for (std::size_t j = 0; j < program_.variables.names().size(); ++j) objective += term(j, objective_[j]);
-    program_.text = fmt::format("{}\n{}\nst\n{}bounds\n{}general\n{}binary\n{}end\n", sense_, objective,
-                                constraints_, bounds_, integers_, binaries_);
+    for (const int binary : binaries_) {
+      Variable& variable = program_.polytope.variables[binary];
+      variable.lower = std::max(variable.lower, 0.0);
+      variable.upper = std::min(variable.upper, 1.0);
+    }
     return std::move(program_);
   }
 
@@ -64,31 +71,36 @@ class LpChecker {
     if (at(Kind::end_of_file)) fail_expecting("End");
     if (section != "general" && section != "binary")
       fail(fmt::format("the section {} is not read", shown(section)));
-    (section == "general" ? integers_ : binaries_) += fmt::format(" c{}\n", read_variable());
+    const int variable = read_variable();
+    program_.mark_integer(variable);
+    if (section == "binary") binaries_.push_back(variable);
   }
 
   void read_objective() {
-    sense_ = tokens_.take().text;
+    Polytope& polytope = program_.polytope;
+    polytope.maximise = tokens_.take().text == "max";
     if (at(Kind::label)) tokens_.take();
-    objective_ = read_sum().coefficients;
+    const Sum sum = read_sum();
+    for (const auto [variable, coefficient] : sum.terms) polytope.variables[variable].objective = coefficient;
+    polytope.objective_constant = sum.constant;
   }
 
   void read_constraint() {
     const std::size_t line = tokens_.peek().line;
-    const std::size_t number = program_.constraint_names.size() + 1;
+    Constraint& constraint = program_.polytope.constraints.emplace_back();
+    const std::size_t number = program_.polytope.constraints.size();
     source_.check_size(0, number, line);
-    program_.constraint_names.push_back(at(Kind::label) ? std::string(tokens_.take().text)
-                                                        : row_name(number, line));
+    constraint.name = at(Kind::label) ? std::string(tokens_.take().text) : row_name(number, line);
 
-    const Sum sum = read_sum();
+    Sum sum = read_sum();
     const std::string_view relation = expect(Kind::relation, "a sign, <=, >= or =").text;
     const std::size_t last_line = tokens_.peek().line;
     const double bound = read_signed_number();
     // "x <= 2 y" would otherwise pass for "x <= 2" and the start of the next constraint.
     if (tokens_.peek().line == last_line && !at(Kind::label) && !at(Kind::end_of_file))
       fail("the right-hand side must be a single number; write a range as two constraints");
-    for (const auto [variable, coefficient] : sum.coefficients) constraints_ += term(variable, coefficient);
-    constraints_ += fmt::format(" {} {}\n", relation, bound - sum.constant);  // HiGHS would drop the constant
+    constraint.terms = std::move(sum.terms);
+    set_bound(constraint, relation, bound - sum.constant);
   }
 
   /// One of "x free", "x <= 4", "1 <= x" and "1 <= x <= 4", with any relation.
@@ -99,37 +111,46 @@ class LpChecker {
       left = read_signed_number();
       relation = read_relation();
     }
-    const std::size_t variable = read_variable();
-    // Each bound is written variable first, so that HiGHS cannot join two into one.
-    const auto write = [&](std::string_view how, double value) {
-      bounds_ += fmt::format(" c{} {} {}\n", variable, how, value);
-    };
-    if (left) write(relation == "<=" ? ">=" : relation == ">=" ? "<=" : "=", *left);
+    const int index = read_variable();
+    Variable& variable = program_.polytope.variables[index];
+    if (left) set_bound(variable, relation == "<=" ? ">=" : relation == ">=" ? "<=" : "=", *left);
 
     if (!left && at(Kind::name) && is_one_of(tokens_.peek().text, {"free"})) {
       tokens_.take();
-      write(">=", -infinity);
-      write("<=", infinity);
+      variable.lower = -infinity;
+      variable.upper = infinity;
     } else if (!left || at(Kind::relation)) {
       relation = read_relation();
-      write(relation, read_signed_number());
+      set_bound(variable, relation, read_signed_number());
     }
   }
 
   std::string_view read_relation() { return expect(Kind::relation, "<=, >= or =").text; }
 
-  /// Adds up repeated variables, of which HiGHS would keep only the last in an objective.
+  /// Gives each variable once, in order, and none with the coefficient 0.
   Sum read_sum() {
     Sum sum;
     for (bool first = true; at(Kind::sign) || (first && (at(Kind::number) || at(Kind::name)));
          first = false) {
       double value = read_sign();
       if (!at(Kind::name)) value *= read_number();
-      double& total = at(Kind::name) ? sum.coefficients[read_variable()] : sum.constant;
+      double& total = at(Kind::name) ? coefficient_of(read_variable(), sum.terms) : sum.constant;
       total += value;
       if (!std::isfinite(total)) fail("a coefficient is infinite or too large");
     }
+    std::erase_if(sum.terms, [](Term term) { return term.coefficient == 0; });
+    std::ranges::sort(sum.terms, {}, &Term::variable);
     return sum;
+  }
+
+  double& coefficient_of(int variable, std::vector<Term>& terms) {
+    places_.resize(program_.polytope.variables.size());
+    std::size_t& place = places_[variable];
+    if (place >= terms.size() || terms[place].variable != variable) {
+      place = terms.size();
+      terms.push_back({variable, 0});
+    }
+    return terms[place].coefficient;
   }
 
   double read_sign() {
@@ -150,32 +171,22 @@ class LpChecker {
     return sign * read_number();
   }
 
-  std::size_t read_variable() {
+  int read_variable() {
     const LpToken token = expect(Kind::name, "a variable");
-    const std::size_t variable = program_.variables.add(token.text);
-    source_.check_size(variable + 1, 0, token.line);
-    return variable;
-  }
-
-  static std::string term(std::size_t variable, double coefficient) {
-    return fmt::format(" {:+} c{}", coefficient, variable);
+    return program_.add_variable(token.text, token.line);
   }
 
   const Source& source_;
   LpTokens tokens_;
-  LinearProgram program_{LinearProgram::Syntax::lp, {}, {}, {}};
-  std::string_view sense_ = "min";
-  std::map<std::size_t, double> objective_;
-  std::string constraints_;
-  std::string bounds_;
-  std::string integers_;
-  std::string binaries_;
+  LinearProgram program_;
+  std::vector<int> binaries_;
+  std::vector<std::size_t> places_;  ///< where each variable stood in the last sum that had it
 };
 
 }  // namespace
 
 Polytope read_lp(const Source& source, const ReadOptions& options) {
-  return feasible_set(LpChecker(source).check(), source, options);
+  return LpReader(source).read().finish(options);
 }
 
 }  // namespace inandout::formats

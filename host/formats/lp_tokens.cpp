@@ -13,9 +13,10 @@ namespace {
 
 using Kind = LpToken::Kind;
 
-constexpr std::string_view name_ends = " \t\n\\:+-<>=*^";
+constexpr CharacterSet name_ends(" \t\n\\:+-<>=*^");
+constexpr CharacterSet line_ends("\n\\");
 
-/// HiGHS's word for the section that a keyword opens, or an empty one.
+/// The standard word for the section that a keyword opens, or an empty one.
 std::string_view section_for(std::string_view word) {
   if (is_one_of(word, {"min", "minimize", "minimise", "minimum"})) return "min";
   if (is_one_of(word, {"max", "maximize", "maximise", "maximum"})) return "max";
@@ -52,7 +53,7 @@ LpToken LpTokens::scan() {
     source_.fail(line_, fmt::format("{} is not a relation", shown(relation)));
   }
 
-  const std::string_view word = rest_.substr(0, rest_.find_first_of(name_ends));
+  const std::string_view word = name_ends.before_first(rest_);
   if (const std::size_t after = rest_.find_first_not_of(" \t", word.size());
       after < rest_.size() && rest_[after] == ':') {
     take_text(after + 1);
@@ -79,7 +80,7 @@ void LpTokens::skip_blanks_and_comments() {
 }
 
 std::string_view LpTokens::take_section() {
-  std::string_view line = rest_.substr(0, rest_.find_first_of("\n\\"));
+  std::string_view line = line_ends.before_first(rest_);
   std::string_view word = take_word(line);
   if (is_one_of(word, {"subject", "such"}) && is_one_of(first_word(line), {"to", "to:", "that", "that:"})) {
     take_word(line);

@@ -11,7 +11,7 @@ struct LpToken {
   enum class Kind { end_of_file, section, label, name, number, sign, relation };
 
   Kind kind = Kind::end_of_file;
-  /// As written; but a section or relation is in HiGHS's spelling, and a label lacks its colon.
+  /// As written; but a section or relation is in one standard spelling, and a label lacks its colon.
   std::string_view text;
   std::size_t line = 0;
 };

@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <array>
 #include <cmath>
-#include <unordered_set>
+#include <optional>
+#include <unordered_map>
 #include <utility>
+#include <vector>
 
 #include "host/formats/linear_program.hpp"
 #include "host/formats/mps_fields.hpp"
@@ -17,11 +17,37 @@ namespace {
 
 enum class Section { none, sense, rows, columns, rhs, ranges, bounds };
 
-class MpsChecker {
- public:
-  explicit MpsChecker(const Source& source) : source_(source) {}
+struct Row {
+  char type;
+  std::size_t constraint;  ///< its index, unless the type is 'n'
+  int latest_column = -1;
+  std::optional<double> side{};
+  std::optional<double> range{};
+};
 
-  LinearProgram check() && {
+struct Column {
+  bool marked_integer = false;
+  std::optional<double> lower{};
+  std::optional<double> upper{};
+  std::size_t upper_line = 0;
+};
+
+void set_bounds(Constraint& constraint, const Row& row) {
+  const double side = row.side.value_or(0);
+  const double range = row.range.value_or(row.type == 'e' ? 0 : infinity);
+  constraint.lower = constraint.upper = side;
+  if (row.type == 'l' || (row.type == 'e' && range < 0)) {
+    constraint.lower = std::isinf(range) ? -infinity : side - std::abs(range);
+  } else {
+    constraint.upper = std::isinf(range) ? infinity : side + std::abs(range);
+  }
+}
+
+class MpsReader {
+ public:
+  explicit MpsReader(const Source& source) : source_(source), program_(source) {}
+
+  LinearProgram read() && {
     for (std::string_view rest = source_.text(); !rest.empty();) {
       const std::string_view line = take_line(rest);
       ++line_;
@@ -71,9 +97,8 @@ class MpsChecker {
 
   void read_entry(const Fields& words, std::string_view line) {
     // Only a name with a blank in it needs the fixed layout.
-    const Fields fixed = fixed_fields(line);
-    const bool is_fixed = !fixed.empty() && fixed.size() < words.size() && !fits_free_layout(words);
-    const Fields& fields = is_fixed ? fixed : words;
+    const Fields fixed = fits_free_layout(words) ? Fields{} : fixed_fields(line);
+    const Fields& fields = !fixed.empty() && fixed.size() < words.size() ? fixed : words;
     if (section_ == Section::sense) read_sense(fields[0]);
     if (section_ == Section::rows) read_row(fields);
     if (section_ == Section::columns) read_column(fields);
@@ -85,25 +110,31 @@ class MpsChecker {
     const std::size_t count = words.size();
     if (section_ == Section::rows) return count == 2;
     if (section_ == Section::bounds)
-      return count >= 2 && count <= 4 && program_.variables.find(words[bound_column_field(words)]);
+      return count >= 2 && count <= 4 && program_.find_variable(words[bound_column_field(words)]);
     const bool may_be_even = section_ != Section::columns;
-    return count >= 2 && count <= 5 && (count % 2 == 1 || may_be_even) && rows_.find(words[count % 2]) &&
-           rows_.find(words[count - 2]);
+    return count >= 2 && count <= 5 && (count % 2 == 1 || may_be_even) && rows_.contains(words[count % 2]) &&
+           rows_.contains(words[count - 2]);
   }
 
   void read_sense(std::string_view word) {
-    maximise_ = is_one_of(word, {"max", "maximize", "maximise"});
-    if (!maximise_ && !is_one_of(word, {"min", "minimize", "minimise"})) fail("OBJSENSE must be MAX or MIN");
+    program_.polytope.maximise = is_one_of(word, {"max", "maximize", "maximise"});
+    if (!program_.polytope.maximise && !is_one_of(word, {"min", "minimize", "minimise"}))
+      fail("OBJSENSE must be MAX or MIN");
   }
 
   void read_row(const Fields& fields) {
     if (fields.size() != 2 || !is_one_of(fields[0], {"n", "l", "g", "e"}))
       fail("a row needs a type (N, L, G or E) and a name");
-    if (rows_.find(fields[1])) fail(fmt::format("the row {} is defined twice", shown(fields[1])));
-    write(Section::rows, " {} r{}\n", in_capitals(fields[0]), rows_.add(fields[1]));
-    latest_column_of_row_.push_back(max_variables);
-    if (!is_one_of(fields[0], {"n"})) program_.constraint_names.emplace_back(fields[1]);
-    source_.check_size(0, program_.constraint_names.size(), line_);
+    std::vector<Constraint>& constraints = program_.polytope.constraints;
+    const auto [entry, is_new] =
+        rows_.try_emplace(fields[1], Row{to_lower(fields[0][0]), constraints.size()});
+    if (!is_new) fail(fmt::format("the row {} is defined twice", shown(fields[1])));
+    if (entry->second.type != 'n') {
+      constraints.emplace_back().name = fields[1];
+      source_.check_size(0, constraints.size(), line_);
+    } else if (objective_ == nullptr) {
+      objective_ = &entry->second;
+    }
   }
 
   void read_column(const Fields& fields) {
@@ -111,21 +142,23 @@ class MpsChecker {
       if (!is_one_of(fields[2], {among_integers_ ? "'intend'" : "'intorg'"}))
         fail("markers must alternate between 'INTORG' and 'INTEND'");
       among_integers_ = !among_integers_;
-      return write(Section::columns, " M 'MARKER' {}\n", in_capitals(fields[2]));
+      return;
     }
     if (fields.size() != 3 && fields.size() != 5)
       fail("expected a column, then one or two pairs of a row and a number");
-    const std::size_t column = program_.variables.add(fields[0]);
-    source_.check_size(column + 1, 0, line_);
-    if (column + 1 != program_.variables.names().size())
+    const int column = program_.add_variable(fields[0], line_);
+    if (column == std::ssize(columns_)) columns_.push_back({among_integers_});
+    if (column + 1 != std::ssize(columns_))
       fail(fmt::format("the entries of the column {} must be together", shown(fields[0])));
     for (std::size_t i = 1; i < fields.size(); i += 2) {
-      const std::size_t row = row_index(fields[i]);
-      if (std::exchange(latest_column_of_row_[row], column) == column)
+      Row& row = row_named(fields[i]);
+      if (std::exchange(row.latest_column, column) == column)
         fail(fmt::format("the column {} has two entries in the row {}", shown(fields[0]), shown(fields[i])));
       const double value = number(fields[i + 1]);
       if (std::isinf(value)) fail(why_not_finite(fields[i + 1]));
-      write(Section::columns, " c{} r{} {}\n", column, row, value);
+      if (&row == objective_) program_.polytope.variables[column].objective = value;
+      if (row.type != 'n' && value != 0)
+        program_.polytope.constraints[row.constraint].terms.push_back({column, value});
     }
   }
 
@@ -133,9 +166,10 @@ class MpsChecker {
   void read_row_values(const Fields& fields) {
     if (fields.size() < 2 || fields.size() > 5) fail("expected one or two pairs of a row and a number");
     for (std::size_t i = fields.size() % 2; i < fields.size(); i += 2) {
-      const std::size_t row = row_index(fields[i]);
-      claim(section_ == Section::rhs ? "right-hand side" : "range", fields[i]);
-      write(section_, " SET r{} {}\n", row, number(fields[i + 1]));
+      Row& row = row_named(fields[i]);
+      const double value = number(fields[i + 1]);
+      if (section_ == Section::rhs) set_once(row.side, value, "right-hand side", fields[i]);
+      if (section_ == Section::ranges) set_once(row.range, value, "range", fields[i]);
     }
   }
 
@@ -147,26 +181,30 @@ class MpsChecker {
     if (fields.size() < (bound_has_value(type) ? 3 : 2) || fields.size() > 4)
       fail("expected a type of bound, its set, a column and a number");
     const std::string_view name = fields[bound_column_field(fields)];
-    const auto column = program_.variables.find(name);
+    const auto column = program_.find_variable(name);
     if (!column) fail(fmt::format("the column {} is not in COLUMNS, or its number is missing", shown(name)));
 
-    if (sets_lower) claim("lower bound", name);
-    if (sets_upper) claim("upper bound", name);
-    const double value = bound_has_value(type) ? number(fields.back()) : 0;
-    if (!sets_lower && value < 0) negative_uppers_.emplace_back(name, line_);
-    write(Section::bounds, " {} SET c{} {}\n", in_capitals(type), *column, value);
+    const bool binary = is_one_of(type, {"bv"});
+    const Variable unstated = binary ? Variable{{}, 0, 1} : Variable{};
+    const auto value = bound_has_value(type) ? std::optional(number(fields.back())) : std::nullopt;
+    Column& bounds = columns_[*column];
+    if (sets_lower) set_once(bounds.lower, value.value_or(unstated.lower), "lower bound", name);
+    if (sets_upper) set_once(bounds.upper, value.value_or(unstated.upper), "upper bound", name);
+    if (sets_upper) bounds.upper_line = line_;
+    if (binary || is_one_of(type, {"li", "ui"})) program_.mark_integer(*column);
   }
 
   /// Solvers disagree on whether the first or the last of two values counts.
-  void claim(std::string_view what, std::string_view name) {
-    if (!given_.insert(fmt::format("{} {}", what, name)).second)
-      fail(fmt::format("{} has a second {}", shown(name), what));
+  void set_once(std::optional<double>& slot, double value, std::string_view what,
+                std::string_view name) const {
+    if (slot) fail(fmt::format("{} has a second {}", shown(name), what));
+    slot = value;
   }
 
-  std::size_t row_index(std::string_view name) const {
+  Row& row_named(std::string_view name) {
     const auto row = rows_.find(name);
-    if (!row) fail(fmt::format("the row {} is not in ROWS", shown(name)));
-    return *row;
+    if (row == rows_.end()) fail(fmt::format("the row {} is not in ROWS", shown(name)));
+    return row->second;
   }
 
   double number(std::string_view word) const {
@@ -175,43 +213,43 @@ class MpsChecker {
     return static_cast<double>(*value);
   }
 
-  std::string& text_of(Section section) { return texts_[static_cast<std::size_t>(section)]; }
-
-  template <class... Values>
-  void write(Section section, fmt::format_string<Values...> pattern, Values&&... values) {
-    fmt::format_to(std::back_inserter(text_of(section)), pattern, std::forward<Values>(values)...);
+  void finish_column(int index) {
+    const Column& column = columns_[index];
+    Variable& variable = program_.polytope.variables[index];
+    const bool binary = column.marked_integer && !column.lower && !column.upper;
+    variable.lower = column.lower.value_or(0);
+    variable.upper = column.upper.value_or(binary ? 1 : infinity);
+    if (column.marked_integer) program_.mark_integer(index);
+    if (!column.lower && variable.upper < 0)
+      source_.fail(column.upper_line,
+                   fmt::format("{} has a negative upper bound and no lower one, which solvers read in "
+                               "different ways; add a bound of type MI or LO",
+                               shown(variable.name)));
   }
 
   LinearProgram finish() {
-    for (const auto& [name, line] : negative_uppers_)
-      if (!given_.contains(fmt::format("lower bound {}", name)))
-        source_.fail(line,
-                     fmt::format("{} has a negative upper bound and no lower one, which solvers read in "
-                                 "different ways; add a bound of type MI or LO",
-                                 shown(name)));
-    program_.text = fmt::format("NAME\nOBJSENSE\n {}\nROWS\n{}COLUMNS\n{}RHS\n{}RANGES\n{}BOUNDS\n{}ENDATA\n",
-                                maximise_ ? "MAX" : "MIN", text_of(Section::rows), text_of(Section::columns),
-                                text_of(Section::rhs), text_of(Section::ranges), text_of(Section::bounds));
+    for (int index = 0; index < std::ssize(columns_); ++index) finish_column(index);
+    for (const auto& [name, row] : rows_)
+      if (row.type != 'n') set_bounds(program_.polytope.constraints[row.constraint], row);
+    // The constant stands on the right-hand side, so its sign is turned.
+    if (objective_ != nullptr) program_.polytope.objective_constant -= objective_->side.value_or(0);
     return std::move(program_);
   }
 
   const Source& source_;
-  LinearProgram program_{LinearProgram::Syntax::mps, {}, {}, {}};
-  std::array<std::string, static_cast<std::size_t>(Section::bounds) + 1> texts_;
-  NameIndex rows_;
-  std::vector<std::size_t> latest_column_of_row_;
-  std::unordered_set<std::string> given_;
-  std::vector<std::pair<std::string_view, std::size_t>> negative_uppers_;
+  LinearProgram program_;
+  std::unordered_map<std::string_view, Row> rows_;
+  const Row* objective_ = nullptr;  ///< the first row of type N; the others are ignored
+  std::vector<Column> columns_;
   Section section_ = Section::none;
   std::size_t line_ = 0;
   bool among_integers_ = false;
-  bool maximise_ = false;
 };
 
 }  // namespace
 
 Polytope read_mps(const Source& source, const ReadOptions& options) {
-  return feasible_set(MpsChecker(source).check(), source, options);
+  return MpsReader(source).read().finish(options);
 }
 
 }  // namespace inandout::formats

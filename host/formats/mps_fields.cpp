@@ -13,6 +13,7 @@ namespace inandout::formats {
 Fields free_fields(std::string_view line) {
   constexpr std::size_t more_than_any_line_has = 7;
   Fields fields;
+  fields.reserve(more_than_any_line_has);
   for (std::string_view word; fields.size() < more_than_any_line_has && !(word = take_word(line)).empty();) {
     if (word == "$") break;  // a comment follows
     fields.push_back(word);
@@ -43,8 +44,10 @@ std::size_t bound_column_field(const Fields& fields) {
 }
 
 std::optional<long double> parse_mps_number(std::string_view word) {
+  if (const auto value = parse_number(word)) return value;
   std::string text(word);
-  std::ranges::replace_if(text, [](char c) { return to_lower(c) == 'd'; }, 'e');
+  std::ranges::replace_if(
+      text, [](char c) { return to_lower(c) == 'd'; }, 'e');
   return parse_number(text);
 }
 

@@ -43,7 +43,8 @@ Markup markup_at(const Source& source, std::size_t offset) {
   const std::string_view tag = through(">", end);
   const bool is_end_tag = tag.starts_with("</");
   std::string_view name = tag.substr(is_end_tag ? 2 : 1);
-  name = name.substr(0, name.find_first_of(" \t\n/>"));
+  static constexpr CharacterSet name_ends(" \t\n/>");
+  name = name_ends.before_first(name);
   name.remove_prefix(name.find(':') + 1);
   return {tag, name, !is_end_tag, is_end_tag || tag.ends_with("/>")};
 }

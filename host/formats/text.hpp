@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <initializer_list>
 #include <string>
 #include <string_view>
@@ -12,18 +13,28 @@ constexpr bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 constexpr char to_lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
 
+/// For scanning a whole file, where `find_first_of` would make a library call for each character.
+class CharacterSet {
+ public:
+  explicit constexpr CharacterSet(std::string_view members) {
+    for (const unsigned char c : members) holds_[c] = true;
+  }
+
+  /// The text up to its first member of the set.
+  std::string_view before_first(std::string_view text) const {
+    return {text.begin(), std::ranges::find_if(text, [this](unsigned char c) { return holds_[c]; })};
+  }
+
+ private:
+  std::array<bool, 256> holds_{};
+};
+
 inline bool is_digits(std::string_view text) { return !text.empty() && std::ranges::all_of(text, is_digit); }
 
 /// Whether `word` is one of the lower-case `choices`, in any letter case.
 inline bool is_one_of(std::string_view word, std::initializer_list<std::string_view> choices) {
   return std::ranges::any_of(
       choices, [&](std::string_view choice) { return std::ranges::equal(word, choice, {}, to_lower); });
-}
-
-inline std::string in_capitals(std::string_view word) {
-  std::string result(word);
-  for (char& c : result) c = c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c;
-  return result;
 }
 
 inline std::string_view trimmed(std::string_view text) {
@@ -53,7 +64,8 @@ inline std::string_view first_word(std::string_view text) { return take_word(tex
 inline std::string shown(std::string_view text) {
   constexpr std::size_t longest = 60;
   std::string result(text.substr(0, longest));
-  std::ranges::replace_if(result, [](unsigned char c) { return c < ' ' || c == 0x7F; }, '?');
+  std::ranges::replace_if(
+      result, [](unsigned char c) { return c < ' ' || c == 0x7F; }, '?');
   return "'" + result + (text.size() > longest ? "...'" : "'");
 }
 

@@ -9,7 +9,7 @@ namespace {
 /// Above any optimum that the numbers of a valid polytope can sensibly give.
 constexpr double unreachable = 1e150;
 
-/// The objective as a sum to be maximised.
+/// The objective, less its constant, as a sum to be maximised.
 Constraint gain_of(const Polytope& polytope) {
   Constraint gain;
   for (int j = 0; j < std::ssize(polytope.variables); ++j) {
@@ -43,7 +43,8 @@ void restrict_objective(Polytope& polytope, double fraction, const Control& cont
   if (*optimum == unreachable)
     throw InputError(
         fmt::format("the objective is unbounded: it has no {}", polytope.maximise ? "maximum" : "minimum"));
-  gain.lower = *optimum - (1 - fraction) * std::abs(*optimum);
+  const double constant = polytope.maximise ? polytope.objective_constant : -polytope.objective_constant;
+  gain.lower = *optimum - (1 - fraction) * std::abs(*optimum + constant);
   polytope.constraints.push_back(std::move(gain));
 }
 

@@ -56,6 +56,8 @@ void validate(const Polytope& polytope) {
   if (polytope.constraints.size() > max_constraints)
     throw InputError(fmt::format("the polytope has {} constraints; the limit is {}",
                                  polytope.constraints.size(), max_constraints));
+  if (!std::isfinite(polytope.objective_constant))
+    throw InputError(fmt::format("the objective has the constant {}", polytope.objective_constant));
   for (int quantity = 0; quantity < quantity_count(polytope); ++quantity) {
     validate_range(polytope, quantity);
     if (quantity >= variable_count(polytope)) {

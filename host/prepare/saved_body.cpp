@@ -19,7 +19,7 @@ namespace {
 static_assert(std::endian::native == std::endian::little, "the file is little-endian");
 
 constexpr std::string_view signature = "\x89inandout body\r\n";
-constexpr std::uint32_t version = 1;
+constexpr std::uint32_t version = 2;
 
 /// Takes the fields in the file's order, for a `Writer` or a `Reader`.
 template <class Archive, class Content>
@@ -34,7 +34,7 @@ void transfer(Archive& archive, Content& body) {
     archive.list(constraint.terms, [&](auto& term) { archive.numbers(term.variable, term.coefficient); });
   });
   archive.flag(body.polytope.maximise);
-  archive.numbers(body.status);
+  archive.numbers(body.polytope.objective_constant, body.status);
   archive.array(body.diagnosis);
   archive.array(body.caveat);
   archive.numbers(body.frame.dimension, body.frame.log_jacobian);

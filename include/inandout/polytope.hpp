@@ -38,7 +38,8 @@ struct Constraint {
 struct Polytope {
   std::vector<Variable> variables;
   std::vector<Constraint> constraints;
-  bool maximise = true;  ///< the sense of the objective
+  bool maximise = true;           ///< the sense of the objective
+  double objective_constant = 0;  ///< the objective's value where all variables are 0
 
   Polytope() = default;
   /// All of space, with variables named x1, x2, ...

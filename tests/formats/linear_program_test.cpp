@@ -43,6 +43,27 @@ TEST(LinearProgram, RefusesIntegersByNameUnlessRelaxed) {
       HasSubstr("open [0, 1]"));
 }
 
+TEST(LinearProgram, KeepsTheObjectivesConstant) {
+  EXPECT_EQ(read_text("a.lp", replaced(plan_lp, "2 rye", "9 + 2 rye - 2")).objective_constant, 7);
+  EXPECT_EQ(read_text("a.mps", "ROWS\n N gain\n N spare\nCOLUMNS\n x gain 1\nRHS\n s gain -7 spare 3\nENDATA")
+                .objective_constant,
+            7);
+  EXPECT_EQ(read_text("a.ine", "begin\n1 2 real\n1 -1\nend\nmaximize 7 1").objective_constant, 7);
+}
+
+TEST(Mps, BoundsOfEveryType) {
+  const auto with_bounds = [](const std::string& lines) {
+    const std::string start = "ROWS\n N gain\nCOLUMNS\n m 'MARKER' 'INTORG'\n x gain 0\nBOUNDS\n";
+    return describe(read_text("a.mps", start + lines + "\nENDATA", {.relax_integers = true}));
+  };
+  EXPECT_EQ(with_bounds(""), "min | x [0, 1]");
+  EXPECT_EQ(with_bounds(" BV b x"), "min | x [0, 1]");
+  EXPECT_EQ(with_bounds(" PL b x"), "min | x [0, inf]");
+  EXPECT_EQ(with_bounds(" LI b x 2"), "min | x [2, inf]");
+  EXPECT_EQ(with_bounds(" FX b x -3"), "min | x [-3, -3]");
+  EXPECT_EQ(with_bounds(" UI b x -3\n MI b x"), "min | x [-inf, -3]");
+}
+
 TEST(Mps, SpellingDoesNotMatter) {
   EXPECT_EQ(mps_with("OBJSENSE\n    MAX", "objsense maximize"), plan);
   EXPECT_EQ(mps_with("1.5", "0.15D+1"), plan);

@@ -68,6 +68,16 @@ TEST(Objective, TheMarginIsAShareOfTheOptimumsSize) {
   }
 }
 
+// On [0, 8], x + 92 is at most 100 and at least 92.
+TEST(Objective, TheConstantCountsInTheOptimumsSize) {
+  Polytope segment = box({0}, {8});
+  segment.variables[0].objective = 1;
+  segment.objective_constant = 92;
+  EXPECT_NEAR(restricted(segment, 0.95).constraints.back().lower, 3, 1e-12);
+  segment.maximise = false;
+  EXPECT_NEAR(restricted(segment, 0.95).constraints.back().lower, -4.6, 1e-12);
+}
+
 // The best doubly stochastic matrix is a permutation.
 TEST(Objective, AgreesWithEnumeratingVertices) {
   constexpr int size = 5;

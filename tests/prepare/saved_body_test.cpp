@@ -31,6 +31,7 @@ class SavedBody : public ::testing::Test {
 TEST_F(SavedBody, ComesBackAsItWas) {
   Polytope model = birkhoff(3);
   model.maximise = false;
+  model.objective_constant = 2.5;
   model.variables[2].objective = 4;
   for (const Polytope& polytope : {model, orthant(2), box({1}, {1 + 1e-15}), box({1}, {0})}) {
     const Body body(polytope);
@@ -43,6 +44,7 @@ TEST_F(SavedBody, ComesBackAsItWas) {
     EXPECT_EQ(loaded.caveat(), body.caveat());
     EXPECT_EQ(loaded.polytope().names(), polytope.names());
     EXPECT_EQ(loaded.polytope().maximise, polytope.maximise);
+    EXPECT_EQ(loaded.polytope().objective_constant, polytope.objective_constant);
     EXPECT_EQ(bytes_of(loaded.polytope()), bytes);
   }
 }
@@ -73,8 +75,8 @@ TEST_F(SavedBody, EveryCutAndEveryChangedByteIsRefused) {
 
 TEST_F(SavedBody, AnotherVersionIsNamed) {
   std::string bytes = bytes_of(cube(1));
-  bytes[16] = 2;
-  EXPECT_THAT(loading(bytes), refuses(name, "version 2"));
+  bytes[16] = 1;
+  EXPECT_THAT(loading(bytes), refuses(name, "version 1"));
 }
 
 TEST_F(SavedBody, NonsenseUnderARightChecksumIsRefusedOrSafeToUse) {
