@@ -21,12 +21,9 @@ double step_length(const Vector& values, const Vector& changes) {
 Vector positive_slacks(const Region& region) {
   Vector slacks = region.slacks;
   if (std::ranges::all_of(slacks, [](double slack) { return slack > 0; })) return slacks;
-  Vector lengths(slacks.size());
+  const Vector lengths = region.normals.lengths();
   double distance = 0;
-  for (int i = 0; i < region.rows(); ++i) {
-    lengths[i] = norm(region.normals[i]);
-    distance = std::max(distance, -slacks[i] / lengths[i]);
-  }
+  for (int i = 0; i < region.rows(); ++i) distance = std::max(distance, -slacks[i] / lengths[i]);
   add_scaled(slacks, distance > 0 ? 2 * distance : 1, lengths);
   return slacks;
 }
@@ -42,16 +39,17 @@ class Centring {
     for (std::size_t i = 0; i < slacks_.size(); ++i) prices_[i] = 1 / slacks_[i];
   }
 
-  /// For the Newton matrix.
-  std::optional<Matrix> whitener(const Watch& watch) {
+  /// Of the Newton matrix.
+  std::optional<Matrix> factor(const Watch& watch) {
     Vector weights(slacks_.size());
     for (std::size_t i = 0; i < slacks_.size(); ++i) weights[i] = prices_[i] / slacks_[i];
-    return region_.whitener(weights, 1, [&] { watch.poll("centring"); });
+    return region_.factor(weights, 1, [&] { watch.poll("centring"); });
   }
 
   /// Raises the prices until they can hold the potential, so that the path is followed from its start.
-  void match_potential(const Matrix& whitener) {
-    scale(prices_, std::max(1.0, norm(times(whitener, region_.gradient()))));
+  void match_potential(const Matrix& factor) {
+    const Vector gradient = region_.gradient();
+    scale(prices_, std::max(1.0, std::sqrt(dot(gradient, solve_cholesky(factor, gradient)))));
   }
 
   double largest_change() const {
@@ -62,7 +60,7 @@ class Centring {
   }
 
   /// Takes one step. True at the centre.
-  bool advance(const Matrix& whitener) {
+  bool advance(const Matrix& factor) {
     const std::size_t m = slacks_.size();
     const double goal = std::max(1.0, 0.1 * dot(prices_, slacks_) / std::max(1.0, static_cast<double>(m)));
     Vector pulls(m);
@@ -71,11 +69,11 @@ class Centring {
       slack_changes[i] = region_.slacks[i] - slacks_[i];
       pulls[i] = (goal - prices_[i] * slack_changes[i]) / slacks_[i];
     }
-    Vector step = transposed_times(region_.normals, pulls);
+    Vector step = region_.normals.transposed_times(pulls);
     add_scaled(step, 1, region_.gradient());
-    step = transposed_times(whitener, times(whitener, step));
+    step = solve_cholesky(factor, std::move(step));
     scale(step, -1);
-    add_scaled(slack_changes, -1, times(region_.normals, step));
+    add_scaled(slack_changes, -1, region_.normals.times(step));
     Vector price_changes(m);
     for (std::size_t i = 0; i < m; ++i)
       price_changes[i] = (goal - prices_[i] * slack_changes[i]) / slacks_[i] - prices_[i];
@@ -104,12 +102,12 @@ class Centring {
 std::optional<Matrix> find_centre(Region& region, const Watch& watch, double most_change) {
   Centring centring(region);
   for (int step = 0; step < most_steps && centring.largest_change() <= most_change; ++step) {
-    std::optional<Matrix> whitener = centring.whitener(watch);
-    if (!whitener) break;
+    std::optional<Matrix> factor = centring.factor(watch);
+    if (!factor) break;
     if (step == 0 && norm(region.gradient()) > 0) {
-      centring.match_potential(*whitener);
-    } else if (centring.advance(*whitener)) {
-      return whitener;
+      centring.match_potential(*factor);
+    } else if (centring.advance(*factor)) {
+      return factor;
     }
   }
   return std::nullopt;

@@ -7,8 +7,9 @@
 namespace inandout::prepare {
 
 /// Moves the origin, which may start outside, near to the minimum of the potential less the sum of the
-/// logarithms of the slacks, and returns the whitener of that function's Hessian there. Returns nothing if no
-/// minimum was reached, or once a slack has grown or shrunk by the factor `most_change`: there may be none.
+/// logarithms of the slacks, and returns the Cholesky factor of that function's Hessian there. Returns
+/// nothing if no minimum was reached, or once a slack has grown or shrunk by the factor `most_change`: there
+/// may be none.
 std::optional<Matrix> find_centre(Region& region, const Watch& watch, double most_change = infinity);
 
 }  // namespace inandout::prepare

@@ -27,6 +27,14 @@ class Expander {
       if (position_[entry.quantity] >= 0) visit(position_[entry.quantity], entry.coefficient.value);
   }
 
+  void append(int quantity, double sign, Rows& rows) const {
+    std::vector<Term> terms;
+    for_terms(quantity, [&](int coordinate, Wide coefficient) {
+      terms.push_back({coordinate, sign * coefficient.high});
+    });
+    rows.append(terms);
+  }
+
   /// The quantity's terms over the first one's coefficient, which is returned; 0 for a constant.
   double direction(int quantity, std::vector<std::pair<int, double>>& terms) const {
     terms.clear();
@@ -96,25 +104,19 @@ Chart chart_of(const Hull& hull) {
   const int rows = static_cast<int>(limits.size());
   const int d = expander.dimension();
   require_memory_for_rounding(d, rows, variable_count(hull));
-  Matrix normals(rows, d);
+  Rows normals(d);
   Vector slacks(rows);
   for (int i = 0; i < rows; ++i) {
-    const Limit limit = limits[i];
-    slacks[i] = slack_of(hull, limit);
-    expander.for_terms(limit.quantity, [&](int coordinate, Wide coefficient) {
-      normals[i][coordinate] = limit.upper ? coefficient.high : -coefficient.high;
-    });
+    slacks[i] = slack_of(hull, limits[i]);
+    expander.append(limits[i].quantity, limits[i].upper ? 1 : -1, normals);
   }
   return {Region(std::move(normals), std::move(slacks)), std::move(limits)};
 }
 
-Matrix embedding_of(const Hull& hull) {
+Rows embedding_of(const Hull& hull) {
   const Expander expander(hull);
-  Matrix embedding(variable_count(hull), expander.dimension());
-  for (int variable = 0; variable < embedding.rows; ++variable)
-    expander.for_terms(variable, [&](int coordinate, Wide coefficient) {
-      embedding[variable][coordinate] = coefficient.high;
-    });
+  Rows embedding(expander.dimension());
+  for (int variable = 0; variable < variable_count(hull); ++variable) expander.append(variable, 1, embedding);
   return embedding;
 }
 

@@ -18,6 +18,6 @@ double slack_of(const Hull& hull, Limit limit);
 Chart chart_of(const Hull& hull);
 
 /// The variables as functions of the hull's coordinates.
-Matrix embedding_of(const Hull& hull);
+Rows embedding_of(const Hull& hull);
 
 }  // namespace inandout::prepare

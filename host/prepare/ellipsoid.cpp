@@ -23,14 +23,14 @@ constexpr double momentum = 0.7;
 Vector barrier_gradient(const Region& region, const Vector& weights) {
   Vector prices(weights.size());
   for (std::size_t i = 0; i < weights.size(); ++i) prices[i] = weights[i] / region.slacks[i];
-  Vector gradient = transposed_times(region.normals, prices);
+  Vector gradient = region.normals.transposed_times(prices);
   add_scaled(gradient, 1, region.gradient());
   return gradient;
 }
 
 /// The multiple of a descent direction that minimises the weighted barrier, by Newton steps in a bracket.
 double line_minimum(const Region& region, const Vector& weights, const Vector& direction) {
-  Vector rates = times(region.normals, direction);
+  Vector rates = region.normals.times(direction);
   double low = 0;
   double high = infinity;
   for (std::size_t i = 0; i < rates.size(); ++i) {
@@ -39,7 +39,7 @@ double line_minimum(const Region& region, const Vector& weights, const Vector& d
     if (rates[i] > 0) high = std::min(high, 0.5 / rates[i]);
   }
   const double pull = dot(region.gradient(), direction);
-  const double stiffness = std::pow(norm(times(region.springs, direction)), 2);
+  const double stiffness = std::pow(norm(region.springs.times(direction)), 2);
   double length = 0;
   for (int round = 0; round < 8; ++round) {
     double slope = pull + length * stiffness;
@@ -57,43 +57,51 @@ double line_minimum(const Region& region, const Vector& weights, const Vector& d
   return length;
 }
 
-/// Conjugate gradients suffice, as the Hessian is near the identity.
-void recentre(Region& region, const Vector& weights) {
+/// Conjugate gradients suffice, as the factor of the last round's matrix is near that of the Hessian.
+void recentre(Region& region, const Vector& weights, const Matrix& factor) {
   Vector direction(region.dimension());
   Vector previous;
+  double previous_square = 0;
   for (int round = 0; round < 12; ++round) {
     const Vector gradient = barrier_gradient(region, weights);
-    const double square = dot(gradient, gradient);
+    const Vector ascent = solve_cholesky(factor, gradient);
+    const double square = dot(gradient, ascent);
     if (square < 1e-4) return;
-    if (round > 0)
-      scale(direction, std::max(0.0, square - dot(gradient, previous)) / dot(previous, previous));
+    if (round > 0) scale(direction, std::max(0.0, square - dot(ascent, previous)) / previous_square);
     if (dot(direction, gradient) > square / 2) scale(direction, 0);
-    add_scaled(direction, -1, gradient);
+    add_scaled(direction, -1, ascent);
     Vector step = direction;
     scale(step, line_minimum(region, weights, direction));
     region.move(step);
     previous = gradient;
+    previous_square = square;
   }
 }
 
-/// Makes the weights' ellipsoid the unit ball, and returns how far it reaches towards each row, 1 if
-/// touching.
-Vector reaches_of(Region& region, const Vector& weights, const Poll& poll) {
-  Vector reaches(weights.size());
+/// The ellipsoid |factor' z| <= 1.
+struct Ellipsoid {
+  Matrix factor;
+  Matrix inverse;
+  Vector reaches;  ///< how far it reaches towards each row, 1 if touching
+};
+
+Ellipsoid ellipsoid_of(Region& region, Vector weights, const Poll& poll) {
   for (std::size_t i = 0; i < weights.size(); ++i)
-    reaches[i] = weights[i] / region.slacks[i] / region.slacks[i];
-  const std::optional<Matrix> whitener = region.whitener(reaches, 1.0 / 3, poll);
-  if (!whitener) throw NotConverged("the body is too thin to be rounded in double precision");
-  region.whiten(*whitener, poll);
-  for (std::size_t i = 0; i < weights.size(); ++i) reaches[i] = norm(region.normals[i]) / region.slacks[i];
-  return reaches;
+    weights[i] = weights[i] / region.slacks[i] / region.slacks[i];
+  std::optional<Matrix> factor = region.factor(weights, 1.0 / 3, poll);
+  if (!factor) throw NotConverged("the body is too thin to be rounded in double precision");
+  Matrix inverse = *factor;
+  invert_triangle(inverse);
+  Vector reaches = region.normals.lengths_after(inverse, poll);
+  for (std::size_t i = 0; i < reaches.size(); ++i) reaches[i] /= region.slacks[i];
+  return {std::move(*factor), std::move(inverse), std::move(reaches)};
 }
 
 /// With u = a . z / slack and r the longest reach, the sum of w (1 - u) (r |z| + u) is at least 0 in the
-/// region, and the sum of w u^2 is |z|^2.
-double outer_radius(const Region& region, const Vector& weights, double reach) {
-  if (region.springs.rows > 0 || norm(region.slope) > 0) return infinity;
-  const double drift = norm(barrier_gradient(region, weights));
+/// region, and the sum of w u^2 is |z|^2, in the coordinates that make the ellipsoid the unit ball.
+double outer_radius(const Region& region, const Vector& weights, const Matrix& inverse, double reach) {
+  if (region.springs.count() > 0 || norm(region.slope) > 0) return infinity;
+  const double drift = norm(times(inverse, barrier_gradient(region, weights)));
   if (reach * drift > 0.5) return infinity;
   return 1.01 * (std::reduce(weights.begin(), weights.end()) * reach + drift) / (1 - reach * drift);
 }
@@ -106,19 +114,25 @@ double fit_ellipsoid(Region& region, const Watch& watch) {
   const double least_weight = 0.1 * accuracy * d / std::max<double>(region.rows(), d);
   Vector weights(region.rows(), 1);
   Vector growth(region.rows());
+  const Poll poll = [&] { watch.poll("rounding"); };
   for (int round = 0;; ++round) {
-    Vector reaches = reaches_of(region, weights, [&] { watch.poll("rounding"); });
+    Ellipsoid ellipsoid = ellipsoid_of(region, weights, poll);
+    Vector& reaches = ellipsoid.reaches;
     double longest = 0;
     double misfit = 0;
     for (std::size_t i = 0; i < weights.size(); ++i) {
       longest = std::max(longest, reaches[i]);
       misfit += weights[i] * std::abs(1 - reaches[i]) / d;
     }
-    const double radius = outer_radius(region, weights, longest);
+    const double radius = outer_radius(region, weights, ellipsoid.inverse, longest);
     std::vector<int> kept = indices(weights.size());
     if (radius < infinity) std::erase_if(kept, [&](int i) { return reaches[i] * radius < 1; });
     region.keep_rows(kept);
-    if ((longest < 1 + accuracy && misfit < accuracy) || round == most_rounds) return radius;
+    if ((longest < 1 + accuracy && misfit < accuracy) || round == most_rounds) {
+      // Left to the end, since it costs sparse rows their zeros.
+      region.whiten(ellipsoid.inverse, poll);
+      return radius;
+    }
 
     weights = select(weights, kept);
     reaches = select(reaches, kept);
@@ -131,7 +145,7 @@ double fit_ellipsoid(Region& region, const Watch& watch) {
       growth[i] = push + (round > 2 && push * growth[i] > 0 ? momentum * growth[i] : 0);
       weights[i] = std::max(least_weight, weights[i] * std::exp(growth[i]));
     }
-    recentre(region, weights);
+    recentre(region, weights, ellipsoid.factor);
   }
 }
 

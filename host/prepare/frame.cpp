@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "host/prepare/tableau.hpp"
+#include <algorithm>
+
+#include "host/prepare/rows.hpp"
 #include "host/prepare/tolerances.hpp"
 
 namespace inandout::prepare {
@@ -32,14 +34,20 @@ TooThin::TooThin(const Polytope& polytope, Limit where)
           describe(polytope, {where}))),
       limit(where) {}
 
-Wide trace_quantity(const Polytope& polytope, int quantity, const Vector& shift, const Matrix& basis,
-                    std::span<double> rates) {
+Wide value_at(const Polytope& polytope, int quantity, const Vector& x) {
   Wide value;
-  for_terms(polytope, quantity, [&](int variable, double coefficient) {
-    add_scaled(rates, coefficient, basis[variable]);
-    value = value + Wide{coefficient} * Wide{shift[variable]};
-  });
+  for_terms(polytope, quantity,
+            [&](int variable, double coefficient) { value = value + Wide{coefficient} * Wide{x[variable]}; });
   return value;
+}
+
+Matrix gradients_of(const Polytope& polytope, std::span<const int> quantities, const Matrix& basis) {
+  Rows rows(basis.rows);
+  for (const int quantity : quantities) {
+    const int row = quantity - basis.rows;
+    row < 0 ? rows.append({{Term{quantity, 1}}}) : rows.append(polytope.constraints[row].terms);
+  }
+  return rows.times(basis);
 }
 
 Vector variable_sizes(const Vector& shift, const Matrix& basis) {
@@ -52,20 +60,21 @@ Vector variable_sizes(const Vector& shift, const Matrix& basis) {
 Frame frame_of(const Polytope& polytope, const std::vector<Limit>& limits, Vector shift, Matrix basis,
                double log_jacobian) {
   const Vector sizes = variable_sizes(shift, basis);
-  Matrix normals(static_cast<int>(limits.size()), basis.columns);
+  std::vector<int> quantities(limits.size());
+  std::ranges::transform(limits, quantities.begin(), &Limit::quantity);
+  Matrix normals = gradients_of(polytope, quantities, basis);
   Vector offsets(limits.size());
-  for_each_row(limits.size(), basis.values.size() / 16, [&](std::size_t facet) {
+  for (std::size_t facet = 0; facet < limits.size(); ++facet) {
     const auto [quantity, upper] = limits[facet];
-    const Wide value = trace_quantity(polytope, quantity, shift, basis, normals[facet]);
+    const Wide value = value_at(polytope, quantity, shift);
     const double gap = (Wide{range_of(polytope, quantity).end(upper)} - value).high;
     const double slack = upper ? gap : -gap;
     const double magnitude = magnitude_of(polytope, quantity, sizes);
     const double length = norm(normals[facet]);
+    if (!(slack > tolerance::resolution * magnitude && length > 0)) throw TooThin(polytope, limits[facet]);
     scale(normals[facet], (upper ? 1 : -1) / length);
-    offsets[facet] = slack > tolerance::resolution * magnitude && length > 0 ? slack / length : 0;
-  });
-  for (std::size_t facet = 0; facet < limits.size(); ++facet)
-    if (offsets[facet] == 0) throw TooThin(polytope, limits[facet]);
+    offsets[facet] = slack / length;
+  }
   return {basis.columns,
           std::move(normals.values),
           std::move(offsets),
@@ -78,12 +87,14 @@ Frame frame_of(const Polytope& polytope, const std::vector<Limit>& limits, Vecto
 void verify_equalities(const Polytope& polytope, const std::vector<Range>& ranges, const Vector& shift,
                        const Matrix& basis) {
   const Vector sizes = variable_sizes(shift, basis);
-  for (int quantity = basis.rows; quantity < std::ssize(ranges); ++quantity) {
-    if (!ranges[quantity].fixed()) continue;
+  std::vector<int> equalities = indices(ranges.size());
+  std::erase_if(equalities, [&](int quantity) { return quantity < basis.rows || !ranges[quantity].fixed(); });
+  const Matrix gradients = gradients_of(polytope, equalities, basis);
+  for (int k = 0; k < gradients.rows; ++k) {
+    const int quantity = equalities[k];
     const double bound = ranges[quantity].lower;
-    Vector rates(basis.columns);
-    const double error = (trace_quantity(polytope, quantity, shift, basis, rates) - Wide{bound}).high;
-    if (!(std::abs(error) + norm(rates) <=
+    const double error = (value_at(polytope, quantity, shift) - Wide{bound}).high;
+    if (!(std::abs(error) + norm(gradients[k]) <=
           tolerance::feasibility * (magnitude_of(polytope, quantity, sizes) + std::abs(bound))))
       throw InputError(fmt::format(
           "double precision cannot decide the dimension: {} is too nearly dependent on the other equalities",

@@ -15,9 +15,11 @@ struct TooThin : InputError {
   Limit limit;
 };
 
-/// Under the map x = shift + basis z, returns a quantity's value at z = 0 and adds its gradient to `rates`.
-Wide trace_quantity(const Polytope& polytope, int quantity, const Vector& shift, const Matrix& basis,
-                    std::span<double> rates);
+/// A quantity's value at the point x.
+Wide value_at(const Polytope& polytope, int quantity, const Vector& x);
+
+/// The gradients of some quantities under the map x = shift + basis z.
+Matrix gradients_of(const Polytope& polytope, std::span<const int> quantities, const Matrix& basis);
 
 /// The size of each variable over the unit ball of such a map.
 Vector variable_sizes(const Vector& shift, const Matrix& basis);

@@ -84,6 +84,7 @@ class Hull {
   int worst_row() const;
   void mend(int row);
   bool close_up(int row);
+  bool close_up_stuck_rows();
   Conflict conflict_in(int row) const;
   void note_doubt(Conflict conflict);
   void fix(int quantity, double value);

@@ -69,7 +69,7 @@ bool Hull::mend_rows(bool may_pivot) {
     const int row = worst_row();
     if (row < 0) return true;
     if (standings_[row].stuck) {
-      if (!close_up(row)) return false;
+      if (!close_up(row) || !close_up_stuck_rows()) return false;
     } else if (may_pivot) {
       mend(row);
     } else {
@@ -79,6 +79,13 @@ bool Hull::mend_rows(bool may_pivot) {
   throw NotConverged(
       "double precision cannot decide the body's dimension: the search for a point inside it "
       "does not settle. State its equalities as such, or widen its thinnest directions");
+}
+
+/// In one sweep, since every row of a recession cone may be stuck. Finite violations wait their turn.
+bool Hull::close_up_stuck_rows() {
+  for (int row = 0; row < std::ssize(standings_); ++row)
+    if (standings_[row].stuck && !standings_[row].finite && !close_up(row)) return false;
+  return true;
 }
 
 /// Stuck rows first, as they cost no pivot; then finite violations; each by steepest edge.

@@ -8,16 +8,17 @@ namespace inandout::prepare {
 namespace {
 
 /// The size of each variable and coordinate near the region's centre, at which the hull's point must be.
-Vector sizes_at_centre(const Hull& hull, Region& region, const Matrix& whitener) {
+Vector sizes_at_centre(const Hull& hull, const Region& region, Matrix factor) {
   Vector sizes(hull.point().size());
   for (std::size_t quantity = 0; quantity < sizes.size(); ++quantity)
     sizes[quantity] = std::abs(hull.point()[quantity].high);
-  apply_triangle(region.axes, whitener);
-  const Matrix spreads = times(embedding_of(hull), region.axes);
+  invert_triangle(factor);
+  const Matrix axes = region.axes.after(factor);
+  const Matrix spreads = embedding_of(hull).times(axes);
   for (int variable = 0; variable < spreads.rows; ++variable) sizes[variable] += norm(spreads[variable]);
   const std::vector<int> coordinates = hull.coordinates();
   for (std::size_t k = 0; k < coordinates.size(); ++k)
-    if (coordinates[k] >= spreads.rows) sizes[coordinates[k]] += norm(region.axes[k]);
+    if (coordinates[k] >= spreads.rows) sizes[coordinates[k]] += norm(axes[k]);
   return sizes;
 }
 
@@ -52,10 +53,10 @@ Interior find_interior(Hull& hull, const Watch& watch) {
   if (!hull.reduce()) return {};
   for (int attempt = 0; attempt < 4 && favours_newton(hull); ++attempt) {
     Chart chart = chart_of(hull);
-    const std::optional<Matrix> whitener = find_centre(chart.region, watch, 1e12);
+    std::optional<Matrix> factor = find_centre(chart.region, watch, 1e12);
     hull.move(chart.region.origin);
-    if (whitener) {
-      Vector sizes = sizes_at_centre(hull, chart.region, *whitener);
+    if (factor) {
+      Vector sizes = sizes_at_centre(hull, chart.region, std::move(*factor));
       if (std::ranges::count(cramped_quantities(hull, chart, sizes, 1e-10), true) == 0)
         return {true, std::move(sizes)};
     }
@@ -72,20 +73,21 @@ Chart chart_inside(const Prepared& body, const Hull& hull) {
     if (!(region.slacks[i] > 0)) throw TooThin(body.polytope, chart.limits[i]);
   if (body.status == Status::bounded) return chart;
   const std::vector<int> coordinates = hull.coordinates();
-  region.springs = Matrix::identity(region.dimension());
-  region.stretches.resize(region.dimension());
+  Rows springs(region.dimension());
   for (int k = 0; k < region.dimension(); ++k)
-    region.springs[k][k] = 1 / (hull.units()[coordinates[k]] + std::abs(hull.point()[coordinates[k]].high));
+    springs.append(
+        {{Term{k, 1 / (hull.units()[coordinates[k]] + std::abs(hull.point()[coordinates[k]].high))}}});
+  region.set_springs(std::move(springs), Vector(region.dimension()));
   return chart;
 }
 
 Vector centre_from_inside(const Prepared& body, Hull& hull, const Watch& watch) {
   Region region = chart_inside(body, hull).region;
-  const std::optional<Matrix> whitener = find_centre(region, watch);
-  if (!whitener)
+  std::optional<Matrix> factor = find_centre(region, watch);
+  if (!factor)
     throw NotConverged("the centre of the body was not found: its shape is beyond double precision");
   hull.move(region.origin);
-  return sizes_at_centre(hull, region, *whitener);
+  return sizes_at_centre(hull, region, std::move(*factor));
 }
 
 }  // namespace inandout::prepare

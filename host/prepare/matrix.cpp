@@ -29,36 +29,18 @@ void keep_blas_serial() {
 
 int blocks_in(int count, int size) { return (count + size - 1) / size; }
 
-/// Calls work(first, count) on blocks of rows, each large enough to repay a task.
-template <class Work>
-void for_row_blocks(const Matrix& a, const Work& work, const Poll& poll = {}) {
-  if (a.values.empty()) return;
-  keep_blas_serial();
-  const int size = std::max(block, 65536 / a.columns);
-  const int blocks = blocks_in(a.rows, size);
-  const int batch = 4 * thread_count();
-  for (int start = 0; start < blocks; start += batch) {
-    if (poll && start > 0) poll();
-    parallel_for(std::min(batch, blocks - start), [&](std::size_t index) {
-      const int first = (start + static_cast<int>(index)) * size;
-      work(first, std::min(size, a.rows - first));
-    });
-  }
-}
-
-/// Adds the Gram matrix of the chosen rows to `sum`, one task for each band of `sum`.
-void add_dense_gram(Matrix& sum, const Matrix& a, std::span<const double> weights, std::span<const int> rows,
-                    const Poll& poll = {}) {
+/// Adds the Gram matrix of the rows from `first` to before `end` to `sum`, one task for each band of `sum`.
+void add_gram_of(Matrix& sum, const Matrix& a, std::span<const double> weights, int first, int end,
+                 const Poll& poll = {}) {
   const int d = a.columns;
-  constexpr int slab = 4 * block;
-  const int total = static_cast<int>(rows.size());
-  Matrix scaled(std::min(slab, total), d);
-  for (int start = 0; start < total; start += slab) {
+  constexpr int slab = 2 * block;
+  Matrix scaled(std::min(slab, end - first), d);
+  for (int start = first; start < end; start += slab) {
     if (poll && start > 0) poll();
-    const int count = std::min(slab, total - start);
+    const int count = std::min(slab, end - start);
     for (int i = 0; i < count; ++i) {
-      const double root = std::sqrt(weights[rows[start + i]]);
-      std::ranges::transform(a[rows[start + i]], scaled[i].begin(), [root](double x) { return root * x; });
+      const double root = std::sqrt(weights[start + i]);
+      std::ranges::transform(a[start + i], scaled[i].begin(), [root](double x) { return root * x; });
     }
     const int bands = blocks_in(d, block);
     const int height = blocks_in(d, bands);
@@ -72,25 +54,6 @@ void add_dense_gram(Matrix& sum, const Matrix& a, std::span<const double> weight
                     d, 1, sum[top].data(), d);
     });
   }
-}
-
-/// Lists the places of a row's entries if they are so few that a loop over them beats BLAS.
-bool is_sparse(std::span<const double> row, std::vector<int>& places) {
-  places.clear();
-  for (int j = 0; j < std::ssize(row); ++j) {
-    if (row[j] == 0) continue;
-    if (places.size() >= row.size() / 8) return false;
-    places.push_back(j);
-  }
-  return true;
-}
-
-Matrix transposed(const Matrix& a) {
-  Matrix result(a.columns, a.rows);
-  for (int start = 0; start < a.rows; start += 16)
-    for (int j = 0; j < a.columns; ++j)
-      for (int i = start; i < std::min(start + 16, a.rows); ++i) result[j][i] = a[i][j];
-  return result;
 }
 
 Vector matrix_vector(const Matrix& a, CBLAS_TRANSPOSE form, std::span<const double> x) {
@@ -107,6 +70,29 @@ Vector matrix_vector(const Matrix& a, CBLAS_TRANSPOSE form, std::span<const doub
 Matrix Matrix::identity(int size) {
   Matrix result(size, size);
   for (int i = 0; i < size; ++i) result[i][i] = 1;
+  return result;
+}
+
+void for_row_blocks(int rows, int columns, const std::function<void(int, int)>& work, const Poll& poll) {
+  if (columns == 0) return;
+  keep_blas_serial();
+  const int size = std::max(block, 65536 / columns);
+  const int blocks = blocks_in(rows, size);
+  const int batch = 4 * thread_count();
+  for (int start = 0; start < blocks; start += batch) {
+    if (poll && start > 0) poll();
+    parallel_for(std::min(batch, blocks - start), [&](std::size_t index) {
+      const int first = (start + static_cast<int>(index)) * size;
+      work(first, std::min(size, rows - first));
+    });
+  }
+}
+
+Matrix transposed(const Matrix& a) {
+  Matrix result(a.columns, a.rows);
+  for (int start = 0; start < a.rows; start += 16)
+    for (int j = 0; j < a.columns; ++j)
+      for (int i = start; i < std::min(start + 16, a.rows); ++i) result[j][i] = a[i][j];
   return result;
 }
 
@@ -134,23 +120,10 @@ Vector transposed_times(const Matrix& a, std::span<const double> x) {
 
 Matrix times(const Matrix& a, const Matrix& b) {
   Matrix result(a.rows, b.columns);
-  for_row_blocks(a, [&](int first, int count) {
-    std::vector<int> dense;
-    std::vector<int> places;
-    for (int i = first; i < first + count; ++i) {
-      if (!is_sparse(a[i], places)) {
-        dense.push_back(i);
-        continue;
-      }
-      for (const int j : places) add_scaled(result[i], a[i][j], b[j]);
-    }
-    if (dense.empty()) return;
-    const Matrix rows = select(a, dense);
-    Matrix product(rows.rows, b.columns);
-    cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, rows.rows, b.columns, a.columns, 1,
-                rows.values.data(), a.columns, b.values.data(), b.columns, 0, product.values.data(),
-                b.columns);
-    for (int k = 0; k < rows.rows; ++k) std::ranges::copy(product[k], result[dense[k]].begin());
+  if (result.values.empty()) return result;
+  for_row_blocks(a.rows, a.columns, [&](int first, int count) {
+    cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, count, b.columns, a.columns, 1, a[first].data(),
+                a.columns, b.values.data(), b.columns, 0, result[first].data(), b.columns);
   });
   return result;
 }
@@ -164,41 +137,24 @@ Matrix times_transposed(const Matrix& a, const Matrix& b, int count) {
   return result;
 }
 
-void apply_triangle(Matrix& a, const Matrix& lower, const Poll& poll) {
-  for_row_blocks(
-      a,
-      [&](int first, int count) {
-        cblas_dtrmm(CblasRowMajor, CblasRight, CblasLower, CblasTrans, CblasNonUnit, count, a.columns, 1,
-                    lower.values.data(), a.columns, a[first].data(), a.columns);
-      },
-      poll);
+void apply_triangle(Matrix& a, const Matrix& lower) {
+  for_row_blocks(a.rows, a.columns, [&](int first, int count) {
+    cblas_dtrmm(CblasRowMajor, CblasRight, CblasLower, CblasTrans, CblasNonUnit, count, a.columns, 1,
+                lower.values.data(), a.columns, a[first].data(), a.columns);
+  });
 }
 
 void add_gram(Matrix& sum, const Matrix& a, std::span<const double> weights, const Poll& poll) {
   if (a.values.empty()) return;
   keep_blas_serial();
-  std::vector<int> dense;
-  std::vector<int> places;
-  for (int i = 0; i < a.rows; ++i) {
-    const std::span<const double> row = a[i];
-    if (!is_sparse(row, places)) {
-      dense.push_back(i);
-      continue;
-    }
-    for (std::size_t k = 0; k < places.size(); ++k) {
-      const double factor = weights[i] * row[places[k]];
-      for (const int j : std::span(places).first(k + 1)) sum[places[k]][j] += factor * row[j];
-    }
-  }
   // A narrow sum has a single band, so a tall matrix is shared out by rows instead.
-  const int count = static_cast<int>(dense.size());
-  const int parts = a.columns > block ? 1 : std::min(blocks_in(count, 16 * block), 16);
-  if (parts <= 1) return add_dense_gram(sum, a, weights, dense, poll);
-  const int size = blocks_in(count, parts);
+  const int parts = a.columns > block ? 1 : std::min(blocks_in(a.rows, 16 * block), 16);
+  if (parts <= 1) return add_gram_of(sum, a, weights, 0, a.rows, poll);
+  const int size = blocks_in(a.rows, parts);
   std::vector<Matrix> partial(parts, Matrix(a.columns, a.columns));
   parallel_for(parts, [&](std::size_t part) {
     const int first = static_cast<int>(part) * size;
-    add_dense_gram(partial[part], a, weights, std::span(dense).subspan(first, std::min(size, count - first)));
+    add_gram_of(partial[part], a, weights, first, std::min(first + size, a.rows));
   });
   for (const Matrix& part : partial) add_scaled(sum.values, 1, part.values);
 }
@@ -231,6 +187,14 @@ void solve_triangle(const Matrix& lower, Matrix& b) {
   });
 }
 
+Vector solve_cholesky(const Matrix& lower, Vector b) {
+  keep_blas_serial();
+  for (const CBLAS_TRANSPOSE form : {CblasNoTrans, CblasTrans})
+    cblas_dtrsv(CblasRowMajor, CblasLower, form, CblasNonUnit, lower.rows, lower.values.data(), lower.rows,
+                b.data(), 1);
+  return b;
+}
+
 Matrix eigenvectors(Matrix a) {
   keep_blas_serial();
   const blasint size = a.rows;
@@ -247,7 +211,7 @@ Matrix eigenvectors(Matrix a) {
 }
 
 // Elimination with row pivoting moves the scales into U, and leaves a well-conditioned L of the same span.
-double orthonormalise(Matrix& a) {
+double condition_columns(Matrix& a) {
   keep_blas_serial();
   Matrix factors = transposed(a);
   std::vector<blasint> swaps(a.columns);
@@ -261,16 +225,6 @@ double orthonormalise(Matrix& a) {
     a[j][j] = 1;
     if (swaps[j] - 1 != j) std::ranges::swap_ranges(a[j], a[swaps[j] - 1]);
   }
-  if (a.rows == a.columns) {
-    a = Matrix::identity(a.rows);
-    return log_volume;
-  }
-  Matrix gram(a.columns, a.columns);
-  add_gram(gram, a, Vector(a.rows, 1));
-  if (!factor_cholesky(gram)) throw NotConverged("the volume of the map back is beyond double precision");
-  for (int j = 0; j < a.columns; ++j) log_volume += std::log(gram[j][j]);
-  invert_triangle(gram);
-  apply_triangle(a, gram);
   return log_volume;
 }
 

@@ -36,6 +36,11 @@ struct Matrix {
   std::size_t width() const { return columns; }
 };
 
+/// Calls work(first, count) on blocks of a matrix's rows, each large enough to repay a task.
+void for_row_blocks(int rows, int columns, const std::function<void(int, int)>& work, const Poll& poll = {});
+
+Matrix transposed(const Matrix& a);
+
 double dot(std::span<const double> a, std::span<const double> b);
 double norm(std::span<const double> a);
 /// y += factor x
@@ -48,7 +53,7 @@ Matrix times(const Matrix& a, const Matrix& b);
 /// a b' for the first `count` rows of b, on the calling thread.
 Matrix times_transposed(const Matrix& a, const Matrix& b, int count);
 /// a = a lower', for a lower triangular matrix.
-void apply_triangle(Matrix& a, const Matrix& lower, const Poll& poll = {});
+void apply_triangle(Matrix& a, const Matrix& lower);
 
 /// Adds a' diag(weights) a to the lower triangle of `sum`.
 void add_gram(Matrix& sum, const Matrix& a, std::span<const double> weights, const Poll& poll = {});
@@ -57,11 +62,13 @@ bool factor_cholesky(Matrix& a);
 void invert_triangle(Matrix& lower);
 /// b = lower^-1 b
 void solve_triangle(const Matrix& lower, Matrix& b);
+/// (lower lower')^-1 b
+Vector solve_cholesky(const Matrix& lower, Vector b);
 /// The eigenvectors, as columns, of the symmetric matrix with this lower triangle.
 Matrix eigenvectors(Matrix a);
-/// Replaces independent columns by an orthonormal basis of their span, and returns ln of the volume that
-/// they spanned. Rows and columns may differ in scale by any factor.
-double orthonormalise(Matrix& a);
+/// Replaces independent columns by well-conditioned ones of the same span, and returns ln of the factor by
+/// which the volume that they span has shrunk. Rows and columns may differ in scale by any factor.
+double condition_columns(Matrix& a);
 
 template <class T>
 std::vector<T> select(const std::vector<T>& items, std::span<const int> chosen) {

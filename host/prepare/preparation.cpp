@@ -2,11 +2,14 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "host/prepare/ellipsoid.hpp"
 #include "host/prepare/frame.hpp"
 #include "host/prepare/interior.hpp"
 #include "host/prepare/memory.hpp"
 #include "host/prepare/redundancy.hpp"
+#include "host/prepare/span.hpp"
 #include "inandout/error.hpp"
 
 namespace inandout::prepare {
@@ -72,14 +75,16 @@ Vector shift_of(const Polytope& polytope, const Hull& hull) {
 void round_body(Prepared& body, Hull& hull, const Watch& watch) {
   Chart chart = chart_inside(body, hull);
   Region& region = chart.region;
-  remove_redundant_rows(region, fit_ellipsoid(region, watch), watch);
+  const double radius = fit_ellipsoid(region, watch);
+  const std::vector<int> needed =
+      needed_rows(std::exchange(region.normals, Rows()).dense(), region.slacks, radius, watch);
+  body.limits = select(chart.limits, select(region.labels, needed));
   hull.move(region.origin);
 
   watch.poll("mapping back");
-  Matrix embedding = embedding_of(hull);
-  Matrix basis = times(embedding, region.axes);
-  const double log_jacobian = orthonormalise(embedding) + region.log_determinant;
-  body.limits = select(chart.limits, region.labels);
+  const Rows embedding = embedding_of(hull);
+  const double log_jacobian = Span(embedding.dense()).log_volume() + region.log_determinant;
+  Matrix basis = embedding.times(region.axes.dense());
   Vector shift = shift_of(body.polytope, hull);
   verify_equalities(body.polytope, hull.ranges(), shift, basis);
   body.frame = frame_of(body.polytope, body.limits, std::move(shift), std::move(basis), log_jacobian);
@@ -116,24 +121,24 @@ Frame anchor_at(const Prepared& body, const Frame& frame, const Watch& watch) {
   Hull hull(body.polytope, watch);
   find_interior(hull, watch);
   const Matrix basis(frame.variables(), frame.dimension, frame.basis);
-  const std::vector<int> first_coordinates = hull.coordinates();
+  std::vector<int> traced = indices(basis.rows);
+  for (const int coordinate : hull.coordinates())
+    if (coordinate >= basis.rows) traced.push_back(coordinate);
+  const Matrix gradients = gradients_of(body.polytope, traced, basis);
   std::vector<Wide> values(hull.point().size());
   Vector sizes(values.size());
-  for (int quantity = 0; quantity < std::ssize(values); ++quantity) {
-    if (quantity >= basis.rows && !std::ranges::binary_search(first_coordinates, quantity)) continue;
-    Vector rates(frame.dimension);
-    values[quantity] = trace_quantity(body.polytope, quantity, frame.shift, basis, rates);
-    sizes[quantity] = std::abs(values[quantity].high) + norm(rates);
+  for (int k = 0; k < gradients.rows; ++k) {
+    values[traced[k]] = value_at(body.polytope, traced[k], frame.shift);
+    sizes[traced[k]] = std::abs(values[traced[k]].high) + norm(gradients[k]);
   }
   hull.balance(sizes);
   hull.move_to(values);
 
   const Vector units = select(sizes, hull.coordinates());
-  Matrix embedding = embedding_of(hull);
+  Matrix embedding = embedding_of(hull).dense();
   for (int variable = 0; variable < embedding.rows; ++variable)
     for (int k = 0; k < embedding.columns; ++k) embedding[variable][k] *= units[k];
-  Matrix span = embedding;
-  const double log_jacobian = orthonormalise(span);
+  const double log_jacobian = Span(embedding).log_volume();
   return frame_of(body.polytope, body.limits, shift_of(body.polytope, hull), std::move(embedding),
                   log_jacobian);
 }

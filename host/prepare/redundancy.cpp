@@ -21,6 +21,10 @@ constexpr std::size_t teams_in_wave = 8;
 /// Work is counted in multiplications. One costs this much less in a matrix product than elsewhere.
 constexpr double product_discount = 0.2;
 constexpr double most_work_in_team = 5e8;
+/// The search goes on only while it repays itself. It starts with enough credit to settle a small body, and
+/// earns for each row removed about what that row would cost, in each dimension, in drawing 10,000 samples.
+constexpr double first_credit = 1e9;
+constexpr double worth_of_a_row = 2e4;
 
 /// The search for a point that breaks one row alone.
 struct Trial {
@@ -35,20 +39,32 @@ struct Search {
   NearestPoint nearest;
 };
 
-/// Takes a region whose rows are of unit length, nearest first.
 class Pruner {
  public:
-  Pruner(Region& region, double radius)
-      : region_(region),
+  /// Makes the rows of unit length, and puts the nearest first.
+  Pruner(Matrix normals, Vector slacks, double radius)
+      : normals_(std::move(normals)),
+        slacks_(std::move(slacks)),
+        labels_(indices(slacks_.size())),
         radius_(radius),
-        open_(region.rows(), true),
-        removed_(region.rows()),
-        budget_(8e9 + 2.0 * region.rows() * region.dimension() * region.dimension()) {}
+        open_(slacks_.size(), true),
+        budget_(8e9 + 2.0 * normals_.rows * normals_.columns * normals_.columns) {
+    for (int i = 0; i < normals_.rows; ++i) {
+      const double length = norm(normals_[i]);
+      scale(normals_[i], 1 / length);
+      slacks_[i] /= length;
+    }
+    std::vector<int> order = labels_;
+    std::ranges::stable_sort(order, {}, [&](int row) { return slacks_[row]; });
+    keep(order);
+  }
+
+  const std::vector<int>& labels() const { return labels_; }
 
   /// Each pass shares the budget that is left among the open rows, so a few hard ones cannot starve the rest.
   void run(const Watch& watch) {
-    for (double previous = 0; budget_ > 0; previous = allowance_) {
-      std::vector<int> rows = indices(region_.rows());
+    for (double previous = 0; worthwhile(); previous = allowance_) {
+      std::vector<int> rows = indices(normals_.rows);
       std::erase_if(rows, [&](int row) { return !open_[row]; });
       if (rows.empty()) return;
       allowance_ = std::min(most_work_in_team, budget_ / static_cast<double>(rows.size()));
@@ -59,24 +75,32 @@ class Pruner {
   }
 
  private:
+  bool worthwhile() const { return budget_ > 0 && credit_ > 0; }
+
   /// Tests the rows farthest first, so that removing some leaves the numbers of those to come unchanged.
   void run_pass(std::vector<int> queue, const Watch& watch) {
     const auto total = static_cast<double>(queue.size());
     const std::size_t team = std::min<double>(largest_team, most_work_in_team / allowance_);
-    while (!queue.empty() && budget_ > 0) {
+    while (!queue.empty() && worthwhile()) {
       watch.poll("removing redundant rows", 1 - static_cast<double>(queue.size()) / total);
       const std::size_t left = queue.size() - std::min(team * teams_in_wave, queue.size());
       const std::vector<int> again = test_wave(std::span(queue).subspan(left), team);
       queue.resize(left);
       queue.insert(queue.end(), again.begin(), again.end());
-      if (again.empty() && std::ranges::count(removed_, true) > region_.rows() / 8) compact();
+      if (again.empty() && std::ranges::count(removed_, true) > normals_.rows / 8) compact();
     }
   }
 
   void compact() {
-    std::vector<int> kept = indices(region_.rows());
+    std::vector<int> kept = indices(normals_.rows);
     std::erase_if(kept, [&](int row) { return removed_[row]; });
-    region_.keep_rows(kept);
+    if (kept.size() < slacks_.size()) keep(kept);
+  }
+
+  void keep(const std::vector<int>& kept) {
+    normals_ = select(normals_, kept);
+    slacks_ = select(slacks_, kept);
+    labels_ = select(labels_, kept);
     open_ = select(open_, kept);
     removed_.assign(kept.size(), false);
   }
@@ -91,11 +115,13 @@ class Pruner {
     std::vector<int> again;
     for (const Trial& trial : std::views::reverse(trials)) {
       budget_ -= trial.work;
+      credit_ -= trial.work;
       if (std::ranges::any_of(trial.reasons, [&](int row) { return removed_[row]; })) {
         again.push_back(trial.row);
       } else {
         removed_[trial.row] = !trial.reasons.empty();
         open_[trial.row] = trial.abandoned;
+        if (removed_[trial.row]) credit_ += worth_of_a_row * (normals_.columns + 8);
       }
     }
     return again;
@@ -105,12 +131,12 @@ class Pruner {
   void test_team(std::span<Trial> trials) const {
     std::vector<Search> searches;
     for (Trial& trial : trials) {
-      Vector outward(region_.normals[trial.row].begin(), region_.normals[trial.row].end());
+      Vector outward(normals_[trial.row].begin(), normals_[trial.row].end());
       scale(outward, -1);
-      searches.push_back({&trial, NearestPoint(region_.dimension())});
-      searches.back().nearest.add(outward, -(1 + margin) * region_.slacks[trial.row], trial.row);
+      searches.push_back({&trial, NearestPoint(normals_.columns)});
+      searches.back().nearest.add(outward, -(1 + margin) * slacks_[trial.row], trial.row);
     }
-    for (int stage = 256 + 4 * region_.dimension();; stage *= 4) {
+    for (int stage = 256 + 4 * normals_.columns;; stage *= 4) {
       std::vector<Search*> moving;
       for (Search& search : searches)
         if (search.trial->reasons.empty()) moving.push_back(&search);
@@ -121,21 +147,21 @@ class Pruner {
         if (moving.empty()) break;
         moving = check(moving, stage);
       }
-      if (stage >= region_.rows()) break;
+      if (stage >= normals_.rows) break;
     }
     for (const Search& search : searches) search.trial->work += search.nearest.work();
   }
 
   /// Checks the points against the first rows, and returns the searches that had to move and are undecided.
   std::vector<Search*> check(const std::vector<Search*>& searches, int stage) const {
-    Matrix points(static_cast<int>(searches.size()), region_.dimension());
+    Matrix points(static_cast<int>(searches.size()), normals_.columns);
     double farthest = 0;
     for (int k = 0; k < points.rows; ++k) {
       std::ranges::copy(searches[k]->nearest.point(), points[k].begin());
       farthest = std::max(farthest, norm(points[k]));
     }
-    const auto in_reach = std::ranges::upper_bound(region_.slacks, farthest) - region_.slacks.begin();
-    const Matrix heights = times_transposed(points, region_.normals, std::min<int>(stage, in_reach));
+    const auto in_reach = std::ranges::upper_bound(slacks_, farthest) - slacks_.begin();
+    const Matrix heights = times_transposed(points, normals_, std::min<int>(stage, in_reach));
     std::vector<Search*> moved;
     for (int k = 0; k < points.rows; ++k) {
       Trial& trial = *searches[k]->trial;
@@ -147,22 +173,19 @@ class Pruner {
 
   /// Moves the point into the half-spaces that it breaks most. False if there is no more to do.
   bool advance(Trial& trial, NearestPoint& nearest, std::span<const double> heights) const {
-    const auto breaks = [&](double height, int row) {
-      return height > (1 + margin / 16) * region_.slacks[row];
-    };
+    const auto breaks = [&](double height, int row) { return height > (1 + margin / 16) * slacks_[row]; };
     std::vector<std::pair<double, int>> broken;
     for (int row = 0; row < std::ssize(heights); ++row)
       if (breaks(heights[row], row) && row != trial.row && !removed_[row])
-        broken.emplace_back(region_.slacks[row] - heights[row], row);
+        broken.emplace_back(slacks_[row] - heights[row], row);
     const auto worst_end =
-        broken.begin() + std::min<std::ptrdiff_t>(8 + region_.dimension() / 16, std::ssize(broken));
+        broken.begin() + std::min<std::ptrdiff_t>(8 + normals_.columns / 16, std::ssize(broken));
     std::partial_sort(broken.begin(), worst_end, broken.end());
     bool moved = false;
     for (const auto& [slack, row] : std::span(broken.begin(), worst_end)) {
-      if (!breaks(dot(region_.normals[row], nearest.point()), row)) continue;
+      if (!breaks(dot(normals_[row], nearest.point()), row)) continue;
       moved = true;
-      if (nearest.add(region_.normals[row], region_.slacks[row], row) && !(norm(nearest.point()) > radius_))
-        continue;
+      if (nearest.add(normals_[row], slacks_[row], row) && !(norm(nearest.point()) > radius_)) continue;
       trial.reasons = nearest.labels();
       trial.reasons.push_back(row);
       return false;
@@ -170,29 +193,25 @@ class Pruner {
     return moved;
   }
 
-  Region& region_;
+  Matrix normals_;
+  Vector slacks_;
+  std::vector<int> labels_;  ///< the number that each row had at first
   double radius_;
   std::vector<bool> open_;
   std::vector<bool> removed_;
   double budget_;
+  double credit_ = first_credit;
   double allowance_ = 0;  ///< for each trial of this pass
 };
 
 }  // namespace
 
-void remove_redundant_rows(Region& region, double radius, const Watch& watch) {
-  for (int i = 0; i < region.rows(); ++i) {
-    const double length = norm(region.normals[i]);
-    scale(region.normals[i], 1 / length);
-    region.slacks[i] /= length;
-  }
-  std::vector<int> rows = indices(region.rows());
-  std::ranges::stable_sort(rows, {}, [&](int row) { return region.slacks[row]; });
-  region.keep_rows(rows);
-  Pruner(region, radius).run(watch);
-  rows = indices(region.rows());
-  std::ranges::sort(rows, {}, [&](int row) { return region.labels[row]; });
-  region.keep_rows(rows);
+std::vector<int> needed_rows(Matrix normals, Vector slacks, double radius, const Watch& watch) {
+  Pruner pruner(std::move(normals), std::move(slacks), radius);
+  pruner.run(watch);
+  std::vector<int> rows = pruner.labels();
+  std::ranges::sort(rows);
+  return rows;
 }
 
 }  // namespace inandout::prepare

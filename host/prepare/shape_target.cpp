@@ -10,6 +10,7 @@
 #include "host/prepare/memory.hpp"
 #include "host/prepare/preparation.hpp"
 #include "host/prepare/quantities.hpp"
+#include "host/prepare/span.hpp"
 
 namespace inandout {
 namespace prepare {
@@ -49,8 +50,7 @@ class Standardiser {
     if (!factor_cholesky(root_))
       throw InputError(
           "the covariance is not positive definite in double precision; state a direction without variance "
-          "as "
-          "an equality of the body");
+          "as an equality of the body");
   }
 
   Matrix directions(Matrix columns) const {
@@ -73,17 +73,12 @@ class Standardiser {
   Matrix root_;
 };
 
-/// Turns the axes to those of the precision, unless they are so already.
-void diagonalise(Region& region) {
-  const int d = region.dimension();
-  Matrix precision(d, d);
-  add_gram(precision, region.springs, Vector(region.springs.rows, 1));
-  for (int i = 0; i < d; ++i)
+/// The region's axes, turned to those of the precision unless they are so already.
+Matrix principal_axes(const Region& region) {
+  for (int i = 0; i < region.precision.rows; ++i)
     for (int j = 0; j < i; ++j)
-      if (std::abs(precision[i][j]) > 1e-12) {
-        region.axes = times(region.axes, eigenvectors(std::move(precision)));
-        return;
-      }
+      if (std::abs(region.precision[i][j]) > 1e-12) return region.axes.times(eigenvectors(region.precision));
+  return region.axes.dense();
 }
 
 /// Puts a target's potential on the region of a frame.
@@ -91,18 +86,17 @@ using Potential = std::function<void(Region&, const Frame&)>;
 
 Frame fit_frame(const Prepared& body, const Frame& start, const Potential& put_potential,
                 const Watch& watch) {
-  Region region(Matrix(start.facets(), start.dimension, start.normals), start.offsets);
+  Region region(Rows(Matrix(start.facets(), start.dimension, start.normals)), start.offsets);
   put_potential(region, start);
   if (!find_centre(region, watch))
     throw NotConverged(
         "the target's mode in the body was not found: their scales differ beyond double precision");
   fit_ellipsoid(region, watch);
-  diagonalise(region);
 
-  const Matrix basis = basis_of(start);
+  const Rows basis(basis_of(start));
   Vector shift = start.shift;
-  add_scaled(shift, 1, times(basis, region.origin));
-  Frame frame = frame_of(body.polytope, body.limits, std::move(shift), times(basis, region.axes),
+  add_scaled(shift, 1, basis.times(region.origin));
+  Frame frame = frame_of(body.polytope, body.limits, std::move(shift), basis.times(principal_axes(region)),
                          start.log_jacobian + region.log_determinant);
   rescale(frame, std::min(1.0, least_offset(frame)));
   return frame;
@@ -143,8 +137,7 @@ ShapedTarget shape(const Prepared& body, const Gaussian& gaussian, const Watch& 
   const Standardiser standardiser(gaussian, body.frame.variables());
   if (body.status == Status::point) return flat_target(body.frame);
   const auto put_springs = [&](Region& region, const Frame& frame) {
-    region.springs = standardiser.directions(basis_of(frame));
-    region.stretches = standardiser.point(frame.shift);
+    region.set_springs(Rows(standardiser.directions(basis_of(frame))), standardiser.point(frame.shift));
   };
   ShapedTarget shaped = flat_target(frame_for(body, put_springs, watch));
   Matrix springs = standardiser.directions(basis_of(shaped.frame));
@@ -153,10 +146,10 @@ ShapedTarget shape(const Prepared& body, const Gaussian& gaussian, const Watch& 
   for (int i = 0; i < springs.rows; ++i)
     for (int k = 0; k < springs.columns; ++k) shaped.precision[k] += springs[i][k] * springs[i][k];
   // Only the part of the distance from the mean that lies along the hull counts.
-  const double log_root_determinant = orthonormalise(springs);
-  const Vector along = transposed_times(springs, stretches);
-  shaped.log_density = log_root_determinant - shaped.frame.log_jacobian - dot(along, along) / 2 -
-                       springs.columns * std::log(2 * std::numbers::pi) / 2;
+  const Span hull(std::move(springs));
+  shaped.log_density = hull.log_volume() - shaped.frame.log_jacobian -
+                       hull.squared_projection(stretches) / 2 -
+                       shaped.frame.dimension * std::log(2 * std::numbers::pi) / 2;
   return shaped;
 }
 

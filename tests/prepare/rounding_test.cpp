@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "host/prepare/span.hpp"
 #include "tests/prepare/checks.hpp"
 
 namespace inandout::testing {
@@ -35,8 +36,8 @@ TEST(Rounding, TheJacobianIsThatOfTheBasis) {
   Random random(2);
   const Body body(network(random, 60, 12));
   const Frame& frame = body.prepared().frame;
-  Matrix basis(frame.variables(), frame.dimension, frame.basis);
-  EXPECT_NEAR(prepare::orthonormalise(basis), frame.log_jacobian, 1e-9);
+  const Matrix basis(frame.variables(), frame.dimension, frame.basis);
+  EXPECT_NEAR(prepare::Span(basis).log_volume(), frame.log_jacobian, 1e-9);
 }
 
 TEST(Rounding, ManyRowsOnOneSideDoNotMoveTheEllipsoid) {
