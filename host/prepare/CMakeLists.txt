@@ -6,3 +6,5 @@ inandout_library(prepare
   USES inandout_common inandout_formats inandout::openblas ZLIB::ZLIB)
 # The two-double arithmetic of tracked.hpp relies on each operation being rounded as written.
 target_compile_options(inandout_prepare PRIVATE -ffp-contract=off)
+target_sources(inandout_prepare INTERFACE
+  "$<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:${CMAKE_CURRENT_SOURCE_DIR}/blas_startup.cpp>")
