@@ -5,13 +5,19 @@
 
 namespace inandout::prepare {
 
-Hull::Hull(const Polytope& polytope, const Watch& watch)
-    : Hull(Tableau(polytope), ranges_of(polytope), units_of(polytope), watch) {}
+Hull::Hull(const Polytope& polytope, const Watch& watch, bool coarse)
+    : Hull(Tableau(polytope), ranges_of(polytope), units_of(polytope), watch) {
+  coarse_ = coarse;
+  for (const Tableau::Row& row : tableau_.rows())
+    for (const Tableau::Entry& entry : row.entries)
+      rounded_terms_[row.basic] += entry.coefficient.sensitivity() * units_[entry.quantity];
+}
 
 Hull::Hull(Tableau tableau, std::vector<Range> ranges, Vector units, const Watch& watch)
     : tableau_(std::move(tableau)),
       ranges_(std::move(ranges)),
       units_(std::move(units)),
+      rounded_terms_(ranges_.size()),
       watch_(&watch),
       values_(ranges_.size()),
       inward_(ranges_.size()),
@@ -31,7 +37,10 @@ Hull Hull::relaxed_to(std::vector<bool> quantities) const {
     if (ranges[quantity].fixed()) quantities[quantity] = true;
     if (!quantities[quantity]) ranges[quantity] = {-infinity, infinity};
   }
-  return {tableau_.with_rows_of(quantities), std::move(ranges), units_, *watch_};
+  Hull part(tableau_.with_rows_of(quantities), std::move(ranges), units_, *watch_);
+  part.rounded_terms_ = rounded_terms_;
+  part.coarse_ = coarse_;
+  return part;
 }
 
 bool Hull::search_among(const std::vector<bool>& suspects) {
@@ -233,7 +242,17 @@ Conflict Hull::conflict_in(int row) const {
   if (excess.high != 0) conflict.gap = excess.high / (standing.magnitude + std::abs(bound));
   if (upper) conflict.gap = -conflict.gap;
   if (ranges_[relation.basic].fixed()) conflict.gap = -std::abs(conflict.gap);
+  if (conflict.gap < -tolerance::gap && std::abs(excess.high) <= tolerance::gap * unseen_terms_of(row))
+    conflict.gap = -tolerance::gap;
   return conflict;
+}
+
+double Hull::unseen_terms_of(int row) const {
+  const Tableau::Row& relation = tableau_.rows()[row];
+  double size = rounded_terms_[relation.basic];
+  for (const Tableau::Entry& entry : relation.entries)
+    size += std::abs(entry.rounded()) * rounded_terms_[entry.quantity];
+  return size;
 }
 
 void Hull::note_doubt(Conflict conflict) {

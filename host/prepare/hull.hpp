@@ -21,7 +21,8 @@ struct Conflict {
 /// its quantities are at their bounds throughout the body. Those are fixed, and the search goes on.
 class Hull {
  public:
-  Hull(const Polytope& polytope, const Watch& watch);
+  /// A `coarse` hull takes any room that may be due to the rounding of a constraint's terms to be none.
+  Hull(const Polytope& polytope, const Watch& watch, bool coarse = false);
 
   /// Eliminates the stated equalities, and those that single rows force. False if the body is empty.
   bool reduce();
@@ -86,6 +87,7 @@ class Hull {
   bool close_up(int row);
   bool close_up_stuck_rows();
   Conflict conflict_in(int row) const;
+  double unseen_terms_of(int row) const;
   void note_doubt(Conflict conflict);
   void fix(int quantity, double value);
   void pivot(int row, int entering, int side);
@@ -98,7 +100,11 @@ class Hull {
   Tableau tableau_;
   std::vector<Range> ranges_;
   Vector units_;
+  /// For each constraint, the typical size of its terms that have rounded coefficients. Its bound may be a
+  /// small difference of them, with an error that no vertex shows.
+  Vector rounded_terms_;
   const Watch* watch_;
+  bool coarse_ = false;
   bool explain_ = false;  ///< whether quantities fixed at 0 keep their columns, so that a conflict names them
   bool strict_ = true;    ///< whether the inequalities are tightened
 

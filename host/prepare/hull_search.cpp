@@ -150,6 +150,7 @@ Hull::Standing Hull::standing_of(int row) const {
     can_rise |= coefficient * inward_[column] >= 0;
     can_fall |= coefficient * inward_[column] <= 0;
   }
+  if (coarse_) standing.magnitude += unseen_terms_of(row);
   const Range range = ranges_[relation.basic];
   if (range.fixed()) return standing;
   const double unit = units_[relation.basic];

@@ -91,6 +91,25 @@ void round_body(Prepared& body, Hull& hull, const Watch& watch) {
   if (body.frame.facets() > 0) rescale(body.frame, least_offset(body.frame));
 }
 
+void work_out(Prepared& body, bool coarse, const Watch& watch) {
+  Hull hull(body.polytope, watch, coarse);
+  const auto [exists, sizes] = find_interior(hull, watch);
+  if (!exists) {
+    body.diagnosis = explain_emptiness(body.polytope, hull.explain_conflict(body.polytope));
+    return;
+  }
+  if (hull.doubt()) body.caveat = explain_doubt(body.polytope, *hull.doubt());
+  if (hull.coordinates().empty()) {
+    body.status = Status::point;
+    body.frame.shift = shift_of(body.polytope, hull);
+    return;
+  }
+  if (!sizes) body.diagnosis = endless_variable(body.polytope, hull).value_or("");
+  body.status = body.diagnosis.empty() ? Status::bounded : Status::unbounded;
+  hull.balance(sizes ? *sizes : centre_from_inside(body, hull, watch));
+  round_body(body, hull, watch);
+}
+
 }  // namespace
 
 Prepared prepare(Polytope polytope, const Watch& watch) {
@@ -98,28 +117,25 @@ Prepared prepare(Polytope polytope, const Watch& watch) {
   refuse_hopeless_size(polytope);
   Prepared body;
   body.polytope = std::move(polytope);
-  Hull hull(body.polytope, watch);
-  const auto [exists, sizes] = find_interior(hull, watch);
-  if (!exists) {
-    body.diagnosis = explain_emptiness(body.polytope, hull.explain_conflict(body.polytope));
-    return body;
+  try {
+    work_out(body, false, watch);
+  } catch (const TooThin& fault) {
+    Prepared second;
+    second.polytope = std::move(body.polytope);
+    second.caveat = explain_doubt(second.polytope, {{fault.limit}});
+    work_out(second, true, watch);
+    return second;
   }
-  if (hull.doubt()) body.caveat = explain_doubt(body.polytope, *hull.doubt());
-  if (hull.coordinates().empty()) {
-    body.status = Status::point;
-    body.frame.shift = shift_of(body.polytope, hull);
-    return body;
-  }
-  if (!sizes) body.diagnosis = endless_variable(body.polytope, hull).value_or("");
-  body.status = body.diagnosis.empty() ? Status::bounded : Status::unbounded;
-  hull.balance(sizes ? *sizes : centre_from_inside(body, hull, watch));
-  round_body(body, hull, watch);
   return body;
 }
 
 Frame anchor_at(const Prepared& body, const Frame& frame, const Watch& watch) {
   Hull hull(body.polytope, watch);
   find_interior(hull, watch);
+  if (std::ssize(hull.coordinates()) != frame.dimension) {
+    hull = Hull(body.polytope, watch, true);
+    find_interior(hull, watch);
+  }
   const Matrix basis(frame.variables(), frame.dimension, frame.basis);
   std::vector<int> traced = indices(basis.rows);
   for (const int coordinate : hull.coordinates())

@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
+#include <cstdint>
 
 #include "inandout/error.hpp"
 
@@ -37,6 +39,11 @@ void validate_terms(const Polytope& polytope, int quantity) {
                                    name_of(polytope, quantity), term.coefficient,
                                    name_of(polytope, term.variable), 1 / largest_number, largest_number));
   }
+}
+
+/// `std::ilogb` for a normal number, without the library call.
+int exponent_of(double value) {
+  return static_cast<int>(std::bit_cast<std::uint64_t>(value) >> 52U & 0x7FFU) - 1023;
 }
 
 /// The width of the range or else the size of its bound; 0 if it has neither.
@@ -128,13 +135,13 @@ Vector units_of(const Polytope& polytope) {
       const std::vector<Term>& terms = polytope.constraints[quantity - n].terms;
       for (const auto [variable, coefficient] : terms) {
         if (coefficient == 0) continue;
-        sums[quantity] += std::ilogb(coefficient) + logs[variable];
+        sums[quantity] += exponent_of(coefficient) + logs[variable];
         ++counts[quantity];
       }
       logs[quantity] = sums[quantity] / counts[quantity];
       for (const auto [variable, coefficient] : terms) {
         if (coefficient == 0) continue;
-        sums[variable] += logs[quantity] - std::ilogb(coefficient);
+        sums[variable] += logs[quantity] - exponent_of(coefficient);
         ++counts[variable];
       }
     }

@@ -28,7 +28,7 @@ std::string name_of(const Polytope& polytope, int quantity);
 std::string describe(const Polytope& polytope, const std::vector<Limit>& limits);
 
 /// A typical size for each quantity, from equilibrating coefficients and bounds. It steers the choice of
-/// pivots and the starting point; no tolerance depends on it.
+/// pivots and the starting point, and bears on a tolerance only for a body that would otherwise be refused.
 Vector units_of(const Polytope& polytope);
 
 }  // namespace inandout::prepare

@@ -114,6 +114,25 @@ TEST(Hull, SaysWhenEqualitiesAreDependentWithinRounding) {
   EXPECT_THAT(expect_body(polytope, Status::bounded, 2).caveat(), HasSubstr("cannot decide the dimension"));
 }
 
+// The plane passes through the origin but the body lies away from it, so its two bounds are rounding alone.
+TEST(Hull, APairOfRowsWhoseBoundsCancelledIsAnEquality) {
+  constexpr int d = 6;
+  for (int seed = 0; seed < 100; ++seed) {
+    SCOPED_TRACE(seed);
+    Random random(seed);
+    Polytope flat = cube(d);
+    flat.constraints.push_back({"", {{0, 1}}, -infinity, 0});
+    flat.constraints.push_back({"", {{0, -uniform(random, 0.1, 10)}}, -infinity, 0});
+    const Matrix turn = rotation(random, d);
+    Vector centre = normal_vector(random, d);
+    centre[0] = 0;
+    centre = transposed_times(turn, centre);
+    expect_body(pulled_back(flat, turn, centre), Status::bounded, d - 1);
+    flat.constraints.back().upper = -1e-9;
+    expect_body(pulled_back(flat, turn, centre), Status::empty, -1);
+  }
+}
+
 TEST(Hull, RefusesASlabThatHoldsNoDoubles) {
   Polytope polytope = box({1, 1}, {2, 2});
   polytope.constraints.push_back({"gap", {{0, 1}, {1, -1}}, 0, 1e-17});
