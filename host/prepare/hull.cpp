@@ -69,11 +69,7 @@ Hull Hull::recession_cone() const {
   std::vector<Range> cone = ranges_;
   for (Range& range : cone)
     range = {std::isfinite(range.lower) ? 0 : -infinity, std::isfinite(range.upper) ? 0 : infinity};
-  Hull hull(tableau_, std::move(cone), units_, *watch_);
-  // A cone holds the origin, so neither step can find it empty.
-  hull.reduce();
-  hull.search();
-  return hull;
+  return {tableau_, std::move(cone), units_, *watch_};
 }
 
 std::vector<int> Hull::coordinates() const {

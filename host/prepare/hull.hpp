@@ -40,7 +40,7 @@ class Hull {
   /// that is too high. Returns that bound if it is not too high after all, and nothing if the body is empty.
   std::optional<double> maximise(int quantity);
 
-  /// The hull of the directions in which the body, which must not be empty, has no end.
+  /// A new hull, of the directions in which the body, which must not be empty, has no end.
   Hull recession_cone() const;
 
   const Tableau& tableau() const { return tableau_; }

@@ -45,23 +45,36 @@ std::vector<bool> cramped_quantities(const Hull& hull, const Chart& chart, const
   return cramped;
 }
 
+/// Ties each coordinate to the hull's point by a spring of its own size, which gives any body a centre.
+void tie_down(Region& region, const Hull& hull) {
+  Rows springs(region.dimension());
+  for (const int coordinate : hull.coordinates()) {
+    const double size = hull.units()[coordinate] + std::abs(hull.point()[coordinate].high);
+    springs.append({{Term{springs.count(), 1 / size}}});
+  }
+  region.set_springs(std::move(springs), Vector(region.dimension()));
+}
+
 }  // namespace
 
 // Newton's method settles the matter only if it reaches a centre well clear of rounding. Otherwise it serves
-// to pick out suspects, and the exact tableau decides.
-Interior find_interior(Hull& hull, const Watch& watch) {
+// to pick out suspects, and the exact tableau decides. If they are cleared, the body may be unbounded.
+Interior find_interior(Hull& hull, const Watch& watch, bool may_be_bounded) {
   if (!hull.reduce()) return {};
-  for (int attempt = 0; attempt < 4 && favours_newton(hull); ++attempt) {
+  for (int attempt = 0; attempt < 5 && favours_newton(hull); ++attempt) {
     Chart chart = chart_of(hull);
+    if (!may_be_bounded) tie_down(chart.region, hull);
     std::optional<Matrix> factor = find_centre(chart.region, watch, 1e12);
     hull.move(chart.region.origin);
     if (factor) {
       Vector sizes = sizes_at_centre(hull, chart.region, std::move(*factor));
       if (std::ranges::count(cramped_quantities(hull, chart, sizes, 1e-10), true) == 0)
-        return {true, std::move(sizes)};
+        return {true, may_be_bounded ? std::optional(std::move(sizes)) : std::nullopt};
     }
     if (!hull.search_among(cramped_quantities(hull, chart, hull.units(), 1e-6))) return {};
-    if (std::ssize(hull.coordinates()) == chart.region.dimension()) break;
+    if (std::ssize(hull.coordinates()) < chart.region.dimension()) continue;
+    if (!may_be_bounded) break;
+    may_be_bounded = false;
   }
   return {hull.search(), std::nullopt};
 }
@@ -71,13 +84,7 @@ Chart chart_inside(const Prepared& body, const Hull& hull) {
   Region& region = chart.region;
   for (int i = 0; i < region.rows(); ++i)
     if (!(region.slacks[i] > 0)) throw TooThin(body.polytope, chart.limits[i]);
-  if (body.status == Status::bounded) return chart;
-  const std::vector<int> coordinates = hull.coordinates();
-  Rows springs(region.dimension());
-  for (int k = 0; k < region.dimension(); ++k)
-    springs.append(
-        {{Term{k, 1 / (hull.units()[coordinates[k]] + std::abs(hull.point()[coordinates[k]].high))}}});
-  region.set_springs(std::move(springs), Vector(region.dimension()));
+  if (body.status != Status::bounded) tie_down(region, hull);
   return chart;
 }
 

@@ -40,10 +40,12 @@ std::string explain_doubt(const Polytope& polytope, const Conflict& doubt) {
       describe(polytope, doubt.limits));
 }
 
-std::optional<std::string> endless_variable(const Polytope& polytope, const Hull& hull) {
+std::optional<std::string> endless_variable(const Polytope& polytope, const Hull& hull, const Watch& watch) {
   const auto boxed = [](const Variable& variable) { return std::isfinite(variable.upper - variable.lower); };
   if (std::ranges::all_of(polytope.variables, boxed)) return std::nullopt;
   Hull cone = hull.recession_cone();
+  // A cone holds the origin, so it cannot be found empty.
+  find_interior(cone, watch, false);
   const std::vector<int> coordinates = cone.coordinates();
   if (coordinates.empty()) return std::nullopt;
   const auto speed = [&](int variable) {
@@ -104,7 +106,7 @@ void work_out(Prepared& body, bool coarse, const Watch& watch) {
     body.frame.shift = shift_of(body.polytope, hull);
     return;
   }
-  if (!sizes) body.diagnosis = endless_variable(body.polytope, hull).value_or("");
+  if (!sizes) body.diagnosis = endless_variable(body.polytope, hull, watch).value_or("");
   body.status = body.diagnosis.empty() ? Status::bounded : Status::unbounded;
   hull.balance(sizes ? *sizes : centre_from_inside(body, hull, watch));
   round_body(body, hull, watch);
@@ -160,7 +162,7 @@ Frame anchor_at(const Prepared& body, const Frame& frame, const Watch& watch) {
 }
 
 std::optional<std::string> find_endless_variable(const Polytope& polytope, const Watch& watch) {
-  return endless_variable(polytope, Hull(polytope, watch));
+  return endless_variable(polytope, Hull(polytope, watch), watch);
 }
 
 void require_points(const Prepared& body) {

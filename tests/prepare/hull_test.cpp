@@ -179,6 +179,11 @@ TEST(Hull, DenseBodiesGetTheSameAnswers) {
   const auto turned = [&](const Polytope& polytope) { return pulled_back(polytope, turn, Vector(d, 3)); };
   expect_body(turned(cube(d)), Status::bounded, d);
   expect_body(turned(orthant(d)), Status::unbounded, d);
+  Polytope beam = cube(d);
+  beam.variables[0].upper = infinity;
+  expect_body(turned(beam), Status::unbounded, d);
+  beam.variables[0].lower = -infinity;
+  expect_body(turned(beam), Status::unbounded, d);
   Polytope flat = cube(d);
   flat.constraints.push_back({"", {{0, 1}, {1, 1}, {2, 1}}, 3, infinity});
   expect_body(turned(flat), Status::bounded, d - 3);
