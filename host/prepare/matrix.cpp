@@ -130,10 +130,11 @@ Matrix times(const Matrix& a, const Matrix& b) {
 
 Matrix times_transposed(const Matrix& a, const Matrix& b, int count) {
   Matrix result(a.rows, count);
-  keep_blas_serial();
-  if (!result.values.empty())
-    cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasTrans, a.rows, count, a.columns, 1, a.values.data(),
-                a.columns, b.values.data(), b.columns, 0, result.values.data(), count);
+  if (result.values.empty()) return result;
+  for_row_blocks(count, b.columns, [&](int first, int size) {
+    cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasTrans, a.rows, size, a.columns, 1, a.values.data(),
+                a.columns, b[first].data(), b.columns, 0, &result[0][first], count);
+  });
   return result;
 }
 

@@ -50,7 +50,7 @@ void scale(std::span<double> x, double factor);
 Vector times(const Matrix& a, std::span<const double> x);
 Vector transposed_times(const Matrix& a, std::span<const double> x);
 Matrix times(const Matrix& a, const Matrix& b);
-/// a b' for the first `count` rows of b, on the calling thread.
+/// a b' for the first `count` rows of b.
 Matrix times_transposed(const Matrix& a, const Matrix& b, int count);
 /// a = a lower', for a lower triangular matrix.
 void apply_triangle(Matrix& a, const Matrix& lower);

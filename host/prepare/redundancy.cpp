@@ -15,12 +15,13 @@ namespace {
 
 /// A row that cuts off no more than this share of its offset is redundant.
 constexpr double margin = 1e-10;
-/// Trials advance together in teams, so that checking their points is one matrix product.
-constexpr int largest_team = 32;
-constexpr std::size_t teams_in_wave = 8;
+/// Trials advance together in waves, so that checking their points is one matrix product.
+constexpr double largest_wave = 256;
+constexpr double most_heights_in_wave = 2e6;
 /// Work is counted in multiplications. One costs this much less in a matrix product than elsewhere.
 constexpr double product_discount = 0.2;
-constexpr double most_work_in_team = 5e8;
+constexpr double most_work_in_trial = 5e8;
+constexpr double most_work_in_wave = 4e9;
 /// The search goes on only while it repays itself. It starts with enough credit to settle a small body, and
 /// earns for each row removed about what that row would cost, in each dimension, in drawing 10,000 samples.
 constexpr double first_credit = 1e9;
@@ -67,7 +68,7 @@ class Pruner {
       std::vector<int> rows = indices(normals_.rows);
       std::erase_if(rows, [&](int row) { return !open_[row]; });
       if (rows.empty()) return;
-      allowance_ = std::min(most_work_in_team, budget_ / static_cast<double>(rows.size()));
+      allowance_ = std::min(most_work_in_trial, budget_ / static_cast<double>(rows.size()));
       if (allowance_ < 2 * previous) return;
       run_pass(std::move(rows), watch);
       compact();
@@ -80,11 +81,12 @@ class Pruner {
   /// Tests the rows farthest first, so that removing some leaves the numbers of those to come unchanged.
   void run_pass(std::vector<int> queue, const Watch& watch) {
     const auto total = static_cast<double>(queue.size());
-    const std::size_t team = std::min<double>(largest_team, most_work_in_team / allowance_);
     while (!queue.empty() && worthwhile()) {
       watch.poll("removing redundant rows", 1 - static_cast<double>(queue.size()) / total);
-      const std::size_t left = queue.size() - std::min(team * teams_in_wave, queue.size());
-      const std::vector<int> again = test_wave(std::span(queue).subspan(left), team);
+      const auto wave = static_cast<std::size_t>(
+          std::min({largest_wave, most_work_in_wave / allowance_, 8 + most_heights_in_wave / normals_.rows}));
+      const std::size_t left = queue.size() - std::min(wave, queue.size());
+      const std::vector<int> again = test_wave(std::span(queue).subspan(left));
       queue.resize(left);
       queue.insert(queue.end(), again.begin(), again.end());
       if (again.empty() && std::ranges::count(removed_, true) > normals_.rows / 8) compact();
@@ -106,12 +108,10 @@ class Pruner {
   }
 
   /// Returns the rows to test again, because a row that implied them has just been removed.
-  std::vector<int> test_wave(std::span<const int> rows, std::size_t team) {
+  std::vector<int> test_wave(std::span<const int> rows) {
     std::vector<Trial> trials;
     for (const int row : rows) trials.push_back({row, {}});
-    parallel_for((rows.size() + team - 1) / team, [&](std::size_t index) {
-      test_team(std::span(trials).subspan(index * team, std::min(team, rows.size() - index * team)));
-    });
+    run_trials(trials);
     std::vector<int> again;
     for (const Trial& trial : std::views::reverse(trials)) {
       budget_ -= trial.work;
@@ -128,7 +128,7 @@ class Pruner {
   }
 
   /// The nearest few rows imply most of the redundant ones, so the others are brought in by stages.
-  void test_team(std::span<Trial> trials) const {
+  void run_trials(std::span<Trial> trials) const {
     std::vector<Search> searches;
     for (Trial& trial : trials) {
       Vector outward(normals_[trial.row].begin(), normals_[trial.row].end());
@@ -162,12 +162,13 @@ class Pruner {
     }
     const auto in_reach = std::ranges::upper_bound(slacks_, farthest) - slacks_.begin();
     const Matrix heights = times_transposed(points, normals_, std::min<int>(stage, in_reach));
-    std::vector<Search*> moved;
-    for (int k = 0; k < points.rows; ++k) {
+    std::vector<Search*> moved = searches;
+    parallel_for(searches.size(), [&](std::size_t k) {
       Trial& trial = *searches[k]->trial;
       trial.work += (product_discount + 1.0 / points.rows) * heights.columns * (points.columns + 32);
-      if (advance(trial, searches[k]->nearest, heights[k])) moved.push_back(searches[k]);
-    }
+      if (!advance(trial, searches[k]->nearest, heights[k])) moved[k] = nullptr;
+    });
+    std::erase(moved, nullptr);
     return moved;
   }
 

@@ -100,7 +100,7 @@ Row row_of_terms(std::vector<Term> terms, int basic) {
 }  // namespace
 
 Tableau::Tableau(const Polytope& polytope)
-    : rows_(polytope.constraints.size()), row_of_(quantity_count(polytope), -1) {
+    : rows_(polytope.constraints.size()), signatures_(rows_.size()), row_of_(quantity_count(polytope), -1) {
   std::size_t terms = 0;
   for (const Constraint& constraint : polytope.constraints) terms += constraint.terms.size();
   require_memory(static_cast<double>(terms * sizeof(Entry)), "holding the coefficients");
@@ -108,12 +108,19 @@ Tableau::Tableau(const Polytope& polytope)
     const int basic = static_cast<int>(polytope.variables.size() + row);
     rows_[row] = row_of_terms(polytope.constraints[row].terms, basic);
     row_of_[basic] = static_cast<int>(row);
+    sign(row);
   });
+}
+
+void Tableau::sign(std::size_t row) {
+  signatures_[row].reset();
+  for (const Entry& entry : rows_[row].entries) signatures_[row][bit_of(entry.quantity)] = true;
 }
 
 Tableau Tableau::with_rows_of(const std::vector<bool>& quantities) const {
   Tableau part;
   part.row_of_ = row_of_;
+  part.signatures_ = signatures_;
   for (const Row& row : rows_) part.rows_.push_back(quantities[row.basic] ? row : Row{row.basic, {}});
   return part;
 }
@@ -136,6 +143,7 @@ std::vector<int> Tableau::pivot(int row, int entering, bool leaves_as_zero) {
   row_of_[solved.basic] = -1;
   row_of_[entering] = row;
   solved.basic = entering;
+  sign(row);
 
   for_each_row(changed.size(), solved.entries.size(), [&](std::size_t k) {
     if (changed[k] == row) return;
@@ -143,6 +151,7 @@ std::vector<int> Tableau::pivot(int row, int entering, bool leaves_as_zero) {
     thread_local std::vector<Entry> merged;
     merged.resize(std::max(merged.size(), target.entries.size() + solved.entries.size()));
     target.entries.assign(merged.data(), substitute(target, solved, merged.data()));
+    signatures_[changed[k]] |= signatures_[row];
   });
   return changed;
 }
@@ -150,6 +159,7 @@ std::vector<int> Tableau::pivot(int row, int entering, bool leaves_as_zero) {
 std::vector<int> Tableau::rows_with(int quantity) const {
   std::vector<int> found;
   for (int row = 0; row < std::ssize(rows_); ++row) {
+    if (!signatures_[row][bit_of(quantity)]) continue;
     const std::vector<Entry>& entries = rows_[row].entries;
     const auto position = position_of(entries, quantity);
     if (position != entries.end() && position->quantity == quantity) found.push_back(row);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bitset>
 #include <vector>
 
 #include "host/prepare/tracked.hpp"
@@ -54,7 +55,14 @@ class Tableau {
  private:
   Tableau() = default;
 
+  /// Has the bit of each of a row's columns, and maybe others. It spares `rows_with` a search of most rows.
+  using Signature = std::bitset<256>;
+
+  static std::size_t bit_of(int quantity) { return quantity % Signature().size(); }
+  void sign(std::size_t row);
+
   std::vector<Row> rows_;
+  std::vector<Signature> signatures_;
   std::vector<int> row_of_;
 };
 
