@@ -1,8 +1,8 @@
 inandout_library(prepare
   SOURCES
-    body.cpp centre.cpp chart.cpp ellipsoid.cpp frame.cpp hull.cpp hull_search.cpp interior.cpp matrix.cpp
-    memory.cpp nearest_point.cpp objective.cpp preparation.cpp quantities.cpp redundancy.cpp region.cpp
-    rows.cpp saved_body.cpp shape_target.cpp span.cpp tableau.cpp tracked.cpp
+    body.cpp centre.cpp chart.cpp ellipsoid.cpp frame.cpp half_spaces.cpp hull.cpp hull_search.cpp interior.cpp
+    matrix.cpp memory.cpp nearest_point.cpp objective.cpp preparation.cpp quantities.cpp redundancy.cpp
+    region.cpp rows.cpp saved_body.cpp shape_target.cpp span.cpp tableau.cpp tracked.cpp
   USES inandout_common inandout_formats inandout::openblas ZLIB::ZLIB)
 # The two-double arithmetic of tracked.hpp relies on each operation being rounded as written.
 target_compile_options(inandout_prepare PRIVATE -ffp-contract=off)

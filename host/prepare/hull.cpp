@@ -26,9 +26,7 @@ Hull::Hull(Tableau tableau, std::vector<Range> ranges, Vector units, const Watch
       point_(ranges_.size()) {}
 
 bool Hull::reduce() {
-  if (!place_columns() || !eliminate_equalities() || !mend_rows(false)) return false;
-  step_inside(0);
-  return true;
+  return place_columns() && eliminate_equalities() && search_until([] { return true; });
 }
 
 Hull Hull::relaxed_to(std::vector<bool> quantities) const {
@@ -62,7 +60,7 @@ Conflict Hull::explain_conflict(const Polytope& polytope) const {
   Hull again = Hull(polytope, *watch_).relaxed_to(std::move(involved));
   again.explain_ = true;
   again.strict_ = false;
-  return again.reduce() && again.mend_rows(true) ? conflict_ : again.conflict_;
+  return again.reduce() && again.mend_rows() ? conflict_ : again.conflict_;
 }
 
 Hull Hull::recession_cone() const {

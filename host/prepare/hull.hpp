@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -28,6 +29,8 @@ class Hull {
   bool reduce();
   /// After `reduce`, finds all other equalities and moves to the interior. False if the body is empty.
   bool search();
+  /// After `reduce`, starts on the same search, but returns as soon as `enough` says so.
+  bool search_until(const std::function<bool()>& enough);
 
   /// After `reduce`, eliminates the equalities that the bounds of a few quantities force, which is far
   /// cheaper than `search`. False if the body is empty.
@@ -81,7 +84,7 @@ class Hull {
   bool place_columns();
   bool eliminate_equalities();
   int sparsest_column(int row, const std::vector<int>& counts) const;
-  bool mend_rows(bool may_pivot);
+  bool mend_rows(const std::function<bool()>& enough = {});
   int worst_row() const;
   void mend(int row);
   bool close_up(int row);

@@ -21,7 +21,7 @@ std::size_t step_limit(std::size_t quantities) { return 1000 + 10 * quantities; 
 }  // namespace
 
 bool Hull::search() {
-  if (!mend_rows(true)) return false;
+  if (!mend_rows()) return false;
   // Give the infinitesimal the largest value, up to 1, that uses at most half of any finite room.
   double share = 1;
   for (int quantity = 0; quantity < std::ssize(ranges_); ++quantity) {
@@ -35,12 +35,18 @@ bool Hull::search() {
   return true;
 }
 
+bool Hull::search_until(const std::function<bool()>& enough) {
+  if (!mend_rows(enough)) return false;
+  step_inside(0);
+  return true;
+}
+
 // Each proof that the bound is too high gives a lower one, which the same proof cannot refute again.
 std::optional<double> Hull::maximise(int quantity) {
   strict_ = false;
   if (!place_columns() || !eliminate_equalities()) return std::nullopt;
   for (std::size_t round = 0; round < step_limit(ranges_.size()); ++round) {
-    if (mend_rows(true)) return ranges_[quantity].lower;
+    if (mend_rows()) return ranges_[quantity].lower;
     const int row = worst_row();
     if (std::ranges::count(conflict_.limits, quantity, &Limit::quantity) == 0) return std::nullopt;
     if (!tableau_.is_basic(quantity)) {
@@ -63,14 +69,15 @@ void Hull::step_inside(double share) {
   tableau_.evaluate(point_);
 }
 
-bool Hull::mend_rows(bool may_pivot) {
+/// Asks `enough` before each pivot.
+bool Hull::mend_rows(const std::function<bool()>& enough) {
   for (std::size_t step = 0; step < step_limit(ranges_.size()); ++step) {
     watch_->poll(strict_ ? "finding hidden equalities" : "solving a linear program");
     const int row = worst_row();
     if (row < 0) return true;
     if (standings_[row].stuck) {
       if (!close_up(row) || !close_up_stuck_rows()) return false;
-    } else if (may_pivot) {
+    } else if (!enough || !enough()) {
       mend(row);
     } else {
       return true;

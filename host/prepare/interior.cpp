@@ -60,7 +60,8 @@ void tie_down(Region& region, const Hull& hull) {
 // Newton's method settles the matter only if it reaches a centre well clear of rounding. Otherwise it serves
 // to pick out suspects, and the exact tableau decides. If they are cleared, the body may be unbounded.
 Interior find_interior(Hull& hull, const Watch& watch, bool may_be_bounded) {
-  if (!hull.reduce()) return {};
+  // A sparse tableau may fill in on the way.
+  if (!hull.reduce() || !hull.search_until([&] { return favours_newton(hull); })) return {};
   for (int attempt = 0; attempt < 5 && favours_newton(hull); ++attempt) {
     Chart chart = chart_of(hull);
     if (!may_be_bounded) tie_down(chart.region, hull);

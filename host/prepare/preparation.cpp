@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <utility>
-
 #include "host/prepare/ellipsoid.hpp"
 #include "host/prepare/frame.hpp"
 #include "host/prepare/interior.hpp"
@@ -77,16 +75,18 @@ Vector shift_of(const Polytope& polytope, const Hull& hull) {
 void round_body(Prepared& body, Hull& hull, const Watch& watch) {
   Chart chart = chart_inside(body, hull);
   Region& region = chart.region;
+  const bool sparse = region.normals.entries() < 0.1 * region.rows() * region.dimension();
+  Rows first_normals = sparse ? region.normals : Rows();
   const double radius = fit_ellipsoid(region, watch);
-  const std::vector<int> needed =
-      needed_rows(std::exchange(region.normals, Rows()).dense(), region.slacks, radius, watch);
-  body.limits = select(chart.limits, select(region.labels, needed));
   hull.move(region.origin);
 
   watch.poll("mapping back");
   const Rows embedding = embedding_of(hull);
   const double log_jacobian = Span(embedding.dense()).log_volume() + region.log_determinant;
   Matrix basis = embedding.times(region.axes.dense());
+  body.limits =
+      select(chart.limits, needed_rows({std::move(region), std::move(first_normals)}, radius, watch));
+  watch.poll("mapping back");
   Vector shift = shift_of(body.polytope, hull);
   verify_equalities(body.polytope, hull.ranges(), shift, basis);
   body.frame = frame_of(body.polytope, body.limits, std::move(shift), std::move(basis), log_jacobian);

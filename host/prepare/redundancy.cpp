@@ -8,7 +8,6 @@
 #include <ranges>
 
 #include "host/prepare/nearest_point.hpp"
-#include "kernels/cpu/parallel.hpp"
 
 namespace inandout::prepare {
 namespace {
@@ -18,8 +17,7 @@ constexpr double margin = 1e-10;
 /// Trials advance together in waves, so that checking their points is one matrix product.
 constexpr double largest_wave = 256;
 constexpr double most_heights_in_wave = 2e6;
-/// Work is counted in multiplications. One costs this much less in a matrix product than elsewhere.
-constexpr double product_discount = 0.2;
+/// Work is counted in multiplications.
 constexpr double most_work_in_trial = 5e8;
 constexpr double most_work_in_wave = 4e9;
 /// The search goes on only while it repays itself. It starts with enough credit to settle a small body, and
@@ -42,30 +40,17 @@ struct Search {
 
 class Pruner {
  public:
-  /// Makes the rows of unit length, and puts the nearest first.
-  Pruner(Matrix normals, Vector slacks, double radius)
-      : normals_(std::move(normals)),
-        slacks_(std::move(slacks)),
-        labels_(indices(slacks_.size())),
+  Pruner(HalfSpaces& rows, double radius)
+      : rows_(rows),
         radius_(radius),
-        open_(slacks_.size(), true),
-        budget_(8e9 + 2.0 * normals_.rows * normals_.columns * normals_.columns) {
-    for (int i = 0; i < normals_.rows; ++i) {
-      const double length = norm(normals_[i]);
-      scale(normals_[i], 1 / length);
-      slacks_[i] /= length;
-    }
-    std::vector<int> order = labels_;
-    std::ranges::stable_sort(order, {}, [&](int row) { return slacks_[row]; });
-    keep(order);
-  }
-
-  const std::vector<int>& labels() const { return labels_; }
+        open_(rows.count(), true),
+        removed_(rows.count()),
+        budget_(8e9 + 2.0 * rows.count() * rows.dimension() * rows.dimension()) {}
 
   /// Each pass shares the budget that is left among the open rows, so a few hard ones cannot starve the rest.
   void run(const Watch& watch) {
     for (double previous = 0; worthwhile(); previous = allowance_) {
-      std::vector<int> rows = indices(normals_.rows);
+      std::vector<int> rows = indices(rows_.count());
       std::erase_if(rows, [&](int row) { return !open_[row]; });
       if (rows.empty()) return;
       allowance_ = std::min(most_work_in_trial, budget_ / static_cast<double>(rows.size()));
@@ -84,25 +69,20 @@ class Pruner {
     while (!queue.empty() && worthwhile()) {
       watch.poll("removing redundant rows", 1 - static_cast<double>(queue.size()) / total);
       const auto wave = static_cast<std::size_t>(
-          std::min({largest_wave, most_work_in_wave / allowance_, 8 + most_heights_in_wave / normals_.rows}));
+          std::min({largest_wave, most_work_in_wave / allowance_, 8 + most_heights_in_wave / rows_.count()}));
       const std::size_t left = queue.size() - std::min(wave, queue.size());
       const std::vector<int> again = test_wave(std::span(queue).subspan(left));
       queue.resize(left);
       queue.insert(queue.end(), again.begin(), again.end());
-      if (again.empty() && std::ranges::count(removed_, true) > normals_.rows / 8) compact();
+      if (again.empty() && std::ranges::count(removed_, true) > rows_.count() / 8) compact();
     }
   }
 
   void compact() {
-    std::vector<int> kept = indices(normals_.rows);
+    std::vector<int> kept = indices(rows_.count());
     std::erase_if(kept, [&](int row) { return removed_[row]; });
-    if (kept.size() < slacks_.size()) keep(kept);
-  }
-
-  void keep(const std::vector<int>& kept) {
-    normals_ = select(normals_, kept);
-    slacks_ = select(slacks_, kept);
-    labels_ = select(labels_, kept);
+    if (std::ssize(kept) == rows_.count()) return;
+    rows_.keep(kept);
     open_ = select(open_, kept);
     removed_.assign(kept.size(), false);
   }
@@ -121,7 +101,7 @@ class Pruner {
       } else {
         removed_[trial.row] = !trial.reasons.empty();
         open_[trial.row] = trial.abandoned;
-        if (removed_[trial.row]) credit_ += worth_of_a_row * (normals_.columns + 8);
+        if (removed_[trial.row]) credit_ += worth_of_a_row * (rows_.dimension() + 8);
       }
     }
     return again;
@@ -131,12 +111,12 @@ class Pruner {
   void run_trials(std::span<Trial> trials) const {
     std::vector<Search> searches;
     for (Trial& trial : trials) {
-      Vector outward(normals_[trial.row].begin(), normals_[trial.row].end());
+      Vector outward(rows_.normal(trial.row).begin(), rows_.normal(trial.row).end());
       scale(outward, -1);
-      searches.push_back({&trial, NearestPoint(normals_.columns)});
-      searches.back().nearest.add(outward, -(1 + margin) * slacks_[trial.row], trial.row);
+      searches.push_back({&trial, NearestPoint(rows_.dimension())});
+      searches.back().nearest.add(outward, -(1 + margin) * rows_.offset(trial.row), trial.row);
     }
-    for (int stage = 256 + 4 * normals_.columns;; stage *= 4) {
+    for (int stage = 256 + 4 * rows_.dimension();; stage *= 4) {
       std::vector<Search*> moving;
       for (Search& search : searches)
         if (search.trial->reasons.empty()) moving.push_back(&search);
@@ -147,46 +127,49 @@ class Pruner {
         if (moving.empty()) break;
         moving = check(moving, stage);
       }
-      if (stage >= normals_.rows) break;
+      if (stage >= rows_.count()) break;
     }
     for (const Search& search : searches) search.trial->work += search.nearest.work();
   }
 
   /// Checks the points against the first rows, and returns the searches that had to move and are undecided.
   std::vector<Search*> check(const std::vector<Search*>& searches, int stage) const {
-    Matrix points(static_cast<int>(searches.size()), normals_.columns);
+    Matrix points(static_cast<int>(searches.size()), rows_.dimension());
     double farthest = 0;
     for (int k = 0; k < points.rows; ++k) {
       std::ranges::copy(searches[k]->nearest.point(), points[k].begin());
       farthest = std::max(farthest, norm(points[k]));
     }
-    const auto in_reach = std::ranges::upper_bound(slacks_, farthest) - slacks_.begin();
-    const Matrix heights = times_transposed(points, normals_, std::min<int>(stage, in_reach));
     std::vector<Search*> moved = searches;
-    parallel_for(searches.size(), [&](std::size_t k) {
-      Trial& trial = *searches[k]->trial;
-      trial.work += (product_discount + 1.0 / points.rows) * heights.columns * (points.columns + 32);
-      if (!advance(trial, searches[k]->nearest, heights[k])) moved[k] = nullptr;
-    });
+    const double work = rows_.measure(points, std::min(stage, rows_.count_within(farthest)),
+                                      [&](std::size_t k, std::span<const double> heights) {
+                                        if (!advance(*searches[k], heights)) moved[k] = nullptr;
+                                      });
+    for (const Search* search : searches) search->trial->work += work;
     std::erase(moved, nullptr);
     return moved;
   }
 
   /// Moves the point into the half-spaces that it breaks most. False if there is no more to do.
-  bool advance(Trial& trial, NearestPoint& nearest, std::span<const double> heights) const {
-    const auto breaks = [&](double height, int row) { return height > (1 + margin / 16) * slacks_[row]; };
+  bool advance(Search& search, std::span<const double> heights) const {
+    Trial& trial = *search.trial;
+    NearestPoint& nearest = search.nearest;
+    const auto breaks = [&](double height, int row) {
+      return height > (1 + margin / 16) * rows_.offset(row);
+    };
     std::vector<std::pair<double, int>> broken;
     for (int row = 0; row < std::ssize(heights); ++row)
       if (breaks(heights[row], row) && row != trial.row && !removed_[row])
-        broken.emplace_back(slacks_[row] - heights[row], row);
+        broken.emplace_back(rows_.offset(row) - heights[row], row);
     const auto worst_end =
-        broken.begin() + std::min<std::ptrdiff_t>(8 + normals_.columns / 16, std::ssize(broken));
+        broken.begin() + std::min<std::ptrdiff_t>(8 + rows_.dimension() / 16, std::ssize(broken));
     std::partial_sort(broken.begin(), worst_end, broken.end());
     bool moved = false;
     for (const auto& [slack, row] : std::span(broken.begin(), worst_end)) {
-      if (!breaks(dot(normals_[row], nearest.point()), row)) continue;
+      if (!breaks(dot(rows_.normal(row), nearest.point()), row)) continue;
       moved = true;
-      if (nearest.add(normals_[row], slacks_[row], row) && !(norm(nearest.point()) > radius_)) continue;
+      if (nearest.add(rows_.normal(row), rows_.offset(row), row) && !(norm(nearest.point()) > radius_))
+        continue;
       trial.reasons = nearest.labels();
       trial.reasons.push_back(row);
       return false;
@@ -194,9 +177,7 @@ class Pruner {
     return moved;
   }
 
-  Matrix normals_;
-  Vector slacks_;
-  std::vector<int> labels_;  ///< the number that each row had at first
+  HalfSpaces& rows_;
   double radius_;
   std::vector<bool> open_;
   std::vector<bool> removed_;
@@ -207,12 +188,11 @@ class Pruner {
 
 }  // namespace
 
-std::vector<int> needed_rows(Matrix normals, Vector slacks, double radius, const Watch& watch) {
-  Pruner pruner(std::move(normals), std::move(slacks), radius);
-  pruner.run(watch);
-  std::vector<int> rows = pruner.labels();
-  std::ranges::sort(rows);
-  return rows;
+std::vector<int> needed_rows(HalfSpaces rows, double radius, const Watch& watch) {
+  Pruner(rows, radius).run(watch);
+  std::vector<int> labels = rows.labels();
+  std::ranges::sort(labels);
+  return labels;
 }
 
 }  // namespace inandout::prepare

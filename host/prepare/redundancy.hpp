@@ -1,13 +1,12 @@
 #pragma once
 
 #include "host/common/watch.hpp"
-#include "host/prepare/matrix.hpp"
+#include "host/prepare/half_spaces.hpp"
 
 namespace inandout::prepare {
 
-/// The rows of normals z <= slacks that the others do not imply, in order, for a rounded set that lies within
-/// `radius` of the origin. The work is capped, by a count of operations; rows not yet decided by then are
-/// kept.
-std::vector<int> needed_rows(Matrix normals, Vector slacks, double radius, const Watch& watch);
+/// The labels, in order, of the rows that the others do not imply, for a body within `radius` of the origin.
+/// The work is capped, by a count of operations; rows not yet decided by then are kept.
+std::vector<int> needed_rows(HalfSpaces rows, double radius, const Watch& watch);
 
 }  // namespace inandout::prepare

@@ -18,6 +18,8 @@ class Rows {
 
   int count() const { return static_cast<int>(starts_.size()) - 1; }
   int columns() const { return dense_.columns; }
+  /// The numbers stored.
+  double entries() const { return static_cast<double>(terms_.size() + dense_.values.size()); }
   Matrix dense() const;
   /// Takes rising indices.
   Rows select(std::span<const int> chosen) const;

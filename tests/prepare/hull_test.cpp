@@ -191,6 +191,22 @@ TEST(Hull, DenseBodiesGetTheSameAnswers) {
   expect_body(turned(flat), Status::empty, -1);
 }
 
+// The origin is far outside, so the tableau fills in while the simplex method looks for the body.
+TEST(Hull, SparseBodiesThatFillInKeepTheirHiddenEqualities) {
+  Random random(2);
+  constexpr int d = 120;
+  Polytope polytope = box(Vector(d, 0), Vector(d, 20));
+  for (int i = 0; i < 6 * d; ++i) {
+    Vector row(d);
+    for (int k = 0; k < 4; ++k) row[random() % d] = static_cast<double>(random() % 19) - 9;
+    const double height = prepare::dot(row, Vector(d, 10));
+    polytope.add_inequality(row, height + (i < 5 ? 0 : 10));
+    prepare::scale(row, -1);
+    if (i < 5) polytope.add_inequality(row, -height);
+  }
+  expect_body(polytope, Status::bounded, d - 5);
+}
+
 TEST(Input, BadNumbersAndIndicesAreRefusedByName) {
   const auto preparing = [](const Constraint& constraint) {
     return [constraint] {

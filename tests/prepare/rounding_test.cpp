@@ -74,6 +74,16 @@ TEST(Redundancy, AlsoInAnUnboundedBody) {
   EXPECT_EQ(expect_body(polytope, Status::unbounded, 3).facets(), 4);
 }
 
+// In a chain x1 <= x2 <= ... of numbers from 0 to 1, only neighbours and the two ends give facets.
+TEST(Redundancy, AmongSparseRows) {
+  constexpr int d = 64;
+  Polytope chain = box(Vector(d, 0), Vector(d, 1));
+  for (int i = 0; i < d; ++i)
+    for (int j = i + 1; j < std::min(d, i + 8); ++j)
+      chain.constraints.push_back({"", {{i, 1}, {j, -1}}, -infinity, 0});
+  EXPECT_EQ(expect_body(chain, Status::bounded, d).facets(), d + 1);
+}
+
 // In the plane, a line is a facet if the others leave a stretch of it.
 TEST(Redundancy, AgreesWithClippingInThePlane) {
   Random random(4);

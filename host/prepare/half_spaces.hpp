@@ -1,0 +1,38 @@
+#pragma once
+
+#include "host/prepare/region.hpp"
+
+namespace inandout::prepare {
+
+/// A rounded region's rows, of unit length and nearest first, for checking many points against.
+class HalfSpaces {
+ public:
+  /// `first_normals` are the rows from before rounding, which save work if they are sparse; it may be empty.
+  HalfSpaces(Region region, Rows first_normals);
+
+  int count() const { return normals_.rows; }
+  int dimension() const { return normals_.columns; }
+  std::span<const double> normal(int row) const { return normals_[row]; }
+  double offset(int row) const { return offsets_[row]; }
+  /// The region's label of each row.
+  const std::vector<int>& labels() const { return labels_; }
+  /// The number of rows within this distance of the origin.
+  int count_within(double distance) const;
+
+  void keep(const std::vector<int>& rows);
+
+  using Visit = std::function<void(std::size_t point, std::span<const double> heights)>;
+  /// Visits each point, in parallel, with its products with the first `rows` normals. Returns the work for
+  /// one point, in multiplications.
+  double measure(const Matrix& points, int rows, const Visit& visit) const;
+
+ private:
+  Matrix normals_;
+  Vector offsets_;
+  std::vector<int> labels_;
+  Vector lengths_;  ///< that the normals had in the region
+  Rows first_normals_;
+  Matrix axes_;  ///< the map to the coordinates of `first_normals_`
+};
+
+}  // namespace inandout::prepare
