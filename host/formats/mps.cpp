@@ -21,14 +21,14 @@ struct Row {
   char type;
   std::size_t constraint;  ///< its index, unless the type is 'n'
   int latest_column = -1;
-  std::optional<double> side{};
-  std::optional<double> range{};
+  std::optional<double> side = std::nullopt;
+  std::optional<double> range = std::nullopt;
 };
 
 struct Column {
   bool marked_integer = false;
-  std::optional<double> lower{};
-  std::optional<double> upper{};
+  std::optional<double> lower = std::nullopt;
+  std::optional<double> upper = std::nullopt;
   std::size_t upper_line = 0;
 };
 
