@@ -1,6 +1,5 @@
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
-find_package(highs REQUIRED)
 find_package(hwy REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(TBB REQUIRED)

@@ -36,7 +36,7 @@ std::uint32_t checksum(std::string_view bytes, std::uint32_t before) {
 }
 
 std::uint32_t checksum(const Polytope& polytope) {
-  std::uint32_t sum = checksum(Archive::of(polytope.maximise));
+  std::uint32_t sum = checksum(Archive::of(polytope.maximise, polytope.objective_constant));
   for (const Variable& variable : polytope.variables)
     sum = checksum(Archive::of(variable.name, variable.lower, variable.upper, variable.objective), sum);
   for (const Constraint& constraint : polytope.constraints) {

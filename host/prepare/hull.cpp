@@ -5,13 +5,19 @@
 
 namespace inandout::prepare {
 
-Hull::Hull(const Polytope& polytope, const Watch& watch)
-    : Hull(Tableau(polytope), ranges_of(polytope), units_of(polytope), watch) {}
+Hull::Hull(const Polytope& polytope, const Watch& watch, bool coarse)
+    : Hull(Tableau(polytope), ranges_of(polytope), units_of(polytope), watch) {
+  coarse_ = coarse;
+  for (const Tableau::Row& row : tableau_.rows())
+    for (const Tableau::Entry& entry : row.entries)
+      rounded_terms_[row.basic] += entry.coefficient.sensitivity() * units_[entry.quantity];
+}
 
 Hull::Hull(Tableau tableau, std::vector<Range> ranges, Vector units, const Watch& watch)
     : tableau_(std::move(tableau)),
       ranges_(std::move(ranges)),
       units_(std::move(units)),
+      rounded_terms_(ranges_.size()),
       watch_(&watch),
       values_(ranges_.size()),
       inward_(ranges_.size()),
@@ -20,9 +26,7 @@ Hull::Hull(Tableau tableau, std::vector<Range> ranges, Vector units, const Watch
       point_(ranges_.size()) {}
 
 bool Hull::reduce() {
-  if (!place_columns() || !eliminate_equalities() || !mend_rows(false)) return false;
-  step_inside(0);
-  return true;
+  return place_columns() && eliminate_equalities() && search_until([] { return true; });
 }
 
 Hull Hull::relaxed_to(std::vector<bool> quantities) const {
@@ -31,7 +35,10 @@ Hull Hull::relaxed_to(std::vector<bool> quantities) const {
     if (ranges[quantity].fixed()) quantities[quantity] = true;
     if (!quantities[quantity]) ranges[quantity] = {-infinity, infinity};
   }
-  return {tableau_.with_rows_of(quantities), std::move(ranges), units_, *watch_};
+  Hull part(tableau_.with_rows_of(quantities), std::move(ranges), units_, *watch_);
+  part.rounded_terms_ = rounded_terms_;
+  part.coarse_ = coarse_;
+  return part;
 }
 
 bool Hull::search_among(const std::vector<bool>& suspects) {
@@ -53,18 +60,14 @@ Conflict Hull::explain_conflict(const Polytope& polytope) const {
   Hull again = Hull(polytope, *watch_).relaxed_to(std::move(involved));
   again.explain_ = true;
   again.strict_ = false;
-  return again.reduce() && again.mend_rows(true) ? conflict_ : again.conflict_;
+  return again.reduce() && again.mend_rows() ? conflict_ : again.conflict_;
 }
 
 Hull Hull::recession_cone() const {
   std::vector<Range> cone = ranges_;
   for (Range& range : cone)
     range = {std::isfinite(range.lower) ? 0 : -infinity, std::isfinite(range.upper) ? 0 : infinity};
-  Hull hull(tableau_, std::move(cone), units_, *watch_);
-  // A cone holds the origin, so neither step can find it empty.
-  hull.reduce();
-  hull.search();
-  return hull;
+  return {tableau_, std::move(cone), units_, *watch_};
 }
 
 std::vector<int> Hull::coordinates() const {
@@ -233,7 +236,17 @@ Conflict Hull::conflict_in(int row) const {
   if (excess.high != 0) conflict.gap = excess.high / (standing.magnitude + std::abs(bound));
   if (upper) conflict.gap = -conflict.gap;
   if (ranges_[relation.basic].fixed()) conflict.gap = -std::abs(conflict.gap);
+  if (conflict.gap < -tolerance::gap && std::abs(excess.high) <= tolerance::gap * unseen_terms_of(row))
+    conflict.gap = -tolerance::gap;
   return conflict;
+}
+
+double Hull::unseen_terms_of(int row) const {
+  const Tableau::Row& relation = tableau_.rows()[row];
+  double size = rounded_terms_[relation.basic];
+  for (const Tableau::Entry& entry : relation.entries)
+    size += std::abs(entry.rounded()) * rounded_terms_[entry.quantity];
+  return size;
 }
 
 void Hull::note_doubt(Conflict conflict) {

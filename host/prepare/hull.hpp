@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -21,12 +22,15 @@ struct Conflict {
 /// its quantities are at their bounds throughout the body. Those are fixed, and the search goes on.
 class Hull {
  public:
-  Hull(const Polytope& polytope, const Watch& watch);
+  /// A `coarse` hull takes any room that may be due to the rounding of a constraint's terms to be none.
+  Hull(const Polytope& polytope, const Watch& watch, bool coarse = false);
 
   /// Eliminates the stated equalities, and those that single rows force. False if the body is empty.
   bool reduce();
   /// After `reduce`, finds all other equalities and moves to the interior. False if the body is empty.
   bool search();
+  /// After `reduce`, starts on the same search, but returns as soon as `enough` says so.
+  bool search_until(const std::function<bool()>& enough);
 
   /// After `reduce`, eliminates the equalities that the bounds of a few quantities force, which is far
   /// cheaper than `search`. False if the body is empty.
@@ -39,7 +43,7 @@ class Hull {
   /// that is too high. Returns that bound if it is not too high after all, and nothing if the body is empty.
   std::optional<double> maximise(int quantity);
 
-  /// The hull of the directions in which the body, which must not be empty, has no end.
+  /// A new hull, of the directions in which the body, which must not be empty, has no end.
   Hull recession_cone() const;
 
   const Tableau& tableau() const { return tableau_; }
@@ -80,11 +84,13 @@ class Hull {
   bool place_columns();
   bool eliminate_equalities();
   int sparsest_column(int row, const std::vector<int>& counts) const;
-  bool mend_rows(bool may_pivot);
+  bool mend_rows(const std::function<bool()>& enough = {});
   int worst_row() const;
   void mend(int row);
   bool close_up(int row);
+  bool close_up_stuck_rows();
   Conflict conflict_in(int row) const;
+  double unseen_terms_of(int row) const;
   void note_doubt(Conflict conflict);
   void fix(int quantity, double value);
   void pivot(int row, int entering, int side);
@@ -97,7 +103,11 @@ class Hull {
   Tableau tableau_;
   std::vector<Range> ranges_;
   Vector units_;
+  /// For each constraint, the typical size of its terms that have rounded coefficients. Its bound may be a
+  /// small difference of them, with an error that no vertex shows.
+  Vector rounded_terms_;
   const Watch* watch_;
+  bool coarse_ = false;
   bool explain_ = false;  ///< whether quantities fixed at 0 keep their columns, so that a conflict names them
   bool strict_ = true;    ///< whether the inequalities are tightened
 

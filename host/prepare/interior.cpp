@@ -8,16 +8,17 @@ namespace inandout::prepare {
 namespace {
 
 /// The size of each variable and coordinate near the region's centre, at which the hull's point must be.
-Vector sizes_at_centre(const Hull& hull, Region& region, const Matrix& whitener) {
+Vector sizes_at_centre(const Hull& hull, const Region& region, Matrix factor) {
   Vector sizes(hull.point().size());
   for (std::size_t quantity = 0; quantity < sizes.size(); ++quantity)
     sizes[quantity] = std::abs(hull.point()[quantity].high);
-  apply_triangle(region.axes, whitener);
-  const Matrix spreads = times(embedding_of(hull), region.axes);
+  invert_triangle(factor);
+  const Matrix axes = region.axes.after(factor);
+  const Matrix spreads = embedding_of(hull).times(axes);
   for (int variable = 0; variable < spreads.rows; ++variable) sizes[variable] += norm(spreads[variable]);
   const std::vector<int> coordinates = hull.coordinates();
   for (std::size_t k = 0; k < coordinates.size(); ++k)
-    if (coordinates[k] >= spreads.rows) sizes[coordinates[k]] += norm(region.axes[k]);
+    if (coordinates[k] >= spreads.rows) sizes[coordinates[k]] += norm(axes[k]);
   return sizes;
 }
 
@@ -44,23 +45,37 @@ std::vector<bool> cramped_quantities(const Hull& hull, const Chart& chart, const
   return cramped;
 }
 
+/// Ties each coordinate to the hull's point by a spring of its own size, which gives any body a centre.
+void tie_down(Region& region, const Hull& hull) {
+  Rows springs(region.dimension());
+  for (const int coordinate : hull.coordinates()) {
+    const double size = hull.units()[coordinate] + std::abs(hull.point()[coordinate].high);
+    springs.append({{Term{springs.count(), 1 / size}}});
+  }
+  region.set_springs(std::move(springs), Vector(region.dimension()));
+}
+
 }  // namespace
 
 // Newton's method settles the matter only if it reaches a centre well clear of rounding. Otherwise it serves
-// to pick out suspects, and the exact tableau decides.
-Interior find_interior(Hull& hull, const Watch& watch) {
-  if (!hull.reduce()) return {};
-  for (int attempt = 0; attempt < 4 && favours_newton(hull); ++attempt) {
+// to pick out suspects, and the exact tableau decides. If they are cleared, the body may be unbounded.
+Interior find_interior(Hull& hull, const Watch& watch, bool may_be_bounded) {
+  // A sparse tableau may fill in on the way.
+  if (!hull.reduce() || !hull.search_until([&] { return favours_newton(hull); })) return {};
+  for (int attempt = 0; attempt < 5 && favours_newton(hull); ++attempt) {
     Chart chart = chart_of(hull);
-    const std::optional<Matrix> whitener = find_centre(chart.region, watch, 1e12);
+    if (!may_be_bounded) tie_down(chart.region, hull);
+    std::optional<Matrix> factor = find_centre(chart.region, watch, 1e12);
     hull.move(chart.region.origin);
-    if (whitener) {
-      Vector sizes = sizes_at_centre(hull, chart.region, *whitener);
+    if (factor) {
+      Vector sizes = sizes_at_centre(hull, chart.region, std::move(*factor));
       if (std::ranges::count(cramped_quantities(hull, chart, sizes, 1e-10), true) == 0)
-        return {true, std::move(sizes)};
+        return {true, may_be_bounded ? std::optional(std::move(sizes)) : std::nullopt};
     }
     if (!hull.search_among(cramped_quantities(hull, chart, hull.units(), 1e-6))) return {};
-    if (std::ssize(hull.coordinates()) == chart.region.dimension()) break;
+    if (std::ssize(hull.coordinates()) < chart.region.dimension()) continue;
+    if (!may_be_bounded) break;
+    may_be_bounded = false;
   }
   return {hull.search(), std::nullopt};
 }
@@ -70,22 +85,17 @@ Chart chart_inside(const Prepared& body, const Hull& hull) {
   Region& region = chart.region;
   for (int i = 0; i < region.rows(); ++i)
     if (!(region.slacks[i] > 0)) throw TooThin(body.polytope, chart.limits[i]);
-  if (body.status == Status::bounded) return chart;
-  const std::vector<int> coordinates = hull.coordinates();
-  region.springs = Matrix::identity(region.dimension());
-  region.stretches.resize(region.dimension());
-  for (int k = 0; k < region.dimension(); ++k)
-    region.springs[k][k] = 1 / (hull.units()[coordinates[k]] + std::abs(hull.point()[coordinates[k]].high));
+  if (body.status != Status::bounded) tie_down(region, hull);
   return chart;
 }
 
 Vector centre_from_inside(const Prepared& body, Hull& hull, const Watch& watch) {
   Region region = chart_inside(body, hull).region;
-  const std::optional<Matrix> whitener = find_centre(region, watch);
-  if (!whitener)
+  std::optional<Matrix> factor = find_centre(region, watch);
+  if (!factor)
     throw NotConverged("the centre of the body was not found: its shape is beyond double precision");
   hull.move(region.origin);
-  return sizes_at_centre(hull, region, *whitener);
+  return sizes_at_centre(hull, region, std::move(*factor));
 }
 
 }  // namespace inandout::prepare

@@ -7,6 +7,7 @@
 #include "host/prepare/interior.hpp"
 #include "host/prepare/memory.hpp"
 #include "host/prepare/redundancy.hpp"
+#include "host/prepare/span.hpp"
 #include "inandout/error.hpp"
 
 namespace inandout::prepare {
@@ -37,10 +38,12 @@ std::string explain_doubt(const Polytope& polytope, const Conflict& doubt) {
       describe(polytope, doubt.limits));
 }
 
-std::optional<std::string> endless_variable(const Polytope& polytope, const Hull& hull) {
+std::optional<std::string> endless_variable(const Polytope& polytope, const Hull& hull, const Watch& watch) {
   const auto boxed = [](const Variable& variable) { return std::isfinite(variable.upper - variable.lower); };
   if (std::ranges::all_of(polytope.variables, boxed)) return std::nullopt;
   Hull cone = hull.recession_cone();
+  // A cone holds the origin, so it cannot be found empty.
+  find_interior(cone, watch, false);
   const std::vector<int> coordinates = cone.coordinates();
   if (coordinates.empty()) return std::nullopt;
   const auto speed = [&](int variable) {
@@ -72,18 +75,41 @@ Vector shift_of(const Polytope& polytope, const Hull& hull) {
 void round_body(Prepared& body, Hull& hull, const Watch& watch) {
   Chart chart = chart_inside(body, hull);
   Region& region = chart.region;
-  remove_redundant_rows(region, fit_ellipsoid(region, watch), watch);
+  const bool sparse = region.normals.entries() < 0.1 * region.rows() * region.dimension();
+  Rows first_normals = sparse ? region.normals : Rows();
+  const double radius = fit_ellipsoid(region, watch);
   hull.move(region.origin);
 
   watch.poll("mapping back");
-  Matrix embedding = embedding_of(hull);
-  Matrix basis = times(embedding, region.axes);
-  const double log_jacobian = orthonormalise(embedding) + region.log_determinant;
-  body.limits = select(chart.limits, region.labels);
+  const Rows embedding = embedding_of(hull);
+  const double log_jacobian = Span(embedding.dense()).log_volume() + region.log_determinant;
+  Matrix basis = embedding.times(region.axes.dense());
+  body.limits =
+      select(chart.limits, needed_rows({std::move(region), std::move(first_normals)}, radius, watch));
+  watch.poll("mapping back");
   Vector shift = shift_of(body.polytope, hull);
   verify_equalities(body.polytope, hull.ranges(), shift, basis);
   body.frame = frame_of(body.polytope, body.limits, std::move(shift), std::move(basis), log_jacobian);
   if (body.frame.facets() > 0) rescale(body.frame, least_offset(body.frame));
+}
+
+void work_out(Prepared& body, bool coarse, const Watch& watch) {
+  Hull hull(body.polytope, watch, coarse);
+  const auto [exists, sizes] = find_interior(hull, watch);
+  if (!exists) {
+    body.diagnosis = explain_emptiness(body.polytope, hull.explain_conflict(body.polytope));
+    return;
+  }
+  if (hull.doubt()) body.caveat = explain_doubt(body.polytope, *hull.doubt());
+  if (hull.coordinates().empty()) {
+    body.status = Status::point;
+    body.frame.shift = shift_of(body.polytope, hull);
+    return;
+  }
+  if (!sizes) body.diagnosis = endless_variable(body.polytope, hull, watch).value_or("");
+  body.status = body.diagnosis.empty() ? Status::bounded : Status::unbounded;
+  hull.balance(sizes ? *sizes : centre_from_inside(body, hull, watch));
+  round_body(body, hull, watch);
 }
 
 }  // namespace
@@ -93,53 +119,50 @@ Prepared prepare(Polytope polytope, const Watch& watch) {
   refuse_hopeless_size(polytope);
   Prepared body;
   body.polytope = std::move(polytope);
-  Hull hull(body.polytope, watch);
-  const auto [exists, sizes] = find_interior(hull, watch);
-  if (!exists) {
-    body.diagnosis = explain_emptiness(body.polytope, hull.explain_conflict(body.polytope));
-    return body;
+  try {
+    work_out(body, false, watch);
+  } catch (const TooThin& fault) {
+    Prepared second;
+    second.polytope = std::move(body.polytope);
+    second.caveat = explain_doubt(second.polytope, {{fault.limit}});
+    work_out(second, true, watch);
+    return second;
   }
-  if (hull.doubt()) body.caveat = explain_doubt(body.polytope, *hull.doubt());
-  if (hull.coordinates().empty()) {
-    body.status = Status::point;
-    body.frame.shift = shift_of(body.polytope, hull);
-    return body;
-  }
-  if (!sizes) body.diagnosis = endless_variable(body.polytope, hull).value_or("");
-  body.status = body.diagnosis.empty() ? Status::bounded : Status::unbounded;
-  hull.balance(sizes ? *sizes : centre_from_inside(body, hull, watch));
-  round_body(body, hull, watch);
   return body;
 }
 
 Frame anchor_at(const Prepared& body, const Frame& frame, const Watch& watch) {
   Hull hull(body.polytope, watch);
   find_interior(hull, watch);
+  if (std::ssize(hull.coordinates()) != frame.dimension) {
+    hull = Hull(body.polytope, watch, true);
+    find_interior(hull, watch);
+  }
   const Matrix basis(frame.variables(), frame.dimension, frame.basis);
-  const std::vector<int> first_coordinates = hull.coordinates();
+  std::vector<int> traced = indices(basis.rows);
+  for (const int coordinate : hull.coordinates())
+    if (coordinate >= basis.rows) traced.push_back(coordinate);
+  const Matrix gradients = gradients_of(body.polytope, traced, basis);
   std::vector<Wide> values(hull.point().size());
   Vector sizes(values.size());
-  for (int quantity = 0; quantity < std::ssize(values); ++quantity) {
-    if (quantity >= basis.rows && !std::ranges::binary_search(first_coordinates, quantity)) continue;
-    Vector rates(frame.dimension);
-    values[quantity] = trace_quantity(body.polytope, quantity, frame.shift, basis, rates);
-    sizes[quantity] = std::abs(values[quantity].high) + norm(rates);
+  for (int k = 0; k < gradients.rows; ++k) {
+    values[traced[k]] = value_at(body.polytope, traced[k], frame.shift);
+    sizes[traced[k]] = std::abs(values[traced[k]].high) + norm(gradients[k]);
   }
   hull.balance(sizes);
   hull.move_to(values);
 
   const Vector units = select(sizes, hull.coordinates());
-  Matrix embedding = embedding_of(hull);
+  Matrix embedding = embedding_of(hull).dense();
   for (int variable = 0; variable < embedding.rows; ++variable)
     for (int k = 0; k < embedding.columns; ++k) embedding[variable][k] *= units[k];
-  Matrix span = embedding;
-  const double log_jacobian = orthonormalise(span);
+  const double log_jacobian = Span(embedding).log_volume();
   return frame_of(body.polytope, body.limits, shift_of(body.polytope, hull), std::move(embedding),
                   log_jacobian);
 }
 
 std::optional<std::string> find_endless_variable(const Polytope& polytope, const Watch& watch) {
-  return endless_variable(polytope, Hull(polytope, watch));
+  return endless_variable(polytope, Hull(polytope, watch), watch);
 }
 
 void require_points(const Prepared& body) {

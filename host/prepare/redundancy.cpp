@@ -8,19 +8,22 @@
 #include <ranges>
 
 #include "host/prepare/nearest_point.hpp"
-#include "kernels/cpu/parallel.hpp"
 
 namespace inandout::prepare {
 namespace {
 
 /// A row that cuts off no more than this share of its offset is redundant.
 constexpr double margin = 1e-10;
-/// Trials advance together in teams, so that checking their points is one matrix product.
-constexpr int largest_team = 32;
-constexpr std::size_t teams_in_wave = 8;
-/// Work is counted in multiplications. One costs this much less in a matrix product than elsewhere.
-constexpr double product_discount = 0.2;
-constexpr double most_work_in_team = 5e8;
+/// Trials advance together in waves, so that checking their points is one matrix product.
+constexpr double largest_wave = 256;
+constexpr double most_heights_in_wave = 2e6;
+/// Work is counted in multiplications.
+constexpr double most_work_in_trial = 5e8;
+constexpr double most_work_in_wave = 4e9;
+/// The search goes on only while it repays itself. It starts with enough credit to settle a small body, and
+/// earns for each row removed about what that row would cost, in each dimension, in drawing 10,000 samples.
+constexpr double first_credit = 1e9;
+constexpr double worth_of_a_row = 2e4;
 
 /// The search for a point that breaks one row alone.
 struct Trial {
@@ -35,23 +38,22 @@ struct Search {
   NearestPoint nearest;
 };
 
-/// Takes a region whose rows are of unit length, nearest first.
 class Pruner {
  public:
-  Pruner(Region& region, double radius)
-      : region_(region),
+  Pruner(HalfSpaces& rows, double radius)
+      : rows_(rows),
         radius_(radius),
-        open_(region.rows(), true),
-        removed_(region.rows()),
-        budget_(8e9 + 2.0 * region.rows() * region.dimension() * region.dimension()) {}
+        open_(rows.count(), true),
+        removed_(rows.count()),
+        budget_(8e9 + 2.0 * rows.count() * rows.dimension() * rows.dimension()) {}
 
   /// Each pass shares the budget that is left among the open rows, so a few hard ones cannot starve the rest.
   void run(const Watch& watch) {
-    for (double previous = 0; budget_ > 0; previous = allowance_) {
-      std::vector<int> rows = indices(region_.rows());
+    for (double previous = 0; worthwhile(); previous = allowance_) {
+      std::vector<int> rows = indices(rows_.count());
       std::erase_if(rows, [&](int row) { return !open_[row]; });
       if (rows.empty()) return;
-      allowance_ = std::min(most_work_in_team, budget_ / static_cast<double>(rows.size()));
+      allowance_ = std::min(most_work_in_trial, budget_ / static_cast<double>(rows.size()));
       if (allowance_ < 2 * previous) return;
       run_pass(std::move(rows), watch);
       compact();
@@ -59,58 +61,62 @@ class Pruner {
   }
 
  private:
+  bool worthwhile() const { return budget_ > 0 && credit_ > 0; }
+
   /// Tests the rows farthest first, so that removing some leaves the numbers of those to come unchanged.
   void run_pass(std::vector<int> queue, const Watch& watch) {
     const auto total = static_cast<double>(queue.size());
-    const std::size_t team = std::min<double>(largest_team, most_work_in_team / allowance_);
-    while (!queue.empty() && budget_ > 0) {
+    while (!queue.empty() && worthwhile()) {
       watch.poll("removing redundant rows", 1 - static_cast<double>(queue.size()) / total);
-      const std::size_t left = queue.size() - std::min(team * teams_in_wave, queue.size());
-      const std::vector<int> again = test_wave(std::span(queue).subspan(left), team);
+      const auto wave = static_cast<std::size_t>(
+          std::min({largest_wave, most_work_in_wave / allowance_, 8 + most_heights_in_wave / rows_.count()}));
+      const std::size_t left = queue.size() - std::min(wave, queue.size());
+      const std::vector<int> again = test_wave(std::span(queue).subspan(left));
       queue.resize(left);
       queue.insert(queue.end(), again.begin(), again.end());
-      if (again.empty() && std::ranges::count(removed_, true) > region_.rows() / 8) compact();
+      if (again.empty() && std::ranges::count(removed_, true) > rows_.count() / 8) compact();
     }
   }
 
   void compact() {
-    std::vector<int> kept = indices(region_.rows());
+    std::vector<int> kept = indices(rows_.count());
     std::erase_if(kept, [&](int row) { return removed_[row]; });
-    region_.keep_rows(kept);
+    if (std::ssize(kept) == rows_.count()) return;
+    rows_.keep(kept);
     open_ = select(open_, kept);
     removed_.assign(kept.size(), false);
   }
 
   /// Returns the rows to test again, because a row that implied them has just been removed.
-  std::vector<int> test_wave(std::span<const int> rows, std::size_t team) {
+  std::vector<int> test_wave(std::span<const int> rows) {
     std::vector<Trial> trials;
     for (const int row : rows) trials.push_back({row, {}});
-    parallel_for((rows.size() + team - 1) / team, [&](std::size_t index) {
-      test_team(std::span(trials).subspan(index * team, std::min(team, rows.size() - index * team)));
-    });
+    run_trials(trials);
     std::vector<int> again;
     for (const Trial& trial : std::views::reverse(trials)) {
       budget_ -= trial.work;
+      credit_ -= trial.work;
       if (std::ranges::any_of(trial.reasons, [&](int row) { return removed_[row]; })) {
         again.push_back(trial.row);
       } else {
         removed_[trial.row] = !trial.reasons.empty();
         open_[trial.row] = trial.abandoned;
+        if (removed_[trial.row]) credit_ += worth_of_a_row * (rows_.dimension() + 8);
       }
     }
     return again;
   }
 
   /// The nearest few rows imply most of the redundant ones, so the others are brought in by stages.
-  void test_team(std::span<Trial> trials) const {
+  void run_trials(std::span<Trial> trials) const {
     std::vector<Search> searches;
     for (Trial& trial : trials) {
-      Vector outward(region_.normals[trial.row].begin(), region_.normals[trial.row].end());
+      Vector outward(rows_.normal(trial.row).begin(), rows_.normal(trial.row).end());
       scale(outward, -1);
-      searches.push_back({&trial, NearestPoint(region_.dimension())});
-      searches.back().nearest.add(outward, -(1 + margin) * region_.slacks[trial.row], trial.row);
+      searches.push_back({&trial, NearestPoint(rows_.dimension())});
+      searches.back().nearest.add(outward, -(1 + margin) * rows_.offset(trial.row), trial.row);
     }
-    for (int stage = 256 + 4 * region_.dimension();; stage *= 4) {
+    for (int stage = 256 + 4 * rows_.dimension();; stage *= 4) {
       std::vector<Search*> moving;
       for (Search& search : searches)
         if (search.trial->reasons.empty()) moving.push_back(&search);
@@ -121,47 +127,48 @@ class Pruner {
         if (moving.empty()) break;
         moving = check(moving, stage);
       }
-      if (stage >= region_.rows()) break;
+      if (stage >= rows_.count()) break;
     }
     for (const Search& search : searches) search.trial->work += search.nearest.work();
   }
 
   /// Checks the points against the first rows, and returns the searches that had to move and are undecided.
   std::vector<Search*> check(const std::vector<Search*>& searches, int stage) const {
-    Matrix points(static_cast<int>(searches.size()), region_.dimension());
+    Matrix points(static_cast<int>(searches.size()), rows_.dimension());
     double farthest = 0;
     for (int k = 0; k < points.rows; ++k) {
       std::ranges::copy(searches[k]->nearest.point(), points[k].begin());
       farthest = std::max(farthest, norm(points[k]));
     }
-    const auto in_reach = std::ranges::upper_bound(region_.slacks, farthest) - region_.slacks.begin();
-    const Matrix heights = times_transposed(points, region_.normals, std::min<int>(stage, in_reach));
-    std::vector<Search*> moved;
-    for (int k = 0; k < points.rows; ++k) {
-      Trial& trial = *searches[k]->trial;
-      trial.work += (product_discount + 1.0 / points.rows) * heights.columns * (points.columns + 32);
-      if (advance(trial, searches[k]->nearest, heights[k])) moved.push_back(searches[k]);
-    }
+    std::vector<Search*> moved = searches;
+    const double work = rows_.measure(points, std::min(stage, rows_.count_within(farthest)),
+                                      [&](std::size_t k, std::span<const double> heights) {
+                                        if (!advance(*searches[k], heights)) moved[k] = nullptr;
+                                      });
+    for (const Search* search : searches) search->trial->work += work;
+    std::erase(moved, nullptr);
     return moved;
   }
 
   /// Moves the point into the half-spaces that it breaks most. False if there is no more to do.
-  bool advance(Trial& trial, NearestPoint& nearest, std::span<const double> heights) const {
+  bool advance(Search& search, std::span<const double> heights) const {
+    Trial& trial = *search.trial;
+    NearestPoint& nearest = search.nearest;
     const auto breaks = [&](double height, int row) {
-      return height > (1 + margin / 16) * region_.slacks[row];
+      return height > (1 + margin / 16) * rows_.offset(row);
     };
     std::vector<std::pair<double, int>> broken;
     for (int row = 0; row < std::ssize(heights); ++row)
       if (breaks(heights[row], row) && row != trial.row && !removed_[row])
-        broken.emplace_back(region_.slacks[row] - heights[row], row);
+        broken.emplace_back(rows_.offset(row) - heights[row], row);
     const auto worst_end =
-        broken.begin() + std::min<std::ptrdiff_t>(8 + region_.dimension() / 16, std::ssize(broken));
+        broken.begin() + std::min<std::ptrdiff_t>(8 + rows_.dimension() / 16, std::ssize(broken));
     std::partial_sort(broken.begin(), worst_end, broken.end());
     bool moved = false;
     for (const auto& [slack, row] : std::span(broken.begin(), worst_end)) {
-      if (!breaks(dot(region_.normals[row], nearest.point()), row)) continue;
+      if (!breaks(dot(rows_.normal(row), nearest.point()), row)) continue;
       moved = true;
-      if (nearest.add(region_.normals[row], region_.slacks[row], row) && !(norm(nearest.point()) > radius_))
+      if (nearest.add(rows_.normal(row), rows_.offset(row), row) && !(norm(nearest.point()) > radius_))
         continue;
       trial.reasons = nearest.labels();
       trial.reasons.push_back(row);
@@ -170,29 +177,22 @@ class Pruner {
     return moved;
   }
 
-  Region& region_;
+  HalfSpaces& rows_;
   double radius_;
   std::vector<bool> open_;
   std::vector<bool> removed_;
   double budget_;
+  double credit_ = first_credit;
   double allowance_ = 0;  ///< for each trial of this pass
 };
 
 }  // namespace
 
-void remove_redundant_rows(Region& region, double radius, const Watch& watch) {
-  for (int i = 0; i < region.rows(); ++i) {
-    const double length = norm(region.normals[i]);
-    scale(region.normals[i], 1 / length);
-    region.slacks[i] /= length;
-  }
-  std::vector<int> rows = indices(region.rows());
-  std::ranges::stable_sort(rows, {}, [&](int row) { return region.slacks[row]; });
-  region.keep_rows(rows);
-  Pruner(region, radius).run(watch);
-  rows = indices(region.rows());
-  std::ranges::sort(rows, {}, [&](int row) { return region.labels[row]; });
-  region.keep_rows(rows);
+std::vector<int> needed_rows(HalfSpaces rows, double radius, const Watch& watch) {
+  Pruner(rows, radius).run(watch);
+  std::vector<int> labels = rows.labels();
+  std::ranges::sort(labels);
+  return labels;
 }
 
 }  // namespace inandout::prepare

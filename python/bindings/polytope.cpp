@@ -84,6 +84,7 @@ void bind_polytope(nb::module_& module) {
       .def(nb::init<std::size_t>())
       .def("copy", [](const Polytope& polytope) { return polytope; })
       .def_rw("maximise", &Polytope::maximise)
+      .def_rw("objective_constant", &Polytope::objective_constant)
       .def_prop_ro("constraint_count", [](const Polytope& polytope) { return polytope.constraints.size(); })
       .def("names", names_of)
       .def("bounds", bounds_of)

@@ -165,6 +165,8 @@ def polytope_of(model: "cobra.Model", *, relax_integers: bool = False) -> Polyto
     rows = [row for constraint in model.constraints for row in net.rows(constraint)]
     stated = _core.Polytope(len(net.columns))
     stated.maximise = model.objective_direction == "max"
+    terms = model.objective.expression.as_coefficients_dict()
+    stated.objective_constant = sum(float(term * factor) for term, factor in terms.items() if term.is_Number)
     stated.set_variables(
         [column.name for column in net.columns],
         np.array([(column.lower, column.upper) for column in net.columns], dtype=float),

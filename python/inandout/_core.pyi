@@ -23,6 +23,7 @@ class Job:
 
 class Polytope:
     maximise: bool
+    objective_constant: float
     constraint_count: int
     def __init__(self, variables: int, /) -> None: ...
     def copy(self) -> Polytope: ...

@@ -114,6 +114,25 @@ TEST(Hull, SaysWhenEqualitiesAreDependentWithinRounding) {
   EXPECT_THAT(expect_body(polytope, Status::bounded, 2).caveat(), HasSubstr("cannot decide the dimension"));
 }
 
+// The plane passes through the origin but the body lies away from it, so its two bounds are rounding alone.
+TEST(Hull, APairOfRowsWhoseBoundsCancelledIsAnEquality) {
+  constexpr int d = 6;
+  for (int seed = 0; seed < 100; ++seed) {
+    SCOPED_TRACE(seed);
+    Random random(seed);
+    Polytope flat = cube(d);
+    flat.constraints.push_back({"", {{0, 1}}, -infinity, 0});
+    flat.constraints.push_back({"", {{0, -uniform(random, 0.1, 10)}}, -infinity, 0});
+    const Matrix turn = rotation(random, d);
+    Vector centre = normal_vector(random, d);
+    centre[0] = 0;
+    centre = transposed_times(turn, centre);
+    expect_body(pulled_back(flat, turn, centre), Status::bounded, d - 1);
+    flat.constraints.back().upper = -1e-9;
+    expect_body(pulled_back(flat, turn, centre), Status::empty, -1);
+  }
+}
+
 TEST(Hull, RefusesASlabThatHoldsNoDoubles) {
   Polytope polytope = box({1, 1}, {2, 2});
   polytope.constraints.push_back({"gap", {{0, 1}, {1, -1}}, 0, 1e-17});
@@ -160,11 +179,32 @@ TEST(Hull, DenseBodiesGetTheSameAnswers) {
   const auto turned = [&](const Polytope& polytope) { return pulled_back(polytope, turn, Vector(d, 3)); };
   expect_body(turned(cube(d)), Status::bounded, d);
   expect_body(turned(orthant(d)), Status::unbounded, d);
+  Polytope beam = cube(d);
+  beam.variables[0].upper = infinity;
+  expect_body(turned(beam), Status::unbounded, d);
+  beam.variables[0].lower = -infinity;
+  expect_body(turned(beam), Status::unbounded, d);
   Polytope flat = cube(d);
   flat.constraints.push_back({"", {{0, 1}, {1, 1}, {2, 1}}, 3, infinity});
   expect_body(turned(flat), Status::bounded, d - 3);
   flat.constraints.back().lower = 3.001;
   expect_body(turned(flat), Status::empty, -1);
+}
+
+// The origin is far outside, so the tableau fills in while the simplex method looks for the body.
+TEST(Hull, SparseBodiesThatFillInKeepTheirHiddenEqualities) {
+  Random random(2);
+  constexpr int d = 120;
+  Polytope polytope = box(Vector(d, 0), Vector(d, 20));
+  for (int i = 0; i < 6 * d; ++i) {
+    Vector row(d);
+    for (int k = 0; k < 4; ++k) row[random() % d] = static_cast<double>(random() % 19) - 9;
+    const double height = prepare::dot(row, Vector(d, 10));
+    polytope.add_inequality(row, height + (i < 5 ? 0 : 10));
+    prepare::scale(row, -1);
+    if (i < 5) polytope.add_inequality(row, -height);
+  }
+  expect_body(polytope, Status::bounded, d - 5);
 }
 
 TEST(Input, BadNumbersAndIndicesAreRefusedByName) {

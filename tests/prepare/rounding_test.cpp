@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "host/prepare/span.hpp"
 #include "tests/prepare/checks.hpp"
 
 namespace inandout::testing {
@@ -35,8 +36,8 @@ TEST(Rounding, TheJacobianIsThatOfTheBasis) {
   Random random(2);
   const Body body(network(random, 60, 12));
   const Frame& frame = body.prepared().frame;
-  Matrix basis(frame.variables(), frame.dimension, frame.basis);
-  EXPECT_NEAR(prepare::orthonormalise(basis), frame.log_jacobian, 1e-9);
+  const Matrix basis(frame.variables(), frame.dimension, frame.basis);
+  EXPECT_NEAR(prepare::Span(basis).log_volume(), frame.log_jacobian, 1e-9);
 }
 
 TEST(Rounding, ManyRowsOnOneSideDoNotMoveTheEllipsoid) {
@@ -71,6 +72,16 @@ TEST(Redundancy, AlsoInAnUnboundedBody) {
   polytope.add_inequality(Vector{-1, -2, 0}, 0);
   polytope.add_inequality(Vector{1e-7, 0, -1}, 1);
   EXPECT_EQ(expect_body(polytope, Status::unbounded, 3).facets(), 4);
+}
+
+// In a chain x1 <= x2 <= ... of numbers from 0 to 1, only neighbours and the two ends give facets.
+TEST(Redundancy, AmongSparseRows) {
+  constexpr int d = 64;
+  Polytope chain = box(Vector(d, 0), Vector(d, 1));
+  for (int i = 0; i < d; ++i)
+    for (int j = i + 1; j < std::min(d, i + 8); ++j)
+      chain.constraints.push_back({"", {{i, 1}, {j, -1}}, -infinity, 0});
+  EXPECT_EQ(expect_body(chain, Status::bounded, d).facets(), d + 1);
 }
 
 // In the plane, a line is a facet if the others leave a stretch of it.

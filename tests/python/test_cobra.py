@@ -64,6 +64,13 @@ def test_changes_in_a_context_and_the_objective_are_honoured(textbook):
     assert fluxes["Biomass_Ecoli_core"].between(0.9 * best - 1e-8, best).all()
 
 
+def test_the_objective_keeps_its_constant():
+    model = free_fluxes((0, 1), (0, 1))
+    model.objective = model.problem.Objective(model.reactions[0].flux_expression + 3, direction="max")
+    fluxes = inandout.cobra.sample(model, 2000, seed=1, objective_fraction=0.9)
+    assert 0.6 - 1e-9 <= fluxes["v0"].min() < 0.61
+
+
 def test_an_added_constraint_cuts_the_set():
     model = free_fluxes((-1, 0), (-1, 1))
     v0, v1 = (reaction.flux_expression for reaction in model.reactions)
