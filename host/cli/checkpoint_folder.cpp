@@ -5,6 +5,7 @@
 #include <fstream>
 #include <sstream>
 
+#include "host/formats/sinks.hpp"
 #include "host/formats/text.hpp"
 #include "host/sample/setup.hpp"
 #include "kernels/archive.hpp"
@@ -17,7 +18,6 @@ namespace fs = std::filesystem;
 constexpr std::string_view magic = "inandout checkpoint\n";
 constexpr std::uint32_t format_version = 2;
 constexpr std::size_t header_size = magic.size() + 2 * sizeof(std::uint32_t);
-constexpr std::uint64_t npy_header_size = 128;
 
 Json or_null(const std::optional<double>& value) { return value ? Json(*value) : Json(); }
 
@@ -147,7 +147,7 @@ void CheckpointFolder::update(std::size_t index, Entry entry, const Body& body) 
 void CheckpointFolder::check_rows(std::uint64_t limit) {
   // The header is left out, as a kill may come before or after it is filled in.
   if (kept_rows_.size == 0 && formats::is_one_of(fs::path(arguments_.output).extension().string(), {".npy"}))
-    kept_rows_.size = npy_header_size;
+    kept_rows_.size = formats::npy_header_size;
   kept_rows_.extend(folder_ / "rows", limit);
 }
 

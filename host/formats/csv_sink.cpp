@@ -1,5 +1,6 @@
+#include <fmt/compile.h>
+
 #include <algorithm>
-#include <charconv>
 #include <vector>
 
 #include "host/formats/sinks.hpp"
@@ -10,7 +11,6 @@ namespace {
 
 constexpr std::size_t values_per_block = 8192;
 constexpr std::size_t blocks_per_thread = 8;
-constexpr std::size_t longest_value = sizeof("-2.2250738585072014e-308");  // with its separator
 
 std::string header_cell(std::string name) {
   // Names come from the input file, and a spreadsheet would run one that starts like a formula.
@@ -47,7 +47,7 @@ class CsvSink final : public Sink {
         rows = rows.subspan(blocks_[count].rows.size());
       }
       parallel_for(count, [&](std::size_t i) { format(blocks_[i]); });
-      for (std::size_t i = 0; i < count; ++i) file_->write(blocks_[i].text);
+      for (std::size_t i = 0; i < count; ++i) file_->write({blocks_[i].text.data(), blocks_[i].text.size()});
     }
   }
 
@@ -56,20 +56,18 @@ class CsvSink final : public Sink {
  private:
   struct Block {
     std::span<const double> rows;
-    std::vector<char> storage;
-    std::string_view text;
+    fmt::memory_buffer text;
   };
 
   void format(Block& block) const {
-    block.storage.resize(std::max(block.storage.size(), block.rows.size() * longest_value));
-    char* end = block.storage.data();
+    block.text.clear();
     std::size_t column = 0;
     for (const double value : block.rows) {
-      end = std::to_chars(end, end + longest_value, static_cast<Real>(value) + Real{0}).ptr;  // -0 becomes 0
+      fmt::format_to(fmt::appender(block.text), FMT_COMPILE("{}"),
+                     static_cast<Real>(value) + Real{0});  // no -0
       if (++column == columns_) column = 0;
-      *end++ = column == 0 ? '\n' : ',';
+      block.text.push_back(column == 0 ? '\n' : ',');
     }
-    block.text = {block.storage.data(), end};
   }
 
   std::unique_ptr<AtomicFile> file_;

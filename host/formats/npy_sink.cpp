@@ -10,8 +10,6 @@
 namespace inandout::formats {
 namespace {
 
-/// A multiple of 64, as the format asks, with room for two 64-bit counts.
-constexpr std::size_t header_size = 128;
 constexpr std::size_t floats_per_write = std::size_t{1} << 16;
 
 template <class Real>
@@ -27,7 +25,7 @@ class NpySink final : public Sink {
   /// The header stays blank until `finish`, so that NumPy refuses what a killed run leaves.
   void start(std::span<const std::string> names) override {
     columns_ = names.size();
-    if (file_->size() == 0) file_->write(std::string(header_size, '\0'));
+    if (file_->size() == 0) file_->write(std::string(npy_header_size, '\0'));
   }
 
   void write(std::span<const double> rows) override {
@@ -47,12 +45,12 @@ class NpySink final : public Sink {
  private:
   std::string header() const {
     constexpr std::string_view magic_and_version("\x93NUMPY\x01\x00", 8);
-    constexpr std::size_t length = header_size - magic_and_version.size() - sizeof(std::uint16_t);
+    constexpr std::size_t length = npy_header_size - magic_and_version.size() - sizeof(std::uint16_t);
     const int value_size = precision_ == Precision::float64 ? 8 : 4;
     const std::string description =
         fmt::format("{{'descr': '{}f{}', 'fortran_order': False, 'shape': ({}, {}), }}",
                     std::endian::native == std::endian::little ? '<' : '>', value_size,
-                    columns_ == 0 ? 0 : (file_->size() - header_size) / value_size / columns_, columns_);
+                    columns_ == 0 ? 0 : (file_->size() - npy_header_size) / value_size / columns_, columns_);
     return fmt::format("{}{}{}{:<{}}\n", magic_and_version, static_cast<char>(length), '\0', description,
                        length - 1);
   }

@@ -10,6 +10,9 @@ namespace inandout::formats {
 /// A header of names, then each number in the fewest digits that read back exactly.
 std::unique_ptr<Sink> make_csv_sink(std::unique_ptr<AtomicFile> file, Precision precision);
 
+/// A multiple of 64, as the format asks, with room for two 64-bit counts.
+inline constexpr std::size_t npy_header_size = 128;
+
 /// NumPy's array format, version 1.0, in row order. The file must allow `overwrite`.
 std::unique_ptr<Sink> make_npy_sink(std::unique_ptr<AtomicFile> file, Precision precision);
 

@@ -44,8 +44,8 @@ class ChordChain {
 };
 
 template <template <class> class Pass, bool in_shared>
-__global__ __launch_bounds__(block_size) void kernel_chords(const Leg leg, const ChordTables tables,
-                                                            float* scratch) {
+__global__ __launch_bounds__(block_size, 16) void kernel_chords(const Leg leg, const ChordTables tables,
+                                                                float* scratch) {
   extern __shared__ float shared_state[];
   if (thread_index() >= static_cast<std::size_t>(leg.chains)) return;
   const int chain = static_cast<int>(thread_index());

@@ -1,5 +1,6 @@
 #include <nanobind/stl/filesystem.h>
 
+#include "host/sample/memory_sink.hpp"
 #include "inandout/files.hpp"
 #include "python/bindings/drawing.hpp"
 
@@ -10,16 +11,13 @@ namespace {
 template <class Real>
 class ArraySink final : public Sink {
  public:
-  explicit ArraySink(std::size_t expected_rows) : expected_rows_(expected_rows) {}
+  explicit ArraySink(std::size_t expected_rows) : memory_(values_, expected_rows) {}
 
   void start(std::span<const std::string> names) override {
     width_ = names.size();
-    if (expected_rows_ > values_.max_size() / width_) throw std::bad_alloc();
-    values_.reserve(expected_rows_ * width_);
+    memory_.start(names);
   }
-  void write(std::span<const double> rows) override {
-    values_.insert(values_.end(), rows.begin(), rows.end());
-  }
+  void write(std::span<const double> rows) override { memory_.write(rows); }
   void finish() override {}
 
   Output take() {
@@ -28,9 +26,9 @@ class ArraySink final : public Sink {
   }
 
  private:
-  std::size_t expected_rows_;
   std::size_t width_ = 0;
   std::vector<Real> values_;
+  MemorySink<Real> memory_;
 };
 
 /// A file's sink that can be closed at once: a traceback would keep an unfinished file open for long.

@@ -26,7 +26,7 @@ class LateDelivery {
   KnownBody body_{width, width + 1};
   Polytope polytope_ = body_.polytope();
   std::unique_ptr<Batch> batch_ = make_cpu_batch(body_.problem(), {Walk::coordinate, 32, {1}, {}});
-  MemorySink sink_;
+  MemorySink<double> sink_;
   SampleReport report_ = [] {
     SampleReport report;
     report.thin = 1;
