@@ -33,7 +33,7 @@ void Batch::record(int draws, std::int64_t thin) {
 
 std::span<const double> Batch::draw(int draws, std::int64_t thin) {
   record(draws, thin);
-  start_map_back();
+  start_map_back({});
   return finish_map_back();
 }
 

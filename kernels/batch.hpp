@@ -36,6 +36,12 @@ struct BatchSpec {
   std::function<void(double)> poll;
 };
 
+/// Where one part of a batch puts its rows, among those of the others.
+struct RowSpace {
+  double* first = nullptr;
+  std::size_t draw_stride = 0;
+};
+
 /// Roughly the arithmetic in one query: a trial, a flight or a chord.
 double operations_per_step(Walk walk, int dimension, int facets);
 
@@ -59,9 +65,9 @@ class Batch {
   /// Records every chain `draws` times, `thin` steps apart.
   void record(int draws, std::int64_t thin);
   /// Sends the record on its way to the host. The chains may move and record again meanwhile.
-  virtual void start_map_back() = 0;
+  virtual void start_map_back(const RowSpace& into) = 0;
   /// Waits for those rows, which are in the user's variables, draw by draw. They outlast the next map back,
-  /// so that they can be written meanwhile.
+  /// so that they can be written meanwhile. Where a space was given, they are there instead.
   virtual std::span<const double> finish_map_back() = 0;
   /// All three in turn.
   std::span<const double> draw(int draws, std::int64_t thin);

@@ -78,22 +78,21 @@ class SplitBatch final : public Batch {
   }
 
   void reserve_draws(int draws) override {
+    draws_ = draws;
     for (const Part& part : parts_) part.batch->reserve_draws(draws);
   }
 
-  void start_map_back() override {
-    for (const Part& part : parts_ | std::views::reverse) part.batch->start_map_back();
+  void start_map_back(const RowSpace& into) override {
+    const std::size_t size = chains() * variables_;
+    rows_.swap(earlier_rows_);
+    rows_.resize(into.first == nullptr ? draws_ * size : 0);
+    const RowSpace whole = into.first == nullptr ? RowSpace{rows_.data(), size} : into;
+    for (const Part& part : parts_ | std::views::reverse)
+      part.batch->start_map_back({whole.first + part.first * variables_, whole.draw_stride});
   }
 
   std::span<const double> finish_map_back() override {
-    rows_.swap(earlier_rows_);
-    for (const Part& part : parts_) {
-      const std::span<const double> rows = part.batch->finish_map_back();
-      const std::size_t size = part.batch->chains() * variables_;
-      rows_.resize(rows.size() / size * chains() * variables_);
-      for (std::size_t draw = 0; draw < rows.size() / size; ++draw)
-        std::copy_n(&rows[draw * size], size, &rows_[(draw * chains() + part.first) * variables_]);
-    }
+    for (const Part& part : parts_) part.batch->finish_map_back();
     return rows_;
   }
 
@@ -101,6 +100,7 @@ class SplitBatch final : public Batch {
   std::size_t variables_;
   std::vector<Part> parts_;
   std::string suffix_;
+  std::size_t draws_ = 0;
   std::vector<double> rows_, earlier_rows_;
 };
 

@@ -24,13 +24,18 @@ class MpiChannel final : public Channel {
     wait_until([&](int* done) { MPI_Test(&request, done, MPI_STATUS_IGNORE); });
   }
 
-  void receive_into(std::string& message) override {
+  std::size_t await() override {
     MPI_Status status;
     wait_until([&](int* arrived) { MPI_Iprobe(peer_, 0, MPI_COMM_WORLD, arrived, &status); });
     int size = 0;
     MPI_Get_count(&status, MPI_BYTE, &size);
-    message.resize(size);
-    MPI_Recv(message.data(), size, MPI_BYTE, peer_, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    return size;
+  }
+
+  void receive_into(std::span<std::byte> message) override {
+    await();
+    MPI_Recv(message.data(), static_cast<int>(message.size()), MPI_BYTE, peer_, 0, MPI_COMM_WORLD,
+             MPI_STATUS_IGNORE);
   }
 
  private:

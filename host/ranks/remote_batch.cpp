@@ -36,7 +36,9 @@ std::vector<T> copy_of(std::span<const T> values) {
 class RemoteBatch final : public Batch {
  public:
   RemoteBatch(Channel& channel, const Problem& problem, const BatchSpec& spec, const std::vector<int>& gpus)
-      : Batch(problem, spec, 0), channel_(channel) {
+      : Batch(problem, spec, 0),
+        channel_(channel),
+        draw_size_(static_cast<std::size_t>(spec.chains) * problem.variables()) {
     std::string message =
         Archive::of(Order::create, thread_count(), problem.dimension, spec.walk, spec.chains, gpus);
     for (const auto array : problem_arrays) message += Archive::of(copy_of(problem.*array));
@@ -54,13 +56,23 @@ class RemoteBatch final : public Batch {
   }
   std::string device() const override { return "another rank"; }
   void run(const Leg& leg, int first_draw) override { tell(Order::run, leg, first_draw); }
-  void reserve_draws(int draws) override { tell(Order::reserve_draws, draws); }
-  void start_map_back() override { tell(Order::start_map_back); }
+  void reserve_draws(int draws) override { tell(Order::reserve_draws, reserved_draws_ = draws); }
 
+  /// It is always a part, and so is always given a space.
+  void start_map_back(const RowSpace& into) override {
+    into_ = into;
+    mapped_draws_ = reserved_draws_;
+    tell(Order::start_map_back);
+  }
+
+  /// Each draw is a message that lands in its place, as one more copy would cost the first rank a quarter of
+  /// its time.
   std::span<const double> finish_map_back() override {
-    tell(Order::finish_map_back);
-    channel_.receive_into(rows_);
-    return {reinterpret_cast<const double*>(rows_.data()), rows_.size() / sizeof(double)};
+    tell(Order::finish_map_back, draw_size_);
+    for (int draw = 0; draw < mapped_draws_; ++draw)
+      channel_.receive_into(
+          std::as_writable_bytes(std::span(into_.first + draw * into_.draw_stride, draw_size_)));
+    return {};
   }
 
  private:
@@ -76,7 +88,10 @@ class RemoteBatch final : public Batch {
   }
 
   Channel& channel_;
-  std::string rows_;
+  std::size_t draw_size_;
+  RowSpace into_;
+  int reserved_draws_ = 0;
+  int mapped_draws_ = 0;
 };
 
 std::unique_ptr<Batch> create(Archive& message, int local_rank) {
@@ -121,10 +136,11 @@ void obey(Order order, Archive& message, Batch& batch, Channel& channel) {
     case Order::reserve_draws:
       return batch.reserve_draws(message.next<int>());
     case Order::start_map_back:
-      return batch.start_map_back();
+      return batch.start_map_back({});
     default:
-      const std::span<const double> rows = batch.finish_map_back();
-      return channel.send({reinterpret_cast<const char*>(rows.data()), rows.size_bytes()});
+      const auto size = message.next<std::size_t>();
+      for (auto rows = batch.finish_map_back(); !rows.empty(); rows = rows.subspan(size))
+        channel.send({reinterpret_cast<const char*>(rows.data()), size * sizeof(double)});
   }
 }
 

@@ -15,12 +15,14 @@ class Channel {
  public:
   virtual ~Channel() = default;
   virtual void send(std::string_view message) = 0;
-  /// Reuses the string's memory, as fresh pages for each block of rows cost more than moving it.
-  virtual void receive_into(std::string& message) = 0;
+  /// Waits for the next message, and returns its size.
+  virtual std::size_t await() = 0;
+  /// Takes the next message, which must have this size.
+  virtual void receive_into(std::span<std::byte> message) = 0;
 
   std::string receive() {
-    std::string message;
-    receive_into(message);
+    std::string message(await(), '\0');
+    receive_into(std::as_writable_bytes(std::span(message)));
     return message;
   }
 };

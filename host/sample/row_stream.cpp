@@ -56,7 +56,7 @@ bool RowStream::next_block() {
   deliver();
 
   clock.lap();
-  batch_.start_map_back();
+  batch_.start_map_back({});
   under_way_ = count;
   report_.seconds.sample += clock.seconds();
   // A GPU copies the block while it draws the next. On the CPU it is ready, and still in cache.

@@ -124,16 +124,21 @@ class HostBatch final : public Batch {
 
   void reserve_draws(int draws) override { record_.resize(draws * points_.size()); }
 
-  void start_map_back() override {
+  void start_map_back(const RowSpace& into) override {
     const std::size_t points = record_.size() / dimension();
     rows_.swap(earlier_rows_);
-    rows_.resize(points * map_.variables);
+    rows_.resize(into.first == nullptr ? points * map_.variables : 0);
+    // The batch's own rows have no gaps, so they count as one long draw.
+    const std::size_t per_draw = into.first == nullptr ? std::max<std::size_t>(points, 1) : chains();
+    double* const rows = into.first == nullptr ? rows_.data() : into.first;
     constexpr std::size_t block = cpu::map_block;
-    parallel_for((points + block - 1) / block, [&](std::size_t index) {
-      const std::size_t first = index * block;
-      cpu::kernels().map_back(map_, &record_[first * dimension()],
-                              static_cast<int>(std::min(block, points - first)),
-                              &rows_[first * map_.variables]);
+    const std::size_t blocks = (per_draw + block - 1) / block;
+    parallel_for(points / per_draw * blocks, [&](std::size_t index) {
+      const std::size_t draw = index / blocks;
+      const std::size_t first = index % blocks * block;
+      cpu::kernels().map_back(map_, &record_[(draw * per_draw + first) * dimension()],
+                              static_cast<int>(std::min(block, per_draw - first)),
+                              rows + draw * into.draw_stride + first * map_.variables);
     });
   }
 

@@ -118,7 +118,8 @@ class CudaBatch final : public Batch {
     record_.reserve(coordinates(recorded_points_));
   }
 
-  void start_map_back() override {
+  void start_map_back(const RowSpace& into) override {
+    into_ = into;
     select_gpu(device_);
     const MapTables map = map_.view();
     const std::size_t count = recorded_points_ * map.variables;
@@ -129,7 +130,12 @@ class CudaBatch final : public Batch {
 
   std::span<const double> finish_map_back() override {
     select_gpu(device_);
-    return copier_.finish();
+    const std::span<const double> rows = copier_.finish();
+    if (into_.first == nullptr) return rows;
+    const std::size_t size = static_cast<std::size_t>(chains()) * map_.view().variables;
+    for (std::size_t draw = 0; draw * size < rows.size(); ++draw)
+      std::copy_n(&rows[draw * size], size, into_.first + draw * into_.draw_stride);
+    return {};
   }
 
  private:
@@ -162,6 +168,7 @@ class CudaBatch final : public Batch {
   DeviceArray<double> rows_;
   std::size_t recorded_points_ = 0;
   RowCopier copier_;
+  RowSpace into_;
   PotentialMirror<DeviceMemory> potential_;
   MapMirror<DeviceMemory> map_;
   std::unique_ptr<Walker> walker_;

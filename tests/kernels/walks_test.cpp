@@ -91,10 +91,10 @@ TEST_F(OnDevice, RecordsAgainWhileRowsAreUnderWay) {
   for (const auto& batch : {make_part(spec, 0), make_split_batch(body.problem(), spec, 2, make_part, "")}) {
     const auto plain = make_part(spec, 0);
     batch->record(3, 1);
-    batch->start_map_back();
+    batch->start_map_back({});
     batch->record(2, 1);
     const std::span<const double> first = batch->finish_map_back();
-    batch->start_map_back();
+    batch->start_map_back({});
     const std::span<const double> second = batch->finish_map_back();
     EXPECT_TRUE(std::ranges::equal(first, plain->draw(3, 1)));
     EXPECT_TRUE(std::ranges::equal(second, plain->draw(2, 1)));
