@@ -1,8 +1,20 @@
 #include "kernels/batch.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace inandout {
+namespace {
+
+std::uint64_t fingerprint_of(const Problem& problem) {
+  std::uint64_t mixed = 0;
+  for (const auto table : {problem.normals, problem.offsets, problem.precision, problem.slope})
+    for (const double value : table)
+      mixed = std::rotl((mixed ^ std::bit_cast<std::uint64_t>(value)) * 0x9e3779b97f4a7c15, 29);
+  return mixed;
+}
+
+}  // namespace
 
 double operations_per_step(Walk walk, int dimension, int facets) {
   const double d = dimension;
@@ -19,7 +31,10 @@ double operations_per_step(Walk walk, int dimension, int facets) {
 }
 
 Batch::Batch(const Problem& problem, const BatchSpec& spec, double operations_per_leg)
-    : facets_(problem.facets()), operations_per_leg_(operations_per_leg), poll_(spec.poll) {
+    : facets_(problem.facets()),
+      fingerprint_(fingerprint_of(problem)),
+      operations_per_leg_(operations_per_leg),
+      poll_(spec.poll) {
   leg_.walk = spec.walk;
   leg_.stream = spec.stream;
   leg_.chains = spec.chains;
@@ -39,6 +54,12 @@ std::span<const double> Batch::draw(int draws, std::int64_t thin) {
 
 void Batch::transfer(Archive& archive) {
   transfer_device_kind(archive, device());
+  // The walk's frame is worked out again, and another processor's BLAS may break a tie the other way.
+  std::uint64_t saved_fingerprint = fingerprint_;
+  archive(saved_fingerprint);
+  if (saved_fingerprint != fingerprint_)
+    throw InputError(
+        "the checkpoint is for another kind of processor, which gave the chains other coordinates");
   std::vector<float> points = read(chains());
   std::vector<double> weights = log_weights();
   archive(leg_.stream.purpose, leg_.position, leg_.pace, leg_.stage, points, weights);

@@ -114,6 +114,7 @@ class Batch {
 
   Leg leg_;
   int facets_;
+  std::uint64_t fingerprint_;
   double operations_per_leg_;
   std::function<void(double)> poll_;
 };
