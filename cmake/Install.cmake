@@ -29,6 +29,10 @@ add_library(inandout_shared SHARED ${objects})
 add_library(inandout::inandout ALIAS inandout_shared)
 target_link_libraries(inandout_shared PRIVATE ${parts})
 target_link_options(inandout_shared PRIVATE LINKER:--exclude-libs,ALL)
+if(INANDOUT_SANITIZERS)
+  # A sanitizer's runtime must be loaded first, so programs link it themselves.
+  target_link_options(inandout_shared INTERFACE -fsanitize=${INANDOUT_SANITIZERS})
+endif()
 target_compile_features(inandout_shared INTERFACE cxx_std_20)
 # The standard is a flag here because Debian 12's CMake does not know that nvcc has C++20.
 target_compile_options(inandout_shared INTERFACE
