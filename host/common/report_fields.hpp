@@ -77,9 +77,7 @@ void for_each_field(const VolumeEstimate& estimate, const auto& visit) {
 }
 
 template <class Value>
-concept HasFields = requires(const Value& value) {
-  for_each_field(value, [](const char*, const auto&) {});
-};
+concept HasFields = requires(const Value& value) { for_each_field(value, [](const char*, const auto&) {}); };
 
 template <class Value>
 constexpr bool is_list = false;

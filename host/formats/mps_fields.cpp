@@ -46,8 +46,7 @@ std::size_t bound_column_field(const Fields& fields) {
 std::optional<long double> parse_mps_number(std::string_view word) {
   if (const auto value = parse_number(word)) return value;
   std::string text(word);
-  std::ranges::replace_if(
-      text, [](char c) { return to_lower(c) == 'd'; }, 'e');
+  std::ranges::replace_if(text, [](char c) { return to_lower(c) == 'd'; }, 'e');
   return parse_number(text);
 }
 

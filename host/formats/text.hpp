@@ -64,8 +64,7 @@ inline std::string_view first_word(std::string_view text) { return take_word(tex
 inline std::string shown(std::string_view text) {
   constexpr std::size_t longest = 60;
   std::string result(text.substr(0, longest));
-  std::ranges::replace_if(
-      result, [](unsigned char c) { return c < ' ' || c == 0x7F; }, '?');
+  std::ranges::replace_if(result, [](unsigned char c) { return c < ' ' || c == 0x7F; }, '?');
   return "'" + result + (text.size() > longest ? "...'" : "'");
 }
 

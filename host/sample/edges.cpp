@@ -133,8 +133,7 @@ void clear_noise(Matrix& basis) {
   for (int i = 0; i < basis.rows; ++i) {
     double largest = 0;
     for (const double entry : basis[i]) largest = std::max(largest, std::abs(entry));
-    std::ranges::replace_if(
-        basis[i], [&](double entry) { return std::abs(entry) < 1e-13 * largest; }, 0);
+    std::ranges::replace_if(basis[i], [&](double entry) { return std::abs(entry) < 1e-13 * largest; }, 0);
   }
 }
 

@@ -28,8 +28,7 @@ const BenchCase kernel_cases[] = {
 
 std::string case_name(const ::testing::TestParamInfo<BenchCase>& info) {
   std::string name = info.param.name();
-  std::ranges::replace_if(
-      name, [](char c) { return std::isalnum(c) == 0; }, '_');
+  std::ranges::replace_if(name, [](char c) { return std::isalnum(c) == 0; }, '_');
   return name;
 }
 
