@@ -35,7 +35,7 @@ Setting choose_setting(ShapedTarget target, const VolumeOptions& options, const 
   if (uniform && walk == Walk::in_and_out) target.frame = aligned_frame(std::move(target.frame));
   const bool open = uniform && options.walk == Walk::automatic && walk == Walk::billiard &&
                     options.schedule == Schedule::gaussian;
-  std::optional<EdgeFrame> edges;
+  std::unique_ptr<EdgeFrame> edges;
   if (frame.dimension > 0 && (open || walk == Walk::coordinate)) edges = edge_frame(frame, watch);
   if (open && edges && edges->affordable_sweeps < edge_margin * edges->expected_sweeps) edges.reset();
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <optional>
+#include <memory>
 
 #include "host/bench/known_body.hpp"
 #include "host/prepare/matrix.hpp"
@@ -38,7 +38,7 @@ class WalkedBody {
   }
 
   const KnownBody& body_;
-  std::optional<EdgeFrame> edges_;
+  std::unique_ptr<EdgeFrame> edges_;
 };
 
 }  // namespace inandout

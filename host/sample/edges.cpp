@@ -156,7 +156,7 @@ double operations_per_sample(const EdgeFrame& edges) {
   return std::min(2 * edges.expected_sweeps, edges.affordable_sweeps) * operations_per_sweep(edges.frame);
 }
 
-std::optional<EdgeFrame> edge_frame(const Frame& rounded, const Watch& watch) {
+std::unique_ptr<EdgeFrame> edge_frame(const Frame& rounded, const Watch& watch) {
   const int d = rounded.dimension;
   const Matrix rows(rounded.facets(), d, gauge_rows(facets_of(rounded)));
   std::vector<int> chosen = independent_rows(rows);
@@ -189,7 +189,7 @@ std::optional<EdgeFrame> edge_frame(const Frame& rounded, const Watch& watch) {
   edges.frame.basis = std::move(basis.values);
   edges.frame.shift = rounded.shift;
   edges.frame.log_jacobian = rounded.log_jacobian - log_determinant;
-  return edges;
+  return std::make_unique<EdgeFrame>(std::move(edges));
 }
 
 }  // namespace inandout

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <optional>
+#include <memory>
 #include <vector>
 
 #include "host/common/watch.hpp"
@@ -24,7 +24,7 @@ struct EdgeFrame {
 double operations_per_sweep(const Frame& frame);
 double operations_per_sample(const EdgeFrame& edges);
 
-/// For a bounded, rounded frame. Empty where the billiard is sure to be faster.
-std::optional<EdgeFrame> edge_frame(const Frame& rounded, const Watch& watch);
+/// For a bounded, rounded frame. Null where the billiard is sure to be faster.
+std::unique_ptr<EdgeFrame> edge_frame(const Frame& rounded, const Watch& watch);
 
 }  // namespace inandout

@@ -238,7 +238,7 @@ class Sampler::State {
   SampleOptions options_;
   Watch watch_;
   ShapedTarget target_;
-  std::optional<EdgeFrame> edges_;  ///< until warm-up ends
+  std::unique_ptr<EdgeFrame> edges_;  ///< until warm-up ends
   Placement placement_;
   std::unique_ptr<Batch> batch_;  ///< null where the body is a point
   SampleReport report_;           ///< as it stands after warm-up

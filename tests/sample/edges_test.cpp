@@ -39,7 +39,7 @@ Polytope random_facets(int d, int m, std::uint64_t seed) {
   return polytope;
 }
 
-std::optional<EdgeFrame> edges_of(const Body& body) { return edge_frame(body.prepared().frame, Watch()); }
+std::unique_ptr<EdgeFrame> edges_of(const Body& body) { return edge_frame(body.prepared().frame, Watch()); }
 
 std::ptrdiff_t crossings(const Frame& frame) {
   return std::ranges::count_if(frame.normals, [](double speed) { return std::abs(speed) > 1e-6; });
@@ -53,14 +53,14 @@ Samples sample_by_default(const Polytope& polytope, int rows) {
 }
 
 TEST(Edges, FindARotatedBox) {
-  const EdgeFrame edges = edges_of(Body(KnownBody(30, 60).polytope())).value();
+  const EdgeFrame edges = *edges_of(Body(KnownBody(30, 60).polytope()));
   EXPECT_TRUE(edges.is_box);
-  EXPECT_FALSE(edges_of(Body(KnownBody(30, 31).polytope())).value().is_box);
+  EXPECT_FALSE(edges_of(Body(KnownBody(30, 31).polytope()))->is_box);
 }
 
 TEST(Edges, FindTheShortestCyclesOfANetwork) {
   for (const int n : {4, 7, 10})
-    EXPECT_EQ(crossings(edges_of(Body(birkhoff(n))).value().frame), 4 * (n - 1) * (n - 1));
+    EXPECT_EQ(crossings(edges_of(Body(birkhoff(n)))->frame), 4 * (n - 1) * (n - 1));
 }
 
 TEST(Edges, DescribeTheSameBody) {
@@ -68,7 +68,7 @@ TEST(Edges, DescribeTheSameBody) {
   for (int trial = 0; trial < 30; ++trial) {
     const int d = 2 + static_cast<int>(random() % 20);
     const KnownBody known(d, d + 1 + static_cast<int>(random() % 40), trial);
-    const Frame frame = edge_frame(known.frame(), Watch()).value().frame;
+    const Frame frame = edge_frame(known.frame(), Watch())->frame;
     // The known body's map back is the identity, so the basis takes the new coordinates to the old.
     Matrix axes(d, d, frame.basis);
     const Matrix speeds = times(Matrix(frame.facets(), d, gauge_rows(known.problem())), axes);
