@@ -33,7 +33,8 @@ endif()
 find_program(CCACHE ccache)
 if(CCACHE)
   # With relative paths, and compilers known by version, every build folder and checkout shares its objects.
-  set(launcher env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_NOHASHDIR=1)
+  # The locale is left out of the key, as pip's Python sets one where the shell has none.
+  set(launcher env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_NOHASHDIR=1 CCACHE_SLOPPINESS=locale)
   set(compiler CCACHE_COMPILERCHECK=string:${CMAKE_CXX_COMPILER_ID}-${CMAKE_CXX_COMPILER_VERSION})
   set(CMAKE_CXX_COMPILER_LAUNCHER ${launcher} ${compiler} ${CCACHE})
   set(CMAKE_CUDA_COMPILER_LAUNCHER ${launcher} ${compiler}-${CMAKE_CUDA_COMPILER_VERSION} ${CCACHE})
