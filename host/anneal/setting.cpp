@@ -15,7 +15,7 @@ namespace {
 constexpr double edge_margin = 4;
 
 Walk choose_volume_walk(const VolumeOptions& options, const Frame& frame) {
-  if (options.walk == Walk::automatic) return frame.oracle ? Walk::in_and_out : Walk::billiard;
+  if (options.walk == Walk::automatic) return choose_walk(options, frame);
   if (options.walk != Walk::billiard && options.walk != Walk::in_and_out && options.walk != Walk::coordinate)
     throw InputError(
         fmt::format("the {} walk cannot estimate a volume: use billiard, coordinate or in-and-out",

@@ -66,6 +66,23 @@ Vector matrix_vector(const Matrix& a, CBLAS_TRANSPOSE form, std::span<const doub
   return result;
 }
 
+struct Elimination {
+  Matrix factors;              ///< L and U, transposed
+  std::vector<blasint> swaps;  ///< step j swapped row j with this one, counted from 1
+};
+
+/// With row pivoting, for a matrix that is at least as tall as it is wide.
+Elimination eliminate(const Matrix& a) {
+  keep_blas_serial();
+  Matrix factors = transposed(a);
+  std::vector<blasint> swaps(a.columns);
+  blasint rows = a.rows;
+  blasint columns = a.columns;
+  blasint info = 0;
+  BLASFUNC(dgetrf)(&rows, &columns, factors.values.data(), &rows, swaps.data(), &info);
+  return {std::move(factors), std::move(swaps)};
+}
+
 }  // namespace
 
 Matrix Matrix::identity(int size) {
@@ -210,12 +227,7 @@ double invert(Matrix& a) {
 }
 
 std::vector<int> independent_rows(const Matrix& a) {
-  keep_blas_serial();
-  Matrix factors = transposed(a);
-  std::vector<blasint> swaps(a.columns);
-  blasint info = 0;
-  BLASFUNC(dgetrf)
-  (&factors.columns, &factors.rows, factors.values.data(), &factors.columns, swaps.data(), &info);
+  const std::vector<blasint> swaps = eliminate(a).swaps;
   std::vector<int> order = indices(a.rows);
   for (int j = 0; j < a.columns; ++j) std::swap(order[j], order[swaps[j] - 1]);
   order.resize(a.columns);
@@ -239,11 +251,7 @@ Matrix eigenvectors(Matrix a) {
 
 // Elimination with row pivoting moves the scales into U, and leaves a well-conditioned L of the same span.
 double condition_columns(Matrix& a) {
-  keep_blas_serial();
-  Matrix factors = transposed(a);
-  std::vector<blasint> swaps(a.columns);
-  blasint info = 0;
-  BLASFUNC(dgetrf)(&a.rows, &a.columns, factors.values.data(), &a.rows, swaps.data(), &info);
+  const auto [factors, swaps] = eliminate(a);
   a = transposed(factors);
   double log_volume = 0;
   for (int j = a.columns - 1; j >= 0; --j) {

@@ -9,7 +9,7 @@ using Vectors = hwy::AlignedVector<Floats>;
 
 HWY_INLINE float* floats_of(Vectors& vectors) { return reinterpret_cast<float*>(vectors.data()); }
 
-/// The points and random numbers of the chains from `first` on. LaneNoise past the last chain start at the
+/// The points and random numbers of the chains from `first` on. Lanes past the last chain start at the
 /// origin and are never stored.
 class Group {
   using LaneNoise = Noise<Floats, Words>;
