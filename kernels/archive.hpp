@@ -22,6 +22,17 @@ class Archive {
   bool loading() const { return loading_; }
   const std::string& bytes() const { return bytes_; }
 
+  /// Opens the state of a run. One of format 2 has no mark, and starts with a small number instead.
+  void transfer_format() {
+    std::string mark = "ino3";
+    if (loading_ && !bytes_.starts_with(mark)) {
+      format_ = 2;
+    } else {
+      copy(mark.data(), mark.size());
+    }
+  }
+  int format() const { return format_; }
+
   /// Each value is plain data, or a vector or string of it.
   template <class... Values>
   void operator()(Values&... values) {
@@ -72,6 +83,7 @@ class Archive {
   std::string bytes_;
   std::size_t read_ = 0;
   bool loading_ = false;
+  int format_ = 3;
 };
 
 /// Refuses to load on another kind of device, which would round differently and go on to other rows.

@@ -32,6 +32,7 @@ double operations_per_step(Walk walk, int dimension, int facets) {
 
 Batch::Batch(const Problem& problem, const BatchSpec& spec, double operations_per_leg)
     : facets_(problem.facets()),
+      has_oracle_(problem.oracle != nullptr),
       fingerprint_(fingerprint_of(problem)),
       operations_per_leg_(operations_per_leg),
       poll_(spec.poll) {
@@ -42,7 +43,8 @@ Batch::Batch(const Problem& problem, const BatchSpec& spec, double operations_pe
 }
 
 void Batch::record(int draws, std::int64_t thin) {
-  reserve_draws(draws);
+  reserve_draws(draws, {leg_.stream.seed, leg_.position, leg_.positions_per_step() * thin,
+                        leg_.stream.first_chain, static_cast<std::uint32_t>(chains()), has_oracle_});
   run_in_legs(draws, thin, true);
 }
 

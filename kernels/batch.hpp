@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "kernels/archive.hpp"
+#include "kernels/dither.hpp"
 #include "kernels/gpus.hpp"
 #include "kernels/leg.hpp"
 #include "kernels/walker.hpp"
@@ -87,7 +88,9 @@ class Batch {
   virtual void set_log_weights(std::span<const double> values) = 0;
 
   /// The points of the first `count` chains, in the rounded body.
-  virtual std::vector<float> read(int count) const = 0;
+  std::vector<float> read(int count) const { return read_draw(count, -1); }
+  /// Those at one draw of the last record or, for -1, now.
+  virtual std::vector<float> read_draw(int count, int draw) const = 0;
   /// Moves chain i to point i mod the number of points given, and sets its weight to 1.
   virtual void place(std::span<const float> points) = 0;
   /// All the work so far.
@@ -100,8 +103,8 @@ class Batch {
   /// Fills in the leg's pointers and starts it. Its draws are recorded from `first_draw` on, unless that is
   /// -1.
   virtual void run(const Leg& leg, int first_draw) = 0;
-  /// Sets the number of draws in the record.
-  virtual void reserve_draws(int draws) = 0;
+  /// Sets the number of draws in the record, and the dither of its map back.
+  virtual void reserve_draws(int draws, const Dither& dither) = 0;
   double operations_per_leg() const { return operations_per_leg_; }
 
  protected:
@@ -114,6 +117,7 @@ class Batch {
 
   Leg leg_;
   int facets_;
+  bool has_oracle_;
   std::uint64_t fingerprint_;
   double operations_per_leg_;
   std::function<void(double)> poll_;

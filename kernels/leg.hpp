@@ -121,14 +121,15 @@ struct Crossing {
   float slowness;  ///< 1 / speed
 };
 
-/// Lines shared by all chains. Step i of a leg takes line (first + i) mod count.
+/// Lines shared by all chains. Step i of a leg takes turn (first + i) mod count.
 struct ChordTables {
   int facets = 0;
   int first = 0;
   int count = 0;
+  const int* order = nullptr;         ///< the line of each turn; null where turn i takes line i
   const float* rows = nullptr;        ///< the facets as rows . z <= 1, padded as the normals above
-  const float* directions = nullptr;  ///< count x dimension; null where line j is coordinate j
-  const float* speeds = nullptr;      ///< count x facets x 2: row . direction, and its reciprocal
+  const float* directions = nullptr;  ///< lines x dimension; null where line j is coordinate j
+  const float* speeds = nullptr;      ///< lines x facets x 2: row . direction, and its reciprocal
   /// Where the coordinates meet few facets, these stand in for the three above: line j has the crossings from
   /// starts[j] up to starts[j + 1].
   const int* starts = nullptr;

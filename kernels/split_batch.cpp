@@ -28,11 +28,12 @@ class SplitBatch final : public Batch {
         parts_(std::move(parts)),
         suffix_(std::move(suffix)) {}
 
-  std::vector<float> read(int count) const override {
+  std::vector<float> read_draw(int count, int draw) const override {
     std::vector<float> points;
     for (const Part& part : parts_)
       if (const int left = count - static_cast<int>(part.first); left > 0)
-        std::ranges::copy(part.batch->read(std::min(left, part.batch->chains())), std::back_inserter(points));
+        std::ranges::copy(part.batch->read_draw(std::min(left, part.batch->chains()), draw),
+                          std::back_inserter(points));
     return points;
   }
 
@@ -77,9 +78,14 @@ class SplitBatch final : public Batch {
     }
   }
 
-  void reserve_draws(int draws) override {
+  void reserve_draws(int draws, const Dither& whole) override {
     draws_ = draws;
-    for (const Part& part : parts_) part.batch->reserve_draws(draws);
+    for (const Part& part : parts_) {
+      Dither dither = whole;
+      dither.chains = part.batch->chains();
+      dither.first_chain += part.first;
+      part.batch->reserve_draws(draws, dither);
+    }
   }
 
   void start_map_back(const RowSpace& into) override {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <random>
 
 #include "kernels/cpu/kernels.hpp"
 #include "kernels/cpu/parallel.hpp"
@@ -77,7 +78,7 @@ Lines::Lines(const Problem& problem, Walk walk)
   tables_.facets = problem.facets();
   tables_.rows = rows_.data();
   if (walk != Walk::coordinate) return;
-  tables_.count = dimension_;
+  shuffle_sweeps();
   const auto crossings =
       std::ranges::count_if(rows_, [](float speed) { return std::abs(speed) > negligible_speed; });
   // A listed crossing is read twice, and costs a little more.
@@ -86,6 +87,22 @@ Lines::Lines(const Problem& problem, Walk walk)
   } else {
     tabulate_axes();
   }
+}
+
+// Swept in one fixed order, axes that share a facet pass mass only to their neighbours in that order, and
+// long waves last for hundreds of sweeps. Any order keeps the law, so these need not depend on the run's
+// seed.
+void Lines::shuffle_sweeps() {
+  // A prime, so that no thinning falls into step with the cycle.
+  constexpr int sweeps = 251;
+  std::mt19937_64 random;
+  order_.resize(static_cast<std::size_t>(sweeps) * dimension_);
+  for (auto sweep = order_.begin(); sweep != order_.end(); sweep += dimension_) {
+    std::iota(sweep, sweep + dimension_, 0);
+    std::shuffle(sweep, sweep + dimension_, random);
+  }
+  tables_.count = static_cast<int>(order_.size());
+  tables_.order = order_.data();
 }
 
 void Lines::list_crossings() {
@@ -114,7 +131,7 @@ void Lines::tabulate_axes() {
 
 bool Lines::update(const Leg& leg) {
   if (leg.walk == Walk::coordinate) {
-    tables_.first = static_cast<int>(leg.position % dimension_);
+    tables_.first = static_cast<int>(leg.position % tables_.count);
     return false;
   }
   tables_.count = round_up(std::max(leg.steps * leg.draws, 1), cpu::group_size);

@@ -66,6 +66,7 @@ class Lines {
   bool update(const Leg& leg);
   ChordTables tables() const { return tables_; }
 
+  const AlignedVector<int>& order() const { return order_; }
   const AlignedVector<float>& rows() const { return rows_; }
   const AlignedVector<float>& directions() const { return directions_; }
   const AlignedVector<float>& speeds() const { return speeds_; }
@@ -73,12 +74,13 @@ class Lines {
   const AlignedVector<Crossing>& crossings() const { return crossings_; }
 
  private:
+  void shuffle_sweeps();
   void list_crossings();
   void tabulate_axes();
 
   int dimension_;
   AlignedVector<float> rows_, directions_, speeds_;
-  AlignedVector<int> starts_;
+  AlignedVector<int> order_, starts_;
   AlignedVector<Crossing> crossings_;
   ChordTables tables_;
 };

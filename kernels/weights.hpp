@@ -22,6 +22,9 @@ INANDOUT_HOST_DEVICE inline double lift_scale(int dimension) {
   return 1 / std::sqrt(static_cast<double>(dimension));
 }
 
+/// The share of a circle whose multiples spread most evenly round it.
+inline constexpr double golden_turn = 0.6180339887498949;
+
 /// In four sums, which a CPU adds at once.
 INANDOUT_HOST_DEVICE inline double squared_norm_of(const float* point, int dimension) {
   float sums[4] = {};
@@ -43,7 +46,10 @@ INANDOUT_HOST_DEVICE inline double reweigh(const Transition& step, float* point,
     float wall = 0;
     for (int j = 0; j < d; ++j) wall = std::max(wall, std::abs(point[j]));
     const double above = std::max(1 + point[d] * lift_scale(d) - wall, 0.0);
-    if (step.to > 0) point[d] = static_cast<float>((wall + above * step.from / step.to - 1) / lift_scale(d));
+    // The walk changes it only slowly. Turning its quantile round a circle keeps its law.
+    const double quantile = std::exp(-above * step.from) + golden_turn;
+    const double turned = -std::log(quantile > 1 ? quantile - 1 : quantile);
+    if (step.to > 0) point[d] = static_cast<float>((wall + turned / step.to - 1) / lift_scale(d));
     return (step.from - step.to) * wall;
   }
 

@@ -11,7 +11,8 @@ namespace inandout {
 struct Stretch {
   double from;
   double to;
-  double length;  ///< the standard deviation of ln weight, were it taken in one stage
+  double length;        ///< in n stages, it adds a variance of length^2 / n to ln weight
+  double least_stages;  ///< that keep a chain which lingers in a tail or a corner from outweighing the rest
   Pace pace;
   std::int64_t steps;  ///< after each stage
 };
@@ -19,10 +20,9 @@ struct Stretch {
 struct Route {
   std::vector<Stretch> stretches;
   double length = 0;
-  double correlation_time = 1;  ///< of the stages' increments
 
   /// The variance of ln weight, times the number of stages.
-  double difficulty() const { return length * length * correlation_time; }
+  double difficulty() const { return length * length; }
 };
 
 /// Lays out the schedule with chains that start at exact points of the first law. They play no part in the

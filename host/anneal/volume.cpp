@@ -36,6 +36,7 @@ class Annealer {
         sweeps_(setting.sweeps),
         first_(family_, estimate.seed, watch),
         log_scale_(frame_.log_jacobian + setting.target.log_density),
+        log_ceiling_(std::holds_alternative<Gaussian>(options.target) ? 0 : infinity),
         checkpoints_(options.checkpoints) {
     estimate.chains = options.chains > 0 ? options.chains : default_chains();
   }
@@ -54,7 +55,9 @@ class Annealer {
     sums_.resize(route_.stretches.size());
     if (std::string state = checkpoints_ != nullptr ? checkpoints_->restored() : ""; !state.empty()) {
       Archive saved(std::move(state));
-      transfer(saved, *batch);
+      saved.transfer_format();
+      // Weights of format 2 belong to a schedule that is no longer laid out, so the chains start again.
+      if (saved.format() > 2) transfer(saved, *batch);
     }
     if (planned_variance_ == 0) measure_first_stage(*batch);
     anneal(*batch);
@@ -128,6 +131,7 @@ class Annealer {
   void save_if_due(Batch& batch) {
     if (checkpoints_ == nullptr || !checkpoints_->due()) return;
     Archive archive;
+    archive.transfer_format();
     transfer(archive, batch);
     checkpoints_->save(archive.bytes());
   }
@@ -146,9 +150,9 @@ class Annealer {
   }
 
   void cross(const Stretch& stretch, Batch& batch) {
-    const double parts = std::isinf(stretch.to) || stretch.length == 0
-                             ? 1
-                             : std::ceil(stages_ * stretch.length / route_.length);
+    const double share = stretch.length > 0 ? stretch.length / route_.length : 0;
+    const double parts =
+        std::isinf(stretch.to) ? 1 : std::max(std::ceil(stages_ * share), stretch.least_stages);
     const auto parameter = [&] {
       if (parts_done_ == 0) return stretch.from;
       return parts_done_ == parts ? stretch.to : std::lerp(stretch.from, stretch.to, parts_done_ / parts);
@@ -176,6 +180,8 @@ class Annealer {
     estimate_.path = {{first_.parameter(), start}};
     for (std::size_t i = 0; i < sums_.size(); ++i)
       estimate_.path.push_back({route_.stretches[i].to, start + sums_[i].log_mean()});
+    for (CoolingPoint& point : estimate_.path)
+      point.log_integral = std::min(point.log_integral, log_ceiling_);
     const WeightSums& last = sums_.back();
     estimate_.log_volume = estimate_.path.back().log_integral;
     estimate_.standard_error = std::sqrt(variance_of(last));
@@ -184,7 +190,7 @@ class Annealer {
     // Student's quantile, to first order in the degrees of freedom.
     const double half_width = (1.96 + 2.4 / last.effective_count()) * estimate_.standard_error;
     estimate_.interval_low = estimate_.log_volume - half_width;
-    estimate_.interval_high = estimate_.log_volume + half_width;
+    estimate_.interval_high = std::min(estimate_.log_volume + half_width, log_ceiling_);
   }
 
   Stopwatch clock_;
@@ -197,6 +203,7 @@ class Annealer {
   std::int64_t sweeps_;
   FirstStage first_;
   double log_scale_;
+  double log_ceiling_;  ///< a probability is at most 1
   Checkpoints* checkpoints_;
   Route route_;
   double planned_variance_ = 0;  ///< of ln weight; 0 until the first stage is measured

@@ -16,7 +16,9 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view magic = "inandout checkpoint\n";
-constexpr std::uint32_t format_version = 2;
+constexpr std::uint32_t format_version = 3;
+/// The two differ only in the states of runs, which say themselves which they are.
+constexpr std::uint32_t oldest_format = 2;
 constexpr std::size_t header_size = magic.size() + 2 * sizeof(std::uint32_t);
 
 Json or_null(const std::optional<double>& value) { return value ? Json(*value) : Json(); }
@@ -26,8 +28,7 @@ Json identity_of(const Arguments& arguments, const Target& target) {
   std::uint32_t paths = 0;
   if (arguments.paths.size() > 1)
     for (const std::string& path : arguments.paths) paths = checksum(Archive::of(path), paths);
-  return {{"version of inandout", INANDOUT_VERSION},
-          {"list of bodies", paths},
+  return {{"list of bodies", paths},
           {"--seed", choose_seed(sampling)},
           {"--rows", arguments.rows.value_or(-1)},
           {"--ess", arguments.ess},
@@ -90,8 +91,9 @@ void CheckpointFolder::load() {
       (std::ostringstream() << std::ifstream(folder_ / "state", std::ios::binary).rdbuf()).str();
   if (!bytes.starts_with(magic) || bytes.size() < header_size) refuse("is damaged");
   Archive archive(bytes.substr(magic.size()));
-  if (const auto version = archive.next<std::uint32_t>(); version != format_version)
-    refuse(fmt::format("has format {}, and this version reads {}", version, format_version));
+  if (const auto version = archive.next<std::uint32_t>(); version < oldest_format || version > format_version)
+    refuse(fmt::format("has format {}, and this version reads {} to {}", version, oldest_format,
+                       format_version));
   if (archive.next<std::uint32_t>() != checksum(std::string_view(bytes).substr(header_size)))
     refuse("is damaged");
 

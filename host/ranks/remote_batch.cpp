@@ -45,7 +45,9 @@ class RemoteBatch final : public Batch {
     channel_.send(message);
   }
 
-  std::vector<float> read(int count) const override { return ask<std::vector<float>>(Order::read, count); }
+  std::vector<float> read_draw(int count, int draw) const override {
+    return ask<std::vector<float>>(Order::read, count, draw);
+  }
   void place(std::span<const float> points) override { tell(Order::place, copy_of(points)); }
   Tally tally() const override { return ask<Tally>(Order::tally); }
   void weigh(const Transition& step) override { tell(Order::weigh, step); }
@@ -56,7 +58,9 @@ class RemoteBatch final : public Batch {
   }
   std::string device() const override { return "another rank"; }
   void run(const Leg& leg, int first_draw) override { tell(Order::run, leg, first_draw); }
-  void reserve_draws(int draws) override { tell(Order::reserve_draws, reserved_draws_ = draws); }
+  void reserve_draws(int draws, const Dither& dither) override {
+    tell(Order::reserve_draws, reserved_draws_ = draws, dither);
+  }
 
   /// It is always a part, and so is always given a space.
   void start_map_back(const RowSpace& into) override {
@@ -115,8 +119,10 @@ std::unique_ptr<Batch> create(Archive& message, int local_rank) {
 
 void obey(Order order, Archive& message, Batch& batch, Channel& channel) {
   switch (order) {
-    case Order::read:
-      return channel.send(Archive::of(batch.read(message.next<int>())));
+    case Order::read: {
+      const int count = message.next<int>();
+      return channel.send(Archive::of(batch.read_draw(count, message.next<int>())));
+    }
     case Order::place:
       return batch.place(message.next<std::vector<float>>());
     case Order::tally:
@@ -133,8 +139,10 @@ void obey(Order order, Archive& message, Batch& batch, Channel& channel) {
       const auto leg = message.next<Leg>();
       return batch.run(leg, message.next<int>());
     }
-    case Order::reserve_draws:
-      return batch.reserve_draws(message.next<int>());
+    case Order::reserve_draws: {
+      const int draws = message.next<int>();
+      return batch.reserve_draws(draws, message.next<Dither>());
+    }
     case Order::start_map_back:
       return batch.start_map_back({});
     default:

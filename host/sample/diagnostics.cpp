@@ -131,6 +131,7 @@ RankDiagnostics rank_diagnostics(const Series& series) {
 }
 
 double nested_rhat(const Series& series, int superchains) {
+  superchains = std::min(superchains, series.chains);
   const ChainMoments moments(series);
   std::vector<double> means;
   double within = 0;

@@ -148,6 +148,13 @@ void watch_other_facets(const Matrix& speeds, std::vector<double>& suspects) {
 
 }  // namespace
 
+std::vector<float> to_edges(const EdgeFrame& edges, std::span<const float> points) {
+  const int d = edges.frame.dimension;
+  const Matrix rows(static_cast<int>(points.size() / d), d, {points.begin(), points.end()});
+  const Vector heights = times_transposed(rows, edges.from_rounded, d).values;
+  return {heights.begin(), heights.end()};
+}
+
 double operations_per_sweep(const Frame& frame) {
   return operations_per_cycle * sweep_cycles(frame.dimension, frame.normals);
 }
@@ -176,7 +183,8 @@ std::unique_ptr<EdgeFrame> edge_frame(const Frame& rounded, const Watch& watch) 
 
   EdgeFrame edges;
   edges.affordable_sweeps = affordable_sweeps(speeds);
-  edges.expected_sweeps = 2 * find_slow_modes(select(rows, chosen), axes, edges.suspects);
+  edges.from_rounded = select(rows, chosen);
+  edges.expected_sweeps = 2 * find_slow_modes(edges.from_rounded, axes, edges.suspects);
   if (!(edges.expected_sweeps < edges.affordable_sweeps)) return {};
   edges.is_box = std::ranges::count_if(speeds.values, counts) == 2 * d && speeds.rows == 2 * d;
   watch_other_facets(speeds, edges.suspects);

@@ -82,14 +82,7 @@ Trace Features::trace(std::span<const float> points, int chains) const {
     measure(&points[first * dimension_], static_cast<int>(std::min(block, total - first)),
             &trace.values[first * count()]);
   });
-
-  // A move to the opposite side decorrelates a coordinate but not its distance from the middle.
-  const std::vector<double> means = trace.means(0, trace.draws());
-  for (std::size_t point = 0; point < total; ++point) {
-    float* features = &trace.values[point * count()];
-    for (int f = 0; f < linear_count(); ++f)
-      features[linear_count() + f] = std::abs(features[f] - static_cast<float>(means[f]));
-  }
+  fill_distances(trace, linear_count());
   return trace;
 }
 

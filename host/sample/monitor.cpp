@@ -2,26 +2,28 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "host/sample/features.hpp"
-#include "host/sample/window.hpp"
-#include "kernels/cpu/parallel.hpp"
+#include "host/sample/judge.hpp"
+#include "host/sample/slow_directions.hpp"
 
 namespace inandout {
 namespace {
 
 constexpr std::int64_t max_kept_values = 1 << 24;
-constexpr int least_long_chain = 16;
-/// Ranking costs far more than the screening that picks these.
-constexpr std::size_t examined_variables = 8;
+/// With fewer, chance alone could take R-hat past `max_rhat`.
+constexpr std::size_t least_points_for_rhat = 1900;
+/// In a variable's spreads. A chain that stays put still gives rows that differ by their dither.
+constexpr double least_move = 128 * dither_reach;
 
 }  // namespace
 
-Monitor::Monitor(const Frame& frame, int chains, std::int64_t expected_rows, double mixing_draws)
+Monitor::Monitor(const Frame& frame, int chains, std::int64_t expected_rows, double mixing_draws,
+                 std::span<const double> slow_directions)
     : width_(frame.variables()),
       chains_(chains),
       variables_(free_variables(frame, max_variables)),
+      slow_directions_(slow_directions.begin(), slow_directions.end()),
       max_repeats_(static_cast<std::int64_t>(16 * std::max(mixing_draws, 1.0))),
       last_values_(chains, std::nan("")),
       repeats_(chains),
@@ -44,13 +46,27 @@ Monitor::Monitor(const Frame& frame, int chains, std::int64_t expected_rows, dou
   max_kept_draws_ = static_cast<int>(points / watched);
   trace_ = {static_cast<int>(watched), static_cast<int>(features), {}};
   trace_.values.reserve(std::min(points, expected_rows) * features);
+  points_ = {trace_.chains, frame.dimension, {}};
+  points_.values.reserve(std::min(points, expected_rows) * frame.dimension);
+}
+
+/// Whether to keep the draw that starts at this row, where `rows` are left from it on.
+bool Monitor::is_wanted(const Trace& kept, std::int64_t first_row, std::int64_t rows) const {
+  return first_row / chains_ % stride_ == 0 && kept.draws() < max_kept_draws_ && rows >= kept.chains;
+}
+
+void Monitor::add_record(const Batch& batch, std::int64_t rows) {
+  for (std::int64_t first = 0; first < rows && points_.draws() < max_kept_draws_; first += chains_) {
+    if (!is_wanted(points_, rows_ + first, rows - first)) continue;
+    const std::vector<float> draw = batch.read_draw(points_.chains, static_cast<int>(first / chains_));
+    points_.values.insert(points_.values.end(), draw.begin(), draw.end());
+  }
 }
 
 void Monitor::add(std::span<const double> rows) {
   for (std::size_t first = 0; first < rows.size(); first += chains_ * width_) {
     const std::size_t count = std::min<std::size_t>(chains_, (rows.size() - first) / width_);
-    const bool is_due = rows_ / chains_ % stride_ == 0 && trace_.draws() < max_kept_draws_;
-    if (is_due && count >= static_cast<std::size_t>(trace_.chains)) keep(&rows[first]);
+    if (is_wanted(trace_, rows_, static_cast<std::int64_t>(count))) keep(&rows[first]);
     count_repeats(&rows[first], count);
     rows_ += static_cast<std::int64_t>(count);
   }
@@ -68,7 +84,8 @@ void Monitor::keep(const double* draw) {
 void Monitor::count_repeats(const double* draw, std::size_t chains) {
   for (std::size_t chain = 0; chain < chains; ++chain) {
     const double value = draw[chain * width_ + variables_.front()];
-    repeats_[chain] = value == last_values_[chain] ? repeats_[chain] + 1 : 0;
+    repeats_[chain] =
+        std::abs(value - last_values_[chain]) * scales_.front() < least_move ? repeats_[chain] + 1 : 0;
     last_values_[chain] = value;
     if (repeats_[chain] < max_repeats_) continue;
     stuck_[chain] = 1;
@@ -82,27 +99,19 @@ Monitor::Summary Monitor::summary() const {
                   static_cast<double>(stuck_rows_) / std::max(rows, 1.0)};
   if (trace_.values.empty()) return summary;
 
-  const bool long_chains = trace_.draws() >= least_long_chain;
-  const Autocorrelations correlations(trace_, long_chains ? 6 : least_long_chain);
-  std::vector<std::pair<double, int>> slowest;
-  for (int f = 0; f < trace_.features; ++f) slowest.emplace_back(correlations.time(f, 1, trace_.draws()), f);
-  std::ranges::sort(slowest, std::greater());
-  slowest.resize(std::min(slowest.size(), examined_variables));
-
-  const auto points = static_cast<double>(trace_.points());
-  // Nested R-hat has a floor that falls with the size of a superchain.
-  const bool can_nest = trace_.chains >= least_nested_chains && points >= 1000;
-  std::vector<RankDiagnostics> results(slowest.size());
-  parallel_for(slowest.size(), [&](std::size_t i) {
-    const Series series = trace_.series(slowest[i].second);
-    results[i] = long_chains ? rank_diagnostics(series)
-                             : RankDiagnostics{points / slowest[i].first,
-                                               can_nest ? nested_rhat(series, superchains) : std::nan("")};
-  });
-  summary.ess = std::ranges::min(results, {}, &RankDiagnostics::ess).ess * rows /
-                (points * static_cast<double>(stride_));
-  summary.rhat = std::ranges::max(results, {}, &RankDiagnostics::rhat).rhat;
+  RowVerdict verdict = judge_rows(trace_);
+  if (points_.draws() > 1) {
+    const RowVerdict found = judge_rows(SlowDirections(points_.features, slow_directions_).search(points_));
+    verdict = {std::min(verdict.ess_share, found.ess_share), std::max(verdict.rhat, found.rhat)};
+  }
+  summary.ess = verdict.ess_share * rows / static_cast<double>(stride_);
+  if (trace_.points() >= least_points_for_rhat) summary.rhat = verdict.rhat;
   return summary;
+}
+
+void Monitor::transfer(Archive& archive) {
+  archive(trace_.values, rows_, last_values_, repeats_, stuck_, stuck_rows_);
+  if (archive.format() >= 3) archive(points_.values, slow_directions_);
 }
 
 }  // namespace inandout

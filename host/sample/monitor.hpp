@@ -7,14 +7,20 @@
 #include "host/prepare/prepared.hpp"
 #include "host/sample/trace.hpp"
 #include "kernels/archive.hpp"
+#include "kernels/batch.hpp"
 
 namespace inandout {
 
 /// Diagnoses the rows as they stream by, in memory that does not grow with their number.
 class Monitor {
  public:
-  /// `mixing_draws` is how many draws a chain takes to forget a row.
-  Monitor(const Frame& frame, int chains, std::int64_t expected_rows, double mixing_draws);
+  /// `mixing_draws` is how many draws a chain takes to forget a row, and `slow_directions` are warm-up's.
+  Monitor(const Frame& frame, int chains, std::int64_t expected_rows, double mixing_draws,
+          std::span<const double> slow_directions = {});
+
+  /// Looks at the batch's record, which holds the next `rows` rows as the walk sees them. Slow directions are
+  /// sought there, as the user's variables can be nearly dependent.
+  void add_record(const Batch& batch, std::int64_t rows);
 
   /// Whole draws, but for the very last.
   void add(std::span<const double> rows);
@@ -27,11 +33,10 @@ class Monitor {
   };
   Summary summary() const;
 
-  void transfer(Archive& archive) {
-    archive(trace_.values, rows_, last_values_, repeats_, stuck_, stuck_rows_);
-  }
+  void transfer(Archive& archive);
 
  private:
+  bool is_wanted(const Trace& kept, std::int64_t first_row, std::int64_t rows) const;
   void keep(const double* draw);
   void count_repeats(const double* draw, std::size_t chains);
 
@@ -41,7 +46,9 @@ class Monitor {
   std::vector<double> shifts_, scales_;
   std::int64_t stride_;
   int max_kept_draws_;
-  Trace trace_;
+  Trace trace_;   ///< of the variables
+  Trace points_;  ///< in the walk's frame
+  std::vector<double> slow_directions_;
   std::int64_t rows_ = 0;
 
   std::int64_t max_repeats_;

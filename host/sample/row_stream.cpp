@@ -13,6 +13,8 @@ namespace inandout {
 namespace {
 
 constexpr std::int64_t rows_checked_against_input = 16;
+/// A quarter of what warm-up promises.
+constexpr double least_ess_share = 0.125;
 
 }  // namespace
 
@@ -30,7 +32,7 @@ RowStream::RowStream(Batch& batch, const Polytope& polytope, const Frame& frame,
       goal_(order.min_ess > 0 ? whole_draws(std::max(static_cast<double>(order.rows), rows_for_ess()))
                               : order.rows),
       monitor_(frame, batch.chains(), std::max(order.rows, whole_draws(2 * rows_for_ess())),
-               order.mixing_draws),
+               order.mixing_draws, order.slow_directions),
       counted_(batch.tally()) {}
 
 std::int64_t RowStream::whole_draws(double rows) const {
@@ -56,6 +58,7 @@ bool RowStream::next_block() {
   deliver();
 
   clock.lap();
+  monitor_.add_record(batch_, count);
   batch_.start_map_back({});
   under_way_ = count;
   report_.seconds.sample += clock.seconds();
@@ -87,18 +90,26 @@ void RowStream::deliver() {
   }
 }
 
+/// Rows that contradict what warm-up found cannot be trusted.
+void RowStream::require_converged(const Monitor::Summary& summary) const {
+  const auto rows = static_cast<double>(report_.rows);
+  // Rows that the user asked to have close together count for less.
+  const double closeness = std::max(order_.mixing_draws, 1.0);
+  if (summary.stuck_share > 0.01)
+    throw NotConverged(
+        fmt::format("{} of {} chains got stuck while sampling", summary.stuck_chains, batch_.chains()));
+  if (rows >= 1000 && summary.ess * closeness < least_ess_share * rows)
+    throw NotConverged(fmt::format(
+        "the chains mix far worse than during warm-up: {} rows have an ESS of {:.0f}", rows, summary.ess));
+  if (summary.rhat - 1 > (max_rhat - 1) * closeness)
+    throw NotConverged(fmt::format("the chains disagree: the rows have an R-hat of {:.3f}", summary.rhat));
+}
+
 /// Diagnoses the rows so far, and returns whether more are needed.
 bool RowStream::extend_goal() {
   const Monitor::Summary summary = monitor_.summary();
   const auto rows = static_cast<double>(report_.rows);
-  // Rows that contradict what warm-up found cannot be trusted.
-  if (summary.stuck_share > 0.01)
-    throw NotConverged(
-        fmt::format("{} of {} chains got stuck while sampling", summary.stuck_chains, batch_.chains()));
-  if (rows >= 1000 && summary.ess * std::max(order_.mixing_draws, 1.0) < 0.05 * rows)
-    throw NotConverged(fmt::format(
-        "the chains mix far worse than during warm-up: {} rows have an ESS of {:.0f}", rows, summary.ess));
-
+  require_converged(summary);
   count_work();
   report_.ess = summary.ess;
   report_.stuck_chains = summary.stuck_chains;

@@ -17,6 +17,7 @@ struct RowOrder {
   bool on_gpu = false;
   /// With any but 1, the sink takes each block on another thread while the next is drawn.
   int writer_threads = 0;
+  std::span<const double> slow_directions = {};  ///< see `Monitor`
 };
 
 /// Draws blocks of rows, diagnoses them and hands them to a sink, in memory that does not grow with their
@@ -39,6 +40,7 @@ class RowStream {
   std::int64_t drawn() const { return report_.rows + under_way_; }
   std::int64_t next_count() const { return std::min(block_rows_, goal_ - drawn()); }
   void deliver();
+  void require_converged(const Monitor::Summary& summary) const;
   bool extend_goal();
   void count_work();
   void wait_for_sink();

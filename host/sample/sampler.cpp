@@ -21,6 +21,8 @@ constexpr std::int64_t max_rows = std::int64_t{1} << 50;
 constexpr int max_chains = 1 << 24;
 /// About as much work as warm-up, in rows.
 constexpr double warm_up_rows = 3000;
+/// Up to here a window has so many points for each dimension that it finds a slow direction of any spread.
+constexpr int most_dimensions_from_centre = 64;
 
 void require_range(const char* name, double value, double least, double most) {
   if (!(value >= least && value <= most))
@@ -65,7 +67,8 @@ class Sampler::State {
       Stopwatch clock;
       sink.start(body_.polytope().names());
       if (batch_) {
-        stream({rows, min_ess, mixing_draws_, placement_.on_gpu(), overlapped ? options_.control.threads : 1},
+        stream({rows, min_ess, mixing_draws_, placement_.on_gpu(), overlapped ? options_.control.threads : 1,
+                slow_directions_},
                sink, report);
       } else {
         repeat_point(std::max(rows, static_cast<std::int64_t>(std::ceil(min_ess))), sink, report);
@@ -122,7 +125,9 @@ class Sampler::State {
     if (std::string state = options_.checkpoints != nullptr ? options_.checkpoints->restored() : "";
         !state.empty()) {
       saved_ = Archive(std::move(state));
+      saved_.transfer_format();
       saved_(report_.walk);
+      refuse_fixed_sweeps();
       make_chains(expected_rows);
       transfer_chains(saved_);
     } else if (!warm_up_chains(expected_rows)) {
@@ -150,12 +155,15 @@ class Sampler::State {
   }
 
   bool on_edges() const { return edges_ && report_.walk == Walk::coordinate; }
+  bool is_box() const { return edges_ && edges_->is_box; }
   const Frame& walk_frame() const { return on_edges() ? edges_->frame : frame(); }
 
   /// False where the coordinate walk was only being tried, and would be slower than the billiard.
   bool warm_up_chains(std::int64_t expected_rows) {
-    make_chains(expected_rows);
     poll_ = [this](double /*share*/) { watch_.poll("warming up"); };
+    const std::vector<float> starts = starting_points();
+    make_chains(expected_rows);
+    batch_->place(starts);
     tune(*batch_, frame().facets(), options_);
     batch_->set_purpose(Purpose::warm_up);
     WarmUp plan;
@@ -166,6 +174,19 @@ class Sampler::State {
     const std::optional<Mixing> mixing = warm_up(*batch_, walk_frame(), plan);
     if (mixing) freeze(*mixing);
     return mixing.has_value();
+  }
+
+  /// From the centre, a direction that sweeps hardly move would have no spread to show its slowness. So they
+  /// start where the billiard, which has no axes, has got to.
+  std::vector<float> starting_points() const {
+    if (report_.walk != Walk::coordinate || is_box() || frame().dimension <= most_dimensions_from_centre)
+      return std::vector<float>(frame().dimension);
+    const auto flights =
+        make_batch(facets_of(frame()),
+                   {Walk::billiard, superchains, {report_.seed, 0, Purpose::pilot, 1}, poll_}, placement_);
+    tune(*flights, frame().facets(), {});
+    const std::vector<float> starts = flights->read(superchains);
+    return on_edges() ? to_edges(*edges_, starts) : starts;
   }
 
   void make_chains(std::int64_t expected_rows) {
@@ -197,9 +218,18 @@ class Sampler::State {
     report_.thin = options_.thin > 0 ? options_.thin : static_cast<std::int64_t>(std::ceil(mixing.steps));
     mixing_draws_ = mixing.steps / static_cast<double>(report_.thin);
     report_.rhat = mixing.rhat;
+    slow_directions_ = mixing.slow_directions;
     report_.step_size = step_size_of(report_.walk, batch_->pace());
     report_.max_trials = batch_->pace().max_trials;
     batch_->set_purpose(Purpose::draw);
+  }
+
+  /// In a box the order of a sweep makes no difference.
+  void refuse_fixed_sweeps() const {
+    if (saved_.format() == 2 && report_.walk == Walk::coordinate && !is_box())
+      throw InputError(
+          "the checkpoint's rows came from the coordinate walk of version 0.1, whose law can be wrong; it is "
+          "left as it is: move or delete it to start again");
   }
 
   void transfer_chains(Archive& archive) {
@@ -214,6 +244,7 @@ class Sampler::State {
     while (rows.next_block()) {
       if (options_.checkpoints == nullptr || !options_.checkpoints->due()) continue;
       Archive archive;
+      archive.transfer_format();
       archive(report_.walk);
       transfer_chains(archive);
       rows.transfer(archive);
@@ -243,6 +274,7 @@ class Sampler::State {
   std::unique_ptr<Batch> batch_;  ///< null where the body is a point
   SampleReport report_;           ///< as it stands after warm-up
   double mixing_draws_ = 1;
+  std::vector<double> slow_directions_;
   bool has_drawn_ = false;
 
   Archive saved_;  ///< what is left to load of a checkpoint

@@ -1,6 +1,8 @@
 #include "host/sample/trace.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <numeric>
 
 #include "kernels/cpu/parallel.hpp"
 
@@ -21,6 +23,25 @@ std::vector<double> Trace::means(int first, int end) const {
        point < static_cast<std::size_t>(end) * chains; ++point)
     for (int f = 0; f < features; ++f) sums[f] += weight * values[point * features + f];
   return sums;
+}
+
+Trace with_distances(const Trace& trace) {
+  const std::size_t width = trace.features;
+  Trace both{trace.chains, 2 * trace.features, std::vector<float>(2 * trace.values.size()),
+             trace.superchains};
+  for (std::size_t point = 0; point < trace.points(); ++point)
+    std::copy_n(&trace.values[point * width], width, &both.values[2 * point * width]);
+  fill_distances(both, trace.features);
+  return both;
+}
+
+void fill_distances(Trace& trace, int count) {
+  const std::vector<double> means = trace.means(0, trace.draws());
+  for (std::size_t first = 0; first < trace.values.size(); first += trace.features) {
+    float* features = &trace.values[first];
+    for (int f = 0; f < count; ++f)
+      features[count + f] = std::abs(features[f] - static_cast<float>(means[f]));
+  }
 }
 
 Autocorrelations::Autocorrelations(const Trace& trace, int lags)
@@ -74,6 +95,16 @@ double Autocorrelations::longest_time(int stride) const {
   double longest = 1;
   for (int feature = 0; feature < features_; ++feature) longest = std::max(longest, time(feature, stride));
   return longest;
+}
+
+std::vector<int> Autocorrelations::slowest_features(int count) const {
+  std::vector<double> times;
+  for (int feature = 0; feature < features_; ++feature) times.push_back(time(feature));
+  std::vector<int> order(features_);
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, std::greater(), [&](int feature) { return times[feature]; });
+  order.resize(std::min(count, features_));
+  return order;
 }
 
 }  // namespace inandout

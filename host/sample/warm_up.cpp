@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "host/sample/features.hpp"
+#include "host/sample/slow_directions.hpp"
 #include "host/sample/window.hpp"
 #include "inandout/error.hpp"
 
@@ -16,14 +17,27 @@ constexpr int max_watched_chains = 256;
 constexpr int probe_points = 256;
 constexpr int window_points = 2048;
 constexpr int max_failed_windows = 12;
+/// Where the chains hide a slow direction, windows grow to this many points for each dimension, so that the
+/// search can pin it down, as far as this many coordinates in all allow.
+constexpr int thorough_points_per_dimension = 16;
+constexpr int max_window_values = 1 << 26;
+
+struct Window {
+  Trace points;
+  Trace listed;  ///< see `Features`
+  Trace found;   ///< see `SlowDirections`
+};
 
 class Windows {
  public:
   Windows(Batch& batch, const Frame& frame, std::span<const double> suspects)
-      : batch_(batch), features_(frame, suspects), watched_(std::min(batch.chains(), max_watched_chains)) {}
+      : batch_(batch),
+        features_(frame, suspects),
+        directions_(frame.dimension, suspects),
+        watched_(std::min(batch.chains(), max_watched_chains)) {}
 
   /// At least `points` points, from at least `draws` draws that are `spacing` steps apart.
-  Trace run(double spacing, int points, int draws) {
+  Window run(double spacing, int points, int draws) {
     std::vector<float> seen;
     for (int draw = 0; draw < draws || draw * watched_ < points; ++draw) {
       batch_.advance(static_cast<std::int64_t>(spacing));
@@ -35,8 +49,13 @@ class Windows {
     for (std::size_t i = gap; i < seen.size(); ++i)
       sum += (seen[i] - seen[i - gap]) * (seen[i] - seen[i - gap]);
     squared_jump_ = sum / static_cast<double>(seen.size() - gap);
-    return features_.trace(seen, watched_);
+    Window window{{watched_, batch_.dimension(), std::move(seen)}, {}, {}};
+    window.listed = features_.trace(window.points.values, watched_);
+    window.found = directions_.search(window.points);
+    return window;
   }
+
+  const std::vector<double>& slow_directions() const { return directions_.slowest(); }
 
   /// For one coordinate, between the last window's draws.
   double squared_jump() const { return squared_jump_; }
@@ -44,9 +63,16 @@ class Windows {
  private:
   Batch& batch_;
   Features features_;
+  SlowDirections directions_;
   int watched_;
   double squared_jump_ = 0;
 };
+
+/// From one draw to the next.
+double largest_correlation(const Trace& trace) {
+  const Autocorrelations correlations(trace, 1);
+  return std::max(correlations.at(correlations.slowest_features(1).front(), 1), 0.0);
+}
 
 class Search {
  public:
@@ -62,10 +88,8 @@ class Search {
   /// Short windows find the scale of the mixing time, at little cost beside a full one.
   bool probe() {
     while (true) {
-      const Trace trace = windows_.run(spacing_, probe_points, 6);
-      const Autocorrelations correlations(trace, 1);
-      double slowest = 0;
-      for (int f = 0; f < trace.features; ++f) slowest = std::max(slowest, correlations.at(f, 1));
+      const Window window = windows_.run(spacing_, probe_points, 6);
+      const double slowest = std::max(largest_correlation(window.listed), largest_correlation(window.found));
       if (slowest < 0.66 && windows_.squared_jump() > 0) return true;
 
       // Diffusion needs about this many spacings to cross the body.
@@ -80,9 +104,10 @@ class Search {
 
   std::optional<Mixing> settle() {
     for (int failures = 0; failures <= max_failed_windows; ++failures) {
-      const WindowVerdict verdict = judge_window(windows_.run(spacing_, window_points, 12), plan_.uniform);
+      const WindowVerdict verdict = judge(windows_.run(spacing_, points_, 12));
       fault_ = verdict.fault;
-      if (fault_.empty()) return Mixing{whole_units(spacing_ * verdict.stride), verdict.rhat};
+      if (fault_.empty())
+        return Mixing{whole_units(spacing_ * verdict.stride), verdict.rhat, windows_.slow_directions()};
       // Chains that mix fast enough may only need more time, so they get a second window at the same spacing.
       if ((verdict.stride > max_trusted_stride || failures % 2 == 1) &&
           !widen(std::max(2.0, verdict.stride / 2)))
@@ -99,6 +124,22 @@ class Search {
   }
 
  private:
+  WindowVerdict judge(const Window& window) {
+    const WindowVerdict listed = judge_window(window.listed, plan_.uniform);
+    WindowVerdict found = judge_window(window.found, false);
+    const bool remember = remember_their_starts(window.points);
+    if (remember) found = worse_of({max_trusted_stride + 1, 1, "the chains remember their starts"}, found);
+
+    const int d = window.points.features;
+    const int thorough_points = std::min(thorough_points_per_dimension * d, max_window_values / d);
+    const bool hidden = found.stride > 2 * std::max(listed.stride, 1.0) || (remember && listed.fault.empty());
+    if (hidden && points_ < thorough_points) {
+      points_ = thorough_points;
+      found = worse_of(found, {0, 1, "a slow direction is not yet pinned down"});
+    }
+    return worse_of(listed, found);
+  }
+
   double whole_units(double steps) const { return unit_ > 1 ? std::ceil(steps / unit_) * unit_ : steps; }
 
   bool widen(double factor) {
@@ -112,6 +153,7 @@ class Search {
   double unit_;
   double max_spacing_;
   double spacing_;
+  int points_ = window_points;
   std::string fault_;
 };
 

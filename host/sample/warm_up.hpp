@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "host/prepare/prepared.hpp"
 #include "kernels/batch.hpp"
@@ -11,11 +12,12 @@ namespace inandout {
 struct Mixing {
   double steps = 1;  ///< between rows that are close to independent
   double rhat = 1;
+  std::vector<double> slow_directions;  ///< see `SlowDirections::slowest`
 };
 
 struct WarmUp {
   bool uniform = false;              ///< so that gauge^d must be U(0,1)
-  std::span<const double> suspects;  ///< see `Features`
+  std::span<const double> suspects;  ///< see `Features`; the likeliest come first
   double max_steps = infinity;       ///< between rows; chains that need more do not converge
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace inandout {
 namespace {
@@ -13,6 +14,7 @@ constexpr double wanted_time = 1.8;
 constexpr double max_drift_score = 5.5;
 constexpr double max_superchain_excess = 5;
 constexpr double max_uniform_score = 2.6;
+constexpr double max_memory_score = 6.5;  // Student's t, over the superchains
 
 /// The stride at which an autoregressive chain with this autocorrelation time has the wanted one.
 double autoregressive_stride(double time) {
@@ -55,9 +57,9 @@ bool drifts(const Trace& trace, const Autocorrelations& correlations) {
 /// The feature whose superchain means are spread the most, as a share of its variance.
 int most_divided_feature(const Trace& trace, const Autocorrelations& correlations) {
   const std::vector<double> overall = trace.means(0, trace.draws());
-  std::vector<float> sums(static_cast<std::size_t>(superchains) * trace.features);
+  std::vector<float> sums(static_cast<std::size_t>(trace.superchains) * trace.features);
   for (std::size_t point = 0; point < trace.points(); ++point) {
-    float* sum = &sums[point % trace.chains % superchains * trace.features];
+    float* sum = &sums[point % trace.chains % trace.superchains * trace.features];
     for (int f = 0; f < trace.features; ++f)
       sum[f] += trace.values[point * trace.features + f] - static_cast<float>(overall[f]);
   }
@@ -81,12 +83,10 @@ WindowVerdict judge_window(const Trace& trace, bool uniform) {
   if (verdict.stride > max_trusted_stride) return faulted("the chains mix too slowly");
 
   const auto points = static_cast<double>(trace.points());
-  if (trace.chains >= least_nested_chains) {
-    verdict.rhat = nested_rhat(trace.series(most_divided_feature(trace, correlations)), superchains);
-    const double expected_excess = correlations.longest_time() * superchains / points;
-    if (verdict.rhat * verdict.rhat - 1 > max_superchain_excess * expected_excess)
-      return faulted("the chains disagree");
-  }
+  verdict.rhat = nested_rhat(trace.series(most_divided_feature(trace, correlations)), trace.superchains);
+  const double expected_excess = correlations.longest_time() * trace.superchains / points;
+  if (verdict.rhat > max_rhat || verdict.rhat * verdict.rhat - 1 > max_superchain_excess * expected_excess)
+    return faulted("the chains disagree");
   if (drifts(trace, correlations)) return faulted("the chains are still drifting");
 
   const int gauge = trace.features - 1;
@@ -94,6 +94,46 @@ WindowVerdict judge_window(const Trace& trace, bool uniform) {
                      max_uniform_score * std::sqrt(correlations.time(gauge) / points))
     return faulted("the share of points near the boundary is wrong");
   return verdict;
+}
+
+// An analysis of variance at each draw, in which each superchain gives one score.
+bool remember_their_starts(const Trace& trace) {
+  const std::size_t width = trace.features;
+  const int members = trace.chains / superchains;
+  if (members < 2) return false;
+  const Autocorrelations correlations(trace, 0);
+  std::vector<double> weights(width);
+  for (int f = 0; f < trace.features; ++f)
+    if (correlations.variance(f) > 0) weights[f] = 1 / correlations.variance(f);
+
+  std::vector<double> scores(superchains);
+  for (int draw = trace.draws() / 2; draw < trace.draws(); ++draw) {
+    const std::vector<double> means = trace.means(draw, draw + 1);
+    for (int superchain = 0; superchain < superchains; ++superchain) {
+      std::vector<double> sums(width);
+      for (int chain = superchain; chain < members * superchains; chain += superchains) {
+        const float* point = &trace.values[(static_cast<std::size_t>(draw) * trace.chains + chain) * width];
+        double score = 0;
+#pragma omp simd reduction(+ : score)
+        for (std::size_t f = 0; f < width; ++f) {
+          const double centred = point[f] - means[f];
+          // Centring leaves any two chains a correlation of -1 / (chains - 1).
+          score += weights[f] * centred * (sums[f] + centred * (members - 1) / (2.0 * (trace.chains - 1)));
+          sums[f] += centred;
+        }
+        scores[superchain] += score;
+      }
+    }
+  }
+  const double mean = std::reduce(scores.begin(), scores.end()) / superchains;
+  double squares = 0;
+  for (const double score : scores) squares += (score - mean) * (score - mean);
+  return mean > max_memory_score * std::sqrt(squares / (superchains - 1) / superchains);
+}
+
+WindowVerdict worse_of(const WindowVerdict& first, const WindowVerdict& second) {
+  return {std::max(first.stride, second.stride), std::max(first.rhat, second.rhat),
+          first.fault.empty() ? second.fault : first.fault};
 }
 
 }  // namespace inandout

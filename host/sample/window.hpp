@@ -7,10 +7,7 @@
 
 namespace inandout {
 
-/// Chain i shares its start with every chain equal to it modulo this.
-inline constexpr int superchains = 16;
-
-/// Below this many chains, superchains are too small to compare.
+/// Fewer chains than this keep their own starts, and each is a superchain.
 inline constexpr int least_nested_chains = 2 * superchains;
 
 struct WindowVerdict {
@@ -25,5 +22,13 @@ inline constexpr int max_trusted_stride = 3;
 
 /// With `uniform`, the trace's last feature must be U(0,1).
 WindowVerdict judge_window(const Trace& trace, bool uniform);
+
+/// Whether, in the window's second half, chains that shared a start are still more alike than others, summed
+/// over all the features. Many slow directions add up in this, however few the points and whether or not they
+/// turn.
+bool remember_their_starts(const Trace& trace);
+
+/// For two sets of features of one window.
+WindowVerdict worse_of(const WindowVerdict& first, const WindowVerdict& second);
 
 }  // namespace inandout

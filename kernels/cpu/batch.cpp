@@ -82,8 +82,9 @@ class HostBatch final : public Batch {
         gauges_(problem),
         walker_(std::move(walker)) {}
 
-  std::vector<float> read(int count) const override {
-    return {points_.begin(), points_.begin() + static_cast<std::ptrdiff_t>(count) * dimension()};
+  std::vector<float> read_draw(int count, int draw) const override {
+    const float* first = draw < 0 ? points_.data() : &record_[draw * points_.size()];
+    return {first, first + static_cast<std::ptrdiff_t>(count) * dimension()};
   }
 
   void place(std::span<const float> points) override {
@@ -122,7 +123,10 @@ class HostBatch final : public Batch {
     walker_->launch(leg);
   }
 
-  void reserve_draws(int draws) override { record_.resize(draws * points_.size()); }
+  void reserve_draws(int draws, const Dither& dither) override {
+    record_.resize(draws * points_.size());
+    dither_ = dither;
+  }
 
   void start_map_back(const RowSpace& into) override {
     const std::size_t points = record_.size() / dimension();
@@ -136,7 +140,7 @@ class HostBatch final : public Batch {
     parallel_for(points / per_draw * blocks, [&](std::size_t index) {
       const std::size_t draw = index / blocks;
       const std::size_t first = index % blocks * block;
-      cpu::kernels().map_back(map_, &record_[(draw * per_draw + first) * dimension()],
+      cpu::kernels().map_back(map_, record_.data(), dither_, draw * per_draw + first,
                               static_cast<int>(std::min(block, per_draw - first)),
                               rows + draw * into.draw_stride + first * map_.variables);
     });
@@ -150,6 +154,7 @@ class HostBatch final : public Batch {
   std::vector<Tally> tallies_;
   std::vector<double> log_weights_;
   std::vector<float> record_;
+  Dither dither_;
   std::vector<double> rows_, earlier_rows_;
   PotentialMirror<HostMemory> potential_;
   cpu::MapBack map_;

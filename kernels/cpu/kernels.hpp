@@ -29,7 +29,8 @@ struct Kernels {
   /// out (count x stride) = rows (count x depth, `row_stride` apart) times panels (depth x stride).
   void (*multiply)(const float* rows, int count, int row_stride, const float* panels, int depth, int stride,
                    float* out);
-  void (*map_back)(const MapBack& map, const float* points, int count, double* rows);
+  void (*map_back)(const MapBack& map, const float* record, const Dither& dither, std::size_t first,
+                   int count, double* rows);
   /// One block of words, and the normals made from it, for each chain of the first group: word by word.
   void (*random_block)(const Stream& stream, std::uint64_t position, std::uint32_t block,
                        std::uint32_t* words, float* normals);

@@ -12,14 +12,34 @@ HWY_INLINE void multiply_sparse(const T* points, int count, int dimension, const
            consume);
 }
 
-/// Widens the points to double precision, and returns the largest size of a coordinate.
-HWY_INLINE float widen(const float* points, std::size_t size, double* wide) {
-  std::int32_t largest = 0;  // sizes order as their bits do, which lets the loop be vectorised
-  for (std::size_t i = 0; i < size; ++i) {
-    wide[i] = points[i];
+/// The largest size of a coordinate, and at least 1.
+HWY_INLINE float largest_size(const float* points, std::size_t size) {
+  // Sizes order as their bits do, which lets the loop be vectorised.
+  auto largest = std::bit_cast<std::int32_t>(1.0F);
+  for (std::size_t i = 0; i < size; ++i)
     largest = std::max(largest, std::bit_cast<std::int32_t>(points[i]) & 0x7fffffff);
-  }
   return std::bit_cast<float>(largest);
+}
+
+/// Widens `count` points of a record, from number `first` on, to double precision.
+HWY_INLINE void widen(const float* points, const Dither& dither, std::size_t first, int count, int dimension,
+                      double* wide) {
+  while (count > 0) {
+    const int in_draw = std::min(count, static_cast<int>(dither.chains - first % dither.chains));
+    const std::uint32_t size = in_draw * dimension;
+    const std::uint32_t number = dither.number_of(first, dimension);
+    if (dither.inward) {
+      for (std::uint32_t start = 0; start < size; start += dimension)
+        for (int j = 0; j < dimension; ++j)
+          wide[start + j] = points[start + j] * inward_factor(number + start);
+    } else {
+      for (std::uint32_t i = 0; i < size; ++i) wide[i] = dithered(points[i], number + i);
+    }
+    points += size;
+    wide += size;
+    first += in_draw;
+    count -= in_draw;
+  }
 }
 
 /// The largest exact height among the facets from `first` on whose screened heights leave a doubt.
@@ -32,12 +52,15 @@ HWY_NOINLINE double doubted_height(const MapBack& map, int first, const Floats& 
   return height;
 }
 
-/// Maps `count` points, at most `map_block`, to rows.
-void map_back_block(const MapBack& map, const float* points, int count, double* rows) {
+/// Maps `count` points of a record, at most `map_block`, to rows.
+void map_back_block(const MapBack& map, const float* record, const Dither& dither, std::size_t first_point,
+                    int count, double* rows) {
   const int d = map.dimension;
+  const float* points = record + first_point * d;
   const std::size_t size = static_cast<std::size_t>(count) * d;
   const auto wide = std::make_unique_for_overwrite<double[]>(size);
-  const float largest = widen(points, size, wide.get());
+  widen(points, dither, first_point, count, d, wide.get());
+  const float largest = largest_size(points, size);
 
   double gauges[map_block] = {};
   for (int panel = 0; panel < map.screen.count(); ++panel) {

@@ -39,7 +39,7 @@ MapBack::MapBack(const Problem& problem)
       upper(padded<double>(problem.upper, static_cast<int>(shift.size()))) {
   // A sum's rounding errors grow as the root of its length, and at worst as the length (Higham and Mary
   // 2019).
-  const double rounding = 0x1p-24 * std::min(dimension + 4.0, 8 * std::sqrt(dimension));
+  const double rounding = 0x1p-24 * std::min(dimension + 4.0, 8 * std::sqrt(dimension)) + dither_reach;
   for (std::size_t i = 0; i < problem.offsets.size(); ++i) {
     double error = 0;
     for (const double entry : std::span(facets).subspan(i * dimension, dimension))

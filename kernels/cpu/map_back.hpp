@@ -35,7 +35,7 @@ struct MapBack {
   int variables;
   std::vector<double> facets;  ///< as rows . z <= 1
   SparsePanels<float> screen;
-  AlignedVector<float> screen_errors;  ///< for each facet, over the point's largest coordinate
+  AlignedVector<float> screen_errors;  ///< for each facet, over the larger of 1 and any coordinate
   SparsePanels<double> basis;
   AlignedVector<double> shift, lower, upper;
 };

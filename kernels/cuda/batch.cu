@@ -50,10 +50,11 @@ class CudaBatch final : public Batch {
         map_(problem),
         walker_(std::move(walker)) {}
 
-  std::vector<float> read(int count) const override {
+  std::vector<float> read_draw(int count, int draw) const override {
     select_gpu(device_);
     std::vector<float> points(coordinates(count));
-    points_.copy_to(points.data(), points.size());
+    (draw < 0 ? points_ : record_)
+        .copy_to(points.data(), points.size(), std::max(draw, 0) * coordinates(chains()));
     return points;
   }
 
@@ -112,8 +113,9 @@ class CudaBatch final : public Batch {
     walker_->launch(leg);
   }
 
-  void reserve_draws(int draws) override {
+  void reserve_draws(int draws, const Dither& dither) override {
     select_gpu(device_);
+    dither_ = dither;
     recorded_points_ = static_cast<std::size_t>(draws) * chains();
     record_.reserve(coordinates(recorded_points_));
   }
@@ -124,7 +126,7 @@ class CudaBatch final : public Batch {
     const MapTables map = map_.view();
     const std::size_t count = recorded_points_ * map.variables;
     copier_.finish();  // an interrupted run may have left its last copy
-    launch_map_back(map, record_.data(), recorded_points_, rows_.reserve(count));
+    launch_map_back(map, record_.data(), dither_, recorded_points_, rows_.reserve(count));
     copier_.start(rows_.data(), count);
   }
 
@@ -167,6 +169,7 @@ class CudaBatch final : public Batch {
   mutable DeviceArray<char> total_, reduction_space_;
   DeviceArray<double> rows_;
   std::size_t recorded_points_ = 0;
+  Dither dither_;
   RowCopier copier_;
   RowSpace into_;
   PotentialMirror<DeviceMemory> potential_;

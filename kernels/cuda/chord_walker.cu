@@ -63,6 +63,7 @@ class ChordWalker final : public Walker {
       : lines_(problem, walk),
         rows_(lines_.rows()),
         speeds_(lines_.speeds()),
+        order_(lines_.order()),
         starts_(lines_.starts()),
         crossings_(lines_.crossings()) {}
 
@@ -72,6 +73,7 @@ class ChordWalker final : public Walker {
       speeds_.assign(lines_.speeds().data(), lines_.speeds().size());
     }
     ChordTables tables = lines_.tables();
+    tables.order = order_.data();
     tables.rows = rows_.data();
     tables.directions = directions_.data();
     tables.speeds = speeds_.data();
@@ -96,7 +98,7 @@ class ChordWalker final : public Walker {
 
   Lines lines_;
   DeviceArray<float> rows_, directions_, speeds_, scratch_;
-  DeviceArray<int> starts_;
+  DeviceArray<int> order_, starts_;
   DeviceArray<Crossing> crossings_;
 };
 

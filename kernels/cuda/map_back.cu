@@ -14,16 +14,33 @@ static_assert(panel_width == 2 * warp_size);
 
 using Staging = double[warp_size][points_per_warp + 2];  // padded against bank conflicts
 
-INANDOUT_FN void warp_multiply(const float* points, int count, int dimension, const double* panel,
-                               Staging& staged, double2 (&sums)[points_per_warp]) {
+/// A warp's share of the record.
+struct WarpPoints {
+  const float* values;
+  int count;
+  int dimension;
+  bool inward;
+  std::uint32_t number;  ///< for the dither; lane p holds that of point p
+
+  /// Every lane must call this.
+  INANDOUT_FN double widened(int p, int j) const {
+    const std::uint32_t first = __shfl_sync(whole_warp, number, p);
+    if (p >= count || j >= dimension) return 0;
+    const float value = values[p * dimension + j];
+    return inward ? value * inward_factor(first) : dithered(value, first + j);
+  }
+};
+
+INANDOUT_FN void warp_multiply(const WarpPoints& points, const double* panel, Staging& staged,
+                               double2 (&sums)[points_per_warp]) {
   const int lane = static_cast<int>(threadIdx.x % warp_size);
+  const int dimension = points.dimension;
   for (double2& sum : sums) sum = {0, 0};
   for (int start = 0; start < dimension; start += warp_size) {
     const int depth = min(warp_size, dimension - start);
     __syncwarp();
     INANDOUT_UNROLL
-    for (int p = 0; p < points_per_warp; ++p)
-      staged[lane][p] = p < count && lane < depth ? points[p * dimension + start + lane] : 0;
+    for (int p = 0; p < points_per_warp; ++p) staged[lane][p] = points.widened(p, start + lane);
     __syncwarp();
 #pragma unroll 4
     for (int j = 0; j < depth; ++j) {
@@ -38,18 +55,20 @@ INANDOUT_FN void warp_multiply(const float* points, int count, int dimension, co
 }
 
 __global__ __launch_bounds__(block_size) void kernel_map_back(const MapTables map, const float* all_points,
-                                                              std::size_t total, double* rows) {
+                                                              const Dither dither, std::size_t total,
+                                                              double* rows) {
   __shared__ alignas(16) Staging staging[block_size / warp_size];
   const std::size_t first_point = thread_index() / warp_size * points_per_warp;
   if (first_point >= total) return;
   const int count = static_cast<int>(min(total - first_point, static_cast<std::size_t>(points_per_warp)));
-  const float* points = all_points + first_point * map.dimension;
+  const WarpPoints points{all_points + first_point * map.dimension, count, map.dimension, dither.inward,
+                          dither.number_of(first_point + threadIdx.x % warp_size, map.dimension)};
   Staging& staged = staging[threadIdx.x / warp_size];
   double2 sums[points_per_warp];
 
   double factors[points_per_warp] = {};
   for (std::size_t first = 0; first < static_cast<std::size_t>(map.facets); first += panel_width) {
-    warp_multiply(points, count, map.dimension, map.facet_panels + first * map.dimension, staged, sums);
+    warp_multiply(points, map.facet_panels + first * map.dimension, staged, sums);
     INANDOUT_UNROLL
     for (int p = 0; p < points_per_warp; ++p) factors[p] = fmax(factors[p], fmax(sums[p].x, sums[p].y));
   }
@@ -62,7 +81,7 @@ __global__ __launch_bounds__(block_size) void kernel_map_back(const MapTables ma
   }
 
   for (std::size_t first = 0; first < static_cast<std::size_t>(map.variables); first += panel_width) {
-    warp_multiply(points, count, map.dimension, map.basis_panels + first * map.dimension, staged, sums);
+    warp_multiply(points, map.basis_panels + first * map.dimension, staged, sums);
     INANDOUT_UNROLL
     for (int i = 0; i < 2; ++i) {
       const int j = static_cast<int>(first + 2 * (threadIdx.x % warp_size)) + i;
@@ -78,9 +97,10 @@ __global__ __launch_bounds__(block_size) void kernel_map_back(const MapTables ma
 
 }  // namespace
 
-void launch_map_back(const MapTables& map, const float* points, std::size_t count, double* rows) {
+void launch_map_back(const MapTables& map, const float* points, const Dither& dither, std::size_t count,
+                     double* rows) {
   launch(kernel_map_back, {(count + points_per_warp - 1) / points_per_warp * warp_size, block_size}, map,
-         points, count, rows);
+         points, dither, count, rows);
 }
 
 }  // namespace inandout::cuda

@@ -24,6 +24,7 @@ std::unique_ptr<Walker> make_wave_walker(const Problem& problem, std::unique_ptr
 void launch_reweigh(const Transition& step, const MapTables& map, float* points, int chains,
                     double* log_weights);
 
-void launch_map_back(const MapTables& map, const float* points, std::size_t count, double* rows);
+void launch_map_back(const MapTables& map, const float* points, const Dither& dither, std::size_t count,
+                     double* rows);
 
 }  // namespace inandout::cuda

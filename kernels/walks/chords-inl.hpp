@@ -131,7 +131,7 @@ INANDOUT_FN void run_chords(const Leg& leg, const ChordTables& tables, Chains& c
   const float variance = leg.stage.precision > 0 ? 1 / leg.stage.precision : 0;
   Pass<V> pass(tables);
   int until_refresh = 0;
-  int line = tables.first;
+  int turn = tables.first;
   std::uint64_t position = leg.position;
 
   for (int draw = 0; draw < leg.draws; ++draw) {
@@ -150,10 +150,11 @@ INANDOUT_FN void run_chords(const Leg& leg, const ChordTables& tables, Chains& c
       INANDOUT_UNROLL
       for (int k = 0; k < 4; ++k, ++position) {
         if (k == left) break;
+        const int line = tables.order != nullptr ? tables.order[turn] : turn;
         Chord<V> chord = pass.chord(chains, line);
         if (variance > 0) chord.slice(chains.point(line), rooms[k]);
         pass.move(chains, line, chord.behind + (chord.ahead - chord.behind) * to_uniform(bits.word[k]));
-        line = line + 1 == tables.count ? 0 : line + 1;
+        turn = turn + 1 == tables.count ? 0 : turn + 1;
       }
     }
     chains.record(draw);

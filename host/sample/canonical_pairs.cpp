@@ -1,0 +1,215 @@
+// The best pair w = (u, v) has the largest ratio w'Lw / w'Cw, where L holds the lagged covariances of u with
+// v, and C the plain ones of each (Wu and Noe 2020). LOBPCG (Knyazev 2001) seeks it by products with the
+// points alone, so the cost is in proportion to their size.
+#include "host/sample/canonical_pairs.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <random>
+#include <utility>
+
+#include "host/prepare/matrix.hpp"
+#include "kernels/cpu/kernels.hpp"
+#include "kernels/cpu/parallel.hpp"
+#include "kernels/tables.hpp"
+
+namespace inandout {
+namespace {
+
+using namespace prepare;
+
+/// A panel has lanes for each pair's u, v, lagged v and lagged u, in that order.
+constexpr int lanes = cpu::group_size;
+constexpr int block = pairs_per_search;
+static_assert(4 * block == lanes);
+
+constexpr int iterations = 12;
+/// With few points, late iterations fit the noise. So the best pairs of these are returned too.
+constexpr int early_stops[] = {2, 5};
+/// Lag k counts this to the power k - 1. Long lags make a frozen direction stand out of fewer points.
+constexpr float lag_decay = 0.5F;
+
+/// `rows`, of `depth` entries each, times one panel.
+AlignedVector<float> times_panel(std::span<const float> rows, int depth, const AlignedVector<float>& panel) {
+  const std::size_t count = rows.size() / depth;
+  const std::size_t band = 8 * (1 + (1 << 15) / depth);
+  AlignedVector<float> product(count * lanes);
+  const auto multiply = cpu::kernels().multiply;
+  parallel_for((count + band - 1) / band, [&](std::size_t index) {
+    const std::size_t first = index * band;
+    multiply(&rows[first * depth], static_cast<int>(std::min(band, count - first)), depth, panel.data(),
+             depth, lanes, &product[first * lanes]);
+  });
+  return product;
+}
+
+/// A pair w, with C w and L w.
+struct Pair {
+  Vector along, plain, lagged;
+
+  void add(double factor, const Pair& other) {
+    add_scaled(along, factor, other.along);
+    add_scaled(plain, factor, other.plain);
+    add_scaled(lagged, factor, other.lagged);
+  }
+};
+
+/// C and L of some chains, in coordinates that are standardised to equal spreads.
+class Covariances {
+ public:
+  explicit Covariances(Trace trace) : trace_(std::move(trace)), spreads_(trace_.features) {
+    const std::size_t d = trace_.features;
+    const std::size_t points = trace_.points();
+    const Vector means = trace_.means(0, trace_.draws());
+    for (std::size_t i = 0; i < points; ++i)
+      for (std::size_t j = 0; j < d; ++j) {
+        const float centred = trace_.values[i * d + j] -= static_cast<float>(means[j]);
+        spreads_[j] += centred * centred;
+      }
+    for (double& spread : spreads_) spread = spread > 0 ? std::sqrt(spread) : 1;
+    transposed_.resize(trace_.values.size());
+    for (std::size_t first = 0; first < points; first += lanes)
+      for (std::size_t j = 0; j < d; ++j)
+        for (std::size_t i = first; i < std::min(first + lanes, points); ++i)
+          transposed_[j * points + i] = trace_.values[i * d + j];
+  }
+
+  Vector standardised(std::span<const double> pair) const {
+    Vector along(pair.begin(), pair.end());
+    for (std::size_t j = 0; j < along.size(); ++j) along[j] *= spreads_[j % spreads_.size()];
+    return along;
+  }
+
+  void append_unstandardised(const Pair& pair, Vector& pairs) const {
+    for (std::size_t j = 0; j < pair.along.size(); ++j)
+      pairs.push_back(pair.along[j] / spreads_[j % spreads_.size()]);
+  }
+
+  /// For at most `block` pairs.
+  std::vector<Pair> times(std::vector<Vector> alongs) const {
+    const int d = trace_.features;
+    AlignedVector<float> panel(static_cast<std::size_t>(d) * lanes);
+    for (std::size_t k = 0; k < alongs.size(); ++k) {
+      scale(alongs[k], 1 / std::max(norm(alongs[k]), 1e-100));
+      for (int side = 0; side < 2; ++side)
+        for (int j = 0; j < d; ++j)
+          panel[j * lanes + side * block + k] = static_cast<float>(alongs[k][side * d + j] / spreads_[j]);
+    }
+    AlignedVector<float> series = times_panel(trace_.values, d, panel);
+    sum_over_lags(series, false, block, 2 * block);
+    sum_over_lags(series, true, 0, 3 * block);
+    panel = times_panel(transposed_, static_cast<int>(trace_.points()), series);
+
+    std::vector<Pair> pairs;
+    for (std::size_t k = 0; k < alongs.size(); ++k) {
+      Pair& pair = pairs.emplace_back(std::move(alongs[k]), Vector(2 * d), Vector(2 * d));
+      for (int side = 0; side < 2; ++side)
+        for (int j = 0; j < d; ++j) {
+          pair.plain[side * d + j] = panel[j * lanes + side * block + k] / spreads_[j];
+          pair.lagged[side * d + j] = panel[j * lanes + (2 + side) * block + k] / spreads_[j];
+        }
+    }
+    return pairs;
+  }
+
+ private:
+  /// Sets each point's lanes from `to` on to the weighted sums of those from `from` on, over its chain's past
+  /// or future.
+  void sum_over_lags(AlignedVector<float>& series, bool past, int from, int to) const {
+    std::vector<float> sums(static_cast<std::size_t>(trace_.chains) * block);
+    const int draws = trace_.draws();
+    for (int step = 0; step < draws; ++step) {
+      const std::size_t draw = past ? step : draws - 1 - step;
+      float* point = &series[draw * trace_.chains * lanes];
+      for (float* sum = sums.data(); sum != sums.data() + sums.size(); sum += block, point += lanes)
+#pragma omp simd
+        for (int k = 0; k < block; ++k) {
+          point[to + k] = sum[k];
+          sum[k] = lag_decay * sum[k] + point[from + k];
+        }
+    }
+  }
+
+  Trace trace_;
+  Vector spreads_;
+  std::vector<float> transposed_;
+};
+
+/// Extends a basis that is orthonormal under C, unless single precision sees nothing new in the pair.
+void extend(std::vector<Pair>& basis, Pair pair) {
+  const double before = dot(pair.along, pair.plain);
+  for (const Pair& earlier : basis) pair.add(-dot(pair.along, earlier.plain), earlier);
+  const double left = dot(pair.along, pair.plain);
+  if (!(left > 1e-4 * before && left > 1e-6 * dot(pair.along, pair.along))) return;
+  for (Vector* part : {&pair.along, &pair.plain, &pair.lagged}) scale(*part, 1 / std::sqrt(left));
+  basis.push_back(std::move(pair));
+}
+
+/// The best pairs in the span of such a basis, best first (Rayleigh-Ritz).
+std::vector<Pair> best_in(const std::vector<Pair>& basis) {
+  const int size = static_cast<int>(basis.size());
+  Matrix lagged(size, size);
+  for (int i = 0; i < size; ++i)
+    for (int j = 0; j <= i; ++j) lagged[i][j] = dot(basis[i].along, basis[j].lagged);
+  const Matrix mixtures = eigenvectors(std::move(lagged));
+  const Vector zeros(basis.front().along.size());
+  std::vector<Pair> best(std::min(size, block), {zeros, zeros, zeros});
+  for (int k = 0; k < std::ssize(best); ++k)
+    for (int i = 0; i < size; ++i) best[k].add(mixtures[i][size - 1 - k], basis[i]);
+  return best;
+}
+
+std::vector<Vector> arbitrary_pairs(std::size_t size) {
+  std::minstd_rand random;
+  std::vector<Vector> alongs(block, Vector(size));
+  for (Vector& along : alongs)
+    for (double& entry : along) entry = std::uniform_real_distribution(-1.0, 1.0)(random);
+  return alongs;
+}
+
+std::vector<Vector> residuals_of(const std::vector<Pair>& pairs) {
+  std::vector<Vector> residuals;
+  for (const Pair& pair : pairs)
+    add_scaled(residuals.emplace_back(pair.lagged), -dot(pair.along, pair.lagged), pair.plain);
+  return residuals;
+}
+
+}  // namespace
+
+std::vector<double> find_canonical_pairs(Trace points, std::span<const double> guesses) {
+  const std::size_t size = std::size_t{2} * points.features;
+  const Covariances covariances(std::move(points));
+  std::vector<Vector> starts;
+  for (; !guesses.empty(); guesses = guesses.subspan(size))
+    starts.push_back(covariances.standardised(guesses.first(size)));
+
+  Vector found;
+  std::vector<Pair> best;
+  std::vector<Pair> previous = covariances.times(std::move(starts));
+  for (int iteration = 0; iteration <= iterations; ++iteration) {
+    std::vector<Pair> basis = best;
+    for (Pair& pair : covariances.times(iteration == 0 ? arbitrary_pairs(size) : residuals_of(best)))
+      extend(basis, std::move(pair));
+    for (Pair& pair : previous) extend(basis, std::move(pair));
+    if (basis.size() == best.size()) break;
+    previous = std::exchange(best, best_in(basis));
+    if (basis.size() >= size) break;
+    if (std::ranges::count(early_stops, iteration) > 0)
+      covariances.append_unstandardised(best.front(), found);
+  }
+  for (const Pair& pair : best)
+    if (found.size() < block * size) covariances.append_unstandardised(pair, found);
+  return found;
+}
+
+Trace project(const Trace& points, std::span<const double> pairs) {
+  const AlignedVector<float> series =
+      times_panel(points.values, points.features, to_panels<float>(pairs, points.features, lanes));
+  const int count = static_cast<int>(pairs.size() / points.features);
+  Trace trace{points.chains, count, std::vector<float>(points.points() * count), points.superchains};
+  for (std::size_t i = 0; i < points.points(); ++i)
+    std::copy_n(&series[i * lanes], count, &trace.values[i * count]);
+  return trace;
+}
+
+}  // namespace inandout

@@ -1,0 +1,20 @@
+// Judges finished rows: those of a run, and those of the benchmarks.
+#pragma once
+
+#include "host/sample/trace.hpp"
+
+namespace inandout {
+
+/// The worst over the features of a trace.
+struct RowVerdict {
+  double ess_share;  ///< effective samples for each point
+  double rhat;
+};
+
+RowVerdict judge_rows(const Trace& trace);
+
+/// Effective samples for each point, at most 1: the least over the features, the slowest linear functions of
+/// them that a search finds, and the distances of all these from their means.
+double least_ess_share(const Trace& trace);
+
+}  // namespace inandout
