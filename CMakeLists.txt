@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25.2)
-project(inandout VERSION 0.1.0 LANGUAGES CXX)
+project(inandout VERSION 0.2.0 LANGUAGES CXX)
 
 include(cmake/Settings.cmake)
 include(cmake/Dependencies.cmake)

@@ -55,7 +55,7 @@ inandout_bundle(${CMAKE_INSTALL_LIBDIR}/inandout
   FILES ${CMAKE_INSTALL_BINDIR}/inandout ${CMAKE_INSTALL_LIBDIR}/$<TARGET_FILE_NAME:inandout_shared>)
 
 set(package ${CMAKE_INSTALL_LIBDIR}/cmake/inandout)
-write_basic_package_version_file(inandoutConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(inandoutConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(EXPORT inandout NAMESPACE inandout:: FILE inandoutConfig.cmake DESTINATION ${package})
 install(FILES ${PROJECT_BINARY_DIR}/inandoutConfigVersion.cmake DESTINATION ${package})
 

@@ -31,7 +31,8 @@ struct ChainProgress {
   V steps_left;  ///< in this phase; 0 once the chain is done
   V draws;       ///< the Gaussian vectors used by this step
   V queries;
-  V failures;
+  V failures;  ///< -1 once a query has contradicted a radius; the chain is then done, with that point as its
+               ///< centre
 };
 
 /// Trials `begin` up to `end` of one chain, counted from its next.
@@ -46,6 +47,9 @@ struct CertifiedLeg {
   int dimension = 0;
   double max_trials = 0;
   double squared_radius = 0;  ///< of the ball that truncates the body; may be infinite
+  /// The oracle must accept every point within the first of these, and none beyond the second.
+  double squared_inner_radius = 0;
+  double squared_outer_radius = 0;
   /// The first draws the narrow Gaussian. The last has no steps, and leaves a chain's point as its centre.
   std::span<const PhaseRule<double>> phases;
   std::span<ChainProgress<double>> chains;
@@ -58,7 +62,8 @@ class CertifiedWalker {
   virtual ~CertifiedWalker() = default;
   /// Every chain uses up to `ticks` more Gaussian vectors.
   virtual void walk(const CertifiedLeg& leg, int ticks) = 0;
-  /// Tries the ranges in parallel, and lowers each chain's entry to the number of its first hit.
+  /// Tries the ranges in parallel, and lowers each chain's entry to the number of its first that is
+  /// no plain miss.
   virtual void search(const CertifiedLeg& leg, std::span<const TrialRange> ranges,
                       std::span<std::uint32_t> first_hits) = 0;
 };

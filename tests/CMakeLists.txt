@@ -18,17 +18,20 @@ add_subdirectory(formats)
 add_subdirectory(prepare)
 
 inandout_test(engine
-  SOURCES anneal/volume_test.cpp sample/diagnostics_test.cpp sample/edges_test.cpp sample/row_stream_test.cpp
-    sample/sampler_test.cpp cli/cli_test.cpp cli/resume_test.cpp
+  SOURCES anneal/calibration_test.cpp anneal/volume_test.cpp sample/diagnostics_test.cpp sample/edges_test.cpp
+    sample/format_2_test.cpp sample/joint_law_test.cpp sample/row_stream_test.cpp sample/sampler_test.cpp
+    sample/slow_directions_test.cpp cli/cli_test.cpp cli/resume_test.cpp
   USES inandout_bench nlohmann_json::nlohmann_json)
 target_compile_definitions(engine_test PRIVATE INANDOUT_PROGRAM="$<TARGET_FILE:inandout_cli>")
 add_dependencies(engine_test inandout_cli)
 
-inandout_test(certify SOURCES certify/plan_test.cpp certify/sampler_test.cpp oracle/oracle_test.cpp USES inandout_bench)
+inandout_test(certify
+  SOURCES certify/plan_test.cpp certify/sampler_test.cpp oracle/assumptions_test.cpp oracle/oracle_test.cpp
+  USES inandout_bench)
 
 # The kernels' tests are compiled once, and run on each back end.
 add_library(kernel_tests OBJECT kernels/walks_test.cpp certify/kernels_test.cpp oracle/kernels_test.cpp)
-target_link_libraries(kernel_tests PUBLIC inandout_bench GTest::gtest)
+target_link_libraries(kernel_tests PUBLIC inandout_bench GTest::gmock)
 target_compile_options(kernel_tests PRIVATE -O1)
 inandout_test(cpu SOURCES kernels/cpu_test.cpp oracle/functors.cpp USES kernel_tests)
 

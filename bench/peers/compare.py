@@ -14,6 +14,7 @@ import numpy as np
 import bodies
 import inandout
 import report
+from judge import UniformLaw
 from measure import measure
 from roster import PEERS, ROOT, Peer, has_gpu
 from worker import Worker
@@ -69,10 +70,11 @@ def compare(names: list[str], workers: dict[Peer, Worker], minutes: float, folde
         path, rounded_path = bodies.file_of(name, folder), folder / "rounded.npz"
         rounded = inandout.read(path).rounded()
         np.savez(rounded_path, A=rounded.A, b=rounded.b)
+        law = UniformLaw.on(inandout.Polytope(rounded.A, rounded.b))
         for peer, worker in workers.items():
             settings = peer.settings
             if peer.takes_rows:
-                best = rates[name][peer.name] = measure(worker, rounded_path, settings, *limits)
+                best = rates[name][peer.name] = measure(worker, rounded_path, settings, *limits, law)
                 settings = tuple((best.setting or settings[0]) + ending for ending in peer.file_endings)
                 print(f"{name}, rounded, {peer.name}: {best}", file=sys.stderr)
             if peer.takes_files and (peer.takes_rows or name in bodies.MODELS):

@@ -6,9 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
-
-from judge import law_score, least_ess
+from judge import UniformLaw, least_ess
 from worker import Drawn, Failed, OutOfTime, Worker
 
 GOAL_ESS = 1000
@@ -18,7 +16,6 @@ PILOT_ROWS = 1000
 MAX_VALUES = 4_000_000
 MAX_ROWS = 40_000
 MIN_DRAWS = 20
-LAW_LIMIT = 5
 
 
 @dataclass
@@ -74,24 +71,31 @@ def tuned_run(worker: Worker, seconds: float, limit: float) -> tuple[Drawn, int]
     return settled(worker.draw(max(MIN_DRAWS, min(most, fitting)), thin, limit)), thin
 
 
-def judged(result: Result, drawn: Drawn, thin: int, path: Path) -> Result:
+def judged(result: Result, drawn: Drawn, thin: int, law: UniformLaw | None) -> Result:
     result.thin = thin
     ess = least_ess(drawn.rows)
     result.too_slow = ess < LEAST_ESS
     result.ess_per_second = max(ess, LEAST_ESS) * drawn.all_chains / len(drawn.rows) / drawn.seconds
-    if path.suffix == ".npz" and not result.too_slow:
-        result.wrong_law = law_score(drawn.rows, **np.load(path)) > LAW_LIMIT
+    if law is not None and not result.too_slow:
+        result.wrong_law = not law.admits(drawn.rows)
     return result
 
 
-def measure(worker: Worker, path: Path, settings: Sequence[str], limit: float, seconds: float) -> Result:
+def measure(
+    worker: Worker,
+    path: Path,
+    settings: Sequence[str],
+    limit: float,
+    seconds: float,
+    law: UniformLaw | None = None,
+) -> Result:
     """Sample for about `seconds` with each setting. Set-up, or any one call, may take up to `limit`."""
     results = []
     try:
         loading = worker.load(str(path), limit)
         for setting in settings:
             result = Result(setting, setup_seconds=loading + worker.start(setting, limit - loading))
-            results.append(judged(result, *tuned_run(worker, seconds, limit), path))
+            results.append(judged(result, *tuned_run(worker, seconds, limit), law))
     except OutOfTime:
         results.append(Result(problem=f"over {limit:.0f} s"))
     except Failed as failure:

@@ -6,8 +6,10 @@
 #include <cmath>
 #include <numeric>
 
+#include "host/bench/joint_law.hpp"
 #include "host/bench/walked_body.hpp"
 #include "host/sample/features.hpp"
+#include "host/sample/judge.hpp"
 #include "kernels/cpu/parallel.hpp"
 
 namespace inandout {
@@ -143,19 +145,25 @@ BenchResult run_case(const BenchCase& bench_case, const Placement& placement, st
   taken = time_steps(steps);
   result.steps_per_second = steps * result.chains / taken;
   result.queries_per_second = static_cast<double>((batch->tally() - before).queries) / taken;
-  if (mixes)
-    result.ess_per_second =
-        result.steps_per_second / spacing /
-        Autocorrelations(Features(body.frame()).trace(walked.to_known(trace), traced), draws - 2)
-            .longest_time();
+  if (mixes) {
+    const Trace points{traced, bench_case.dimension, walked.to_known(trace)};
+    // The listed features add the gauge and |z|^2.
+    const double share =
+        std::min(least_ess_share(points),
+                 judge_rows(Features(body.frame()).trace(points.values, traced), true).ess_share);
+    result.ess_per_second = share * result.steps_per_second / spacing;
+  }
 
   count_work(bench_case, placement.on_gpu(), result);
 
   const std::vector<float> ends = batch->read(checked);
   const std::size_t unmoved = std::transform_reduce(ends.begin(), ends.end(), starts.begin(), std::size_t{0},
                                                     std::plus(), std::equal_to());
-  result.law_score = body.law_score(walked.to_known(ends));
-  result.correct = result.law_score < max_law_score && unmoved < ends.size() / 4;
+  const Trace known{checked, bench_case.dimension, walked.to_known(ends)};
+  result.law_score = body.law_score(known.values);
+  result.correct =
+      result.law_score < max_law_score && unmoved < ends.size() / 4 &&
+      joint_law_score(known, body.exact_points(4096 + 4 * bench_case.dimension, seed + 1)) < max_joint_score;
   return result;
 }
 

@@ -12,7 +12,7 @@
 namespace inandout {
 
 /// Changes whenever the cases or their method do, as figures are comparable only within one version.
-inline constexpr int suite_version = 2;
+inline constexpr int suite_version = 3;
 
 struct BenchCase {
   Walk walk;

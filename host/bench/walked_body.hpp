@@ -23,20 +23,15 @@ class WalkedBody {
     return problem;
   }
 
-  std::vector<float> to_walked(std::vector<float> points) const { return converted(std::move(points), true); }
-  std::vector<float> to_known(std::vector<float> points) const { return converted(std::move(points), false); }
-
- private:
-  std::vector<float> converted(std::vector<float> points, bool inverted) const {
-    if (!edges_) return points;
+  std::vector<float> to_walked(const std::vector<float>& points) const {
+    return edges_ ? mapped(edges_->from_rounded, points) : points;
+  }
+  std::vector<float> to_known(const std::vector<float>& points) const {
     const int d = body_.frame().dimension;
-    prepare::Matrix map(d, d, edges_->frame.basis);
-    if (inverted) invert(map);
-    const prepare::Matrix rows(static_cast<int>(points.size() / d), d, {points.begin(), points.end()});
-    const prepare::Vector values = times_transposed(rows, map, d).values;
-    return {values.begin(), values.end()};
+    return edges_ ? mapped(prepare::Matrix(d, d, edges_->frame.basis), points) : points;
   }
 
+ private:
   const KnownBody& body_;
   std::unique_ptr<EdgeFrame> edges_;
 };

@@ -19,6 +19,8 @@ class CertifiableOracle : public Oracle {
  public:
   /// Rounding by samples proves nothing, so these are the coordinates that the body was stated in.
   virtual const ProvedFrame& proved() const = 0;
+  /// Throws `InputError` if a point between two of these, which are inside, is not.
+  virtual void require_convex(std::span<const double> points) const = 0;
   /// In this oracle's own coordinates, for the CPU or the current GPU.
   virtual std::unique_ptr<CertifiedWalker> make_certified_walker(bool on_gpu) const = 0;
 };

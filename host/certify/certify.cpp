@@ -6,6 +6,7 @@
 #include "host/certify/certifiable.hpp"
 #include "host/certify/chains.hpp"
 #include "host/certify/describe.hpp"
+#include "host/certify/evidence.hpp"
 #include "host/certify/gpus.hpp"
 #include "host/certify/radii.hpp"
 #include "host/sample/feasibility.hpp"
@@ -127,6 +128,7 @@ class CertifiedSampler::State {
   }
 
   void place(const Extent& extent, std::int64_t rows) {
+    extent_ = extent;
     plan_.certificate = make_plan(extent, options_);
     operations_per_row_ = typical_queries(plan_.certificate) * operations_per_trial();
     // A few chains leave a GPU idle, and one of its threads is far slower than a lane of a CPU.
@@ -215,6 +217,9 @@ class CertifiedSampler::State {
     }
     report.oracle_queries += chains.ends().queries;
     report.exhausted += chains.ends().failures;
+    if (frame_->oracle) oracle_of(*frame_).require_convex(chains.ends().points);
+    evidence_.add(chains.ends().points, frame_->dimension, chains.ends().failures);
+    evidence_.require_plausible(plan_.certificate, extent_);
     return to_rows(chains.ends().points);
   }
 
@@ -249,7 +254,9 @@ class CertifiedSampler::State {
   Watch watch_;
   std::uint64_t seed_;
   const Frame* frame_ = nullptr;  ///< owned by the body
+  Extent extent_;
   CertifiedPlan plan_;
+  Evidence evidence_;
   Placement placement_;
   Machine machine_{};
   double operations_per_row_ = 0;

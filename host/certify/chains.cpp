@@ -1,9 +1,12 @@
 #include "host/certify/chains.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 
 #include "host/certify/plan.hpp"
+#include "host/prepare/matrix.hpp"
 #include "inandout/error.hpp"
 
 namespace inandout::certify {
@@ -14,6 +17,16 @@ constexpr std::uint32_t range_length = 1024;
 constexpr double search_growth = 16;
 /// A chain fails at most half the time, so with true radii this has a chance of 2^-64.
 constexpr double most_failures = 64;
+/// Allows for an oracle that works in single precision.
+constexpr double radius_tolerance = 1e-5;
+
+/// For a point at this distance from the centre, about which the oracle's answer contradicts a radius.
+[[noreturn]] void refuse_radius(double distance, double outer_radius) {
+  const bool inner = distance < 1;
+  throw InputError(fmt::format(
+      "the {} radius is wrong: the oracle {} a point at {:.6g} times that from the centre",
+      inner ? "inner" : "outer", inner ? "rejects" : "accepts", inner ? distance : distance / outer_radius));
+}
 
 }  // namespace
 
@@ -22,11 +35,14 @@ Chains::Chains(CertifiedWalker& walker, const Certificate& plan, const ChainJob&
       job_(job),
       rules_(phase_rules(plan)),
       width_(plan.dimension),
+      outer_radius_(plan.outer_radius),
       centres_(job.rows * width_) {
   leg_.stream = {job.seed, 0, Purpose::draw};
   leg_.dimension = plan.dimension;
   leg_.max_trials = static_cast<double>(plan.max_trials);
   leg_.squared_radius = plan.truncation_radius * plan.truncation_radius;
+  leg_.squared_inner_radius = std::pow(1 - radius_tolerance, 2);
+  leg_.squared_outer_radius = std::pow((1 + radius_tolerance) * outer_radius_, 2);
   leg_.phases = rules_;
   for (int row = 0; row < job.rows; ++row)
     live_.push_back({static_cast<double>(job.first_row + row), 0, 0, rules_.front().steps, 0, 0, 0});
@@ -89,6 +105,8 @@ void Chains::retire() {
   std::size_t kept = 0;
   for (std::size_t index = 0; index < live_.size(); ++index) {
     const ChainProgress<double> chain = live_[index];
+    if (chain.failures < 0)
+      refuse_radius(prepare::norm(std::span(centres_).subspan(index * width_, width_)), outer_radius_);
     if (chain.failures > most_failures)
       throw InputError("a certified chain keeps failing, so the body is not convex or lacks its inner ball");
     double* to = &centres_[kept * width_];

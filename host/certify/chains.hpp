@@ -50,6 +50,7 @@ class Chains {
   ChainJob job_;
   std::vector<PhaseRule<double>> rules_;
   std::size_t width_;
+  double outer_radius_;
   std::vector<double> centres_;
   std::vector<ChainProgress<double>> live_;
   std::vector<double> steps_through_;  ///< to the end of each phase

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "host/oracle/convexity.hpp"
 #include "inandout/error.hpp"
 #include "kernels/cpu/kernels.hpp"
 #include "kernels/membership.hpp"
@@ -60,6 +61,11 @@ std::unique_ptr<Walker> ChartedOracle::make_walker(const Problem& /*problem*/, b
 const certify::ProvedFrame& ChartedOracle::proved() const {
   if (!proved_) throw InputError("this body has no proved radii, so it cannot be certified");
   return *proved_;
+}
+
+void ChartedOracle::require_convex(std::span<const double> points) const {
+  const int count = static_cast<int>(points.size()) / chart_.dimension();
+  probe_segments(membership_.on_host, Matrix(count, chart_.dimension(), map_(points)), count);
 }
 
 std::unique_ptr<CertifiedWalker> ChartedOracle::make_certified_walker(bool on_gpu) const {

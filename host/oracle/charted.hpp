@@ -37,6 +37,7 @@ class ChartedOracle final : public certify::CertifiableOracle {
   bool runs_on_gpu() const override { return membership_.on_gpu != nullptr; }
   std::unique_ptr<Walker> make_walker(const Problem& problem, bool on_gpu) const override;
   const certify::ProvedFrame& proved() const override;
+  void require_convex(std::span<const double> points) const override;
   std::unique_ptr<CertifiedWalker> make_certified_walker(bool on_gpu) const override;
 
  private:

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "host/oracle/checks.hpp"
+#include "host/oracle/convexity.hpp"
 #include "host/oracle/rounding.hpp"
 #include "inandout/error.hpp"
 
@@ -30,26 +31,6 @@ void check_bounds(const Bounds& bounds) {
       throw InputError(fmt::format(
           "an inner radius of {} is lost in the rounding of a centre at {}: shift the variables towards 0",
           bounds.inner_radius, coordinate));
-}
-
-/// Tries both spheres along each axis, which catches most misstated radii.
-void probe_bounds(const Membership& membership, const Bounds& bounds) {
-  const std::size_t d = bounds.centre.size();
-  for (const bool inner : {true, false}) {
-    const double radius = inner ? 0.999 * bounds.inner_radius : 1.001 * bounds.outer_radius;
-    Vector points;
-    for (std::size_t k = 0; k < 2 * d; ++k) {
-      points.insert(points.end(), bounds.centre.begin(), bounds.centre.end());
-      points[k * d + k / 2] += k % 2 == 0 ? radius : -radius;
-    }
-    std::vector<std::uint8_t> inside(2 * d);
-    membership.on_host(points, inside);
-    for (std::size_t k = 0; k < 2 * d; ++k)
-      if ((inside[k] != 0) != inner)
-        throw InputError(fmt::format(
-            "the oracle {} the point {:.4g} from the centre along variable {}, so the {} radius is wrong",
-            inner ? "rejects" : "accepts", radius, k / 2 + 1, inner ? "inner" : "outer"));
-  }
 }
 
 /// About the point one above the start, with each axis as long as the epigraph is wide there.
@@ -86,11 +67,17 @@ Options aimed_at(const Density& density, Options options) {
 Body detail::round_body(const Membership& membership, const Bounds& bounds, const RoundingOptions& options) {
   Polytope space = named_space(bounds.centre.size(), options);
   check_bounds(bounds);
-  probe_bounds(membership, bounds);
+  const Watch watch(options.control);
   const Chart chart = Chart::of_ball(bounds.centre, bounds.inner_radius);
+  probe_set(membership.on_host, bounds, chart, watch);
   const certify::Extent extent{chart.dimension(), bounds.outer_radius / bounds.inner_radius,
                                bounds.rms_radius / bounds.inner_radius};
-  return bounded_body(membership, chart, extent, std::move(space), nullptr, options, Watch(options.control));
+  Body body = bounded_body(membership, chart, extent, std::move(space), nullptr, options, watch);
+  // Few lines run the length of a skewed body until it is rounded.
+  if (const Frame& rounded = body.prepared().frame; rounded.basis != chart.basis.values)
+    probe_set(membership.on_host, bounds,
+              {rounded.shift, {chart.dimension(), chart.dimension(), rounded.basis}}, watch);
+  return body;
 }
 
 Body batch_oracle_body(BatchMembership contains, const Bounds& bounds, const RoundingOptions& options) {
@@ -103,7 +90,8 @@ void detail::check_start(const std::vector<double>& start) {
   require_finite(start, "start");
 }
 
-Density detail::round_epigraph(const Membership& membership, const std::vector<double>& start, double value,
+Density detail::round_epigraph(const Membership& membership, const BatchPotential& potential,
+                               const std::vector<double>& start, double value,
                                const RoundingOptions& options) {
   auto body = std::make_shared<Prepared>();
   body->polytope = named_space(start.size(), options);
@@ -111,15 +99,24 @@ Density detail::round_epigraph(const Membership& membership, const std::vector<d
   body->status = Status::unbounded;
   body->diagnosis = "it is the epigraph of a density";
   const Chart first = first_chart(membership, start, value);
-  body->frame = frame_of(
-      membership, round_by_samples(membership, first, {true, infinity}, options, Watch(options.control)));
+  // Heavy tails can keep rounding from ever settling, and a skewed density hides its modes until it has.
+  const Watch watch(options.control);
+  probe_potential(potential, first, watch);
+  const Chart rounded = round_by_samples(membership, first, {true, infinity}, options, watch);
+  probe_potential(potential, rounded, watch);
+  body->frame = frame_of(membership, rounded);
   return {Body(std::move(body))};
 }
 
-Density batch_density(BatchPotential potential, const std::vector<double>& start,
+Density batch_density(const BatchPotential& potential, const std::vector<double>& start,
                       const RoundingOptions& options) {
   if (!potential) throw InputError("the potential is empty");
-  detail::check_start(start);
+  return detail::probed_density(potential, potential, start, options);
+}
+
+Density detail::probed_density(BatchPotential potential, const BatchPotential& probed,
+                               const std::vector<double>& start, const RoundingOptions& options) {
+  check_start(start);
   double value = 0;
   potential(start, {&value, 1});
   const auto contains = [potential = std::move(potential), d = start.size()](std::span<const double> lifted,
@@ -130,7 +127,7 @@ Density batch_density(BatchPotential potential, const std::vector<double>& start
     potential(points, values);
     for (std::size_t i = 0; i < inside.size(); ++i) inside[i] = values[i] <= lifted[i * (d + 1) + d] ? 1 : 0;
   };
-  return detail::round_epigraph({contains, false, nullptr}, start, value, options);
+  return round_epigraph({contains, false, nullptr}, probed, start, value, options);
 }
 
 Exponential Density::target() const {

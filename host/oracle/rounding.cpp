@@ -9,6 +9,7 @@
 #include <cmath>
 
 #include "host/anneal/cooling.hpp"
+#include "host/prepare/moments.hpp"
 #include "host/sample/setup.hpp"
 #include "inandout/error.hpp"
 
@@ -40,29 +41,17 @@ bool diffuse(Batch& batch, double goal) {
   return gained >= goal;
 }
 
-struct Moments {
-  Vector mean;
-  Matrix covariance;  ///< its lower triangle
+/// Whether sign (covariance - level I) is positive definite.
+bool is_beyond(Matrix covariance, double level, double sign) {
+  for (int j = 0; j < covariance.rows; ++j) covariance[j][j] -= level;
+  scale(covariance.values, sign);
+  return factor_cholesky(covariance);
+}
 
-  explicit Moments(Matrix points) : covariance(points.columns, points.columns) {
-    const Vector weights(points.rows, 1.0 / points.rows);
-    mean = transposed_times(points, weights);
-    for (int i = 0; i < points.rows; ++i) add_scaled(points[i], -1, mean);
-    add_gram(covariance, points, weights);
-  }
-
-  /// Whether sign (covariance - level I) is positive definite.
-  bool beyond(double level, double sign) const {
-    Matrix difference = covariance;
-    for (int j = 0; j < difference.rows; ++j) difference[j][j] -= level;
-    scale(difference.values, sign);
-    return factor_cholesky(difference);
-  }
-
-  bool near_isotropic() const {
-    return norm(mean) < 1 && beyond(least_variance, 1) && beyond(most_variance, -1);
-  }
-};
+bool is_near_isotropic(const Moments& moments) {
+  return norm(moments.mean) < 1 && is_beyond(moments.covariance, least_variance, 1) &&
+         is_beyond(moments.covariance, most_variance, -1);
+}
 
 /// Chains on an epigraph lose only about one unit of height a step. While they keep falling, the law is made
 /// hotter, so that a start far from the mode costs only the logarithm of its height.
@@ -175,7 +164,7 @@ Chart run_passes(const Membership& membership, const Chart& start, const Roundin
     const Moments moments(std::move(seen));
     whiten(moments, chart, points);
     if (job.lifted) require_finite_spread(start, chart);
-    quiet = diffused && thermostat.coldness() == 1 && moments.near_isotropic() ? quiet + 1 : 0;
+    quiet = diffused && thermostat.coldness() == 1 && is_near_isotropic(moments) ? quiet + 1 : 0;
     thermostat.update(-dot(slope, moments.mean), d);
     if (quiet == 2) {
       fit_unit_ball(membership, chart);

@@ -121,6 +121,11 @@ double dot(std::span<const double> a, std::span<const double> b) {
 
 double norm(std::span<const double> a) { return std::sqrt(dot(a, a)); }
 
+double safe_norm(std::span<const double> a) {
+  keep_blas_serial();
+  return cblas_dnrm2(static_cast<blasint>(a.size()), a.data(), 1);
+}
+
 void add_scaled(std::span<double> y, double factor, std::span<const double> x) {
   keep_blas_serial();
   cblas_daxpy(static_cast<blasint>(x.size()), factor, x.data(), 1, y.data(), 1);
@@ -154,6 +159,12 @@ Matrix times_transposed(const Matrix& a, const Matrix& b, int count) {
                 a.columns, b[first].data(), b.columns, 0, &result[0][first], count);
   });
   return result;
+}
+
+std::vector<float> mapped(const Matrix& a, std::span<const float> points) {
+  const Matrix rows(static_cast<int>(points.size() / a.columns), a.columns, {points.begin(), points.end()});
+  const Vector images = times_transposed(rows, a, a.rows).values;
+  return {images.begin(), images.end()};
 }
 
 void apply_triangle(Matrix& a, const Matrix& lower) {

@@ -43,6 +43,8 @@ Matrix transposed(const Matrix& a);
 
 double dot(std::span<const double> a, std::span<const double> b);
 double norm(std::span<const double> a);
+/// Also where the squares would overflow or underflow, as in a user's units.
+double safe_norm(std::span<const double> a);
 /// y += factor x
 void add_scaled(std::span<double> y, double factor, std::span<const double> x);
 void scale(std::span<double> x, double factor);
@@ -52,6 +54,8 @@ Vector transposed_times(const Matrix& a, std::span<const double> x);
 Matrix times(const Matrix& a, const Matrix& b);
 /// a b' for the first `count` rows of b.
 Matrix times_transposed(const Matrix& a, const Matrix& b, int count);
+/// The images under `a` of points that are stored one after another.
+std::vector<float> mapped(const Matrix& a, std::span<const float> points);
 /// a = a lower', for a lower triangular matrix.
 void apply_triangle(Matrix& a, const Matrix& lower);
 

@@ -148,13 +148,6 @@ void watch_other_facets(const Matrix& speeds, std::vector<double>& suspects) {
 
 }  // namespace
 
-std::vector<float> to_edges(const EdgeFrame& edges, std::span<const float> points) {
-  const int d = edges.frame.dimension;
-  const Matrix rows(static_cast<int>(points.size() / d), d, {points.begin(), points.end()});
-  const Vector heights = times_transposed(rows, edges.from_rounded, d).values;
-  return {heights.begin(), heights.end()};
-}
-
 double operations_per_sweep(const Frame& frame) {
   return operations_per_cycle * sweep_cycles(frame.dimension, frame.normals);
 }

@@ -22,9 +22,6 @@ struct EdgeFrame {
   bool is_box = false;           ///< so that one sweep is exact
 };
 
-/// Takes points of the rounded frame to these coordinates.
-std::vector<float> to_edges(const EdgeFrame& edges, std::span<const float> points);
-
 /// Roughly the arithmetic, in the units of `operations_per_step`, of one step along each axis.
 double operations_per_sweep(const Frame& frame);
 double operations_per_sample(const EdgeFrame& edges);

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "host/prepare/matrix.hpp"
 #include "host/sample/setup.hpp"
 #include "kernels/cpu/kernels.hpp"
 #include "kernels/cpu/parallel.hpp"
@@ -33,15 +34,7 @@ std::vector<int> free_variables(const Frame& frame, std::size_t limit) {
   return chosen;
 }
 
-double spread_of(const Frame& frame, int variable) {
-  // Scaled first, as squares of a user's units can overflow.
-  const auto row = basis_row(frame, variable);
-  double largest = 0;
-  for (const double entry : row) largest = std::max(largest, std::abs(entry));
-  double sum = 0;
-  for (const double entry : row) sum += entry == 0 ? 0 : (entry / largest) * (entry / largest);
-  return largest * std::sqrt(sum);
-}
+double spread_of(const Frame& frame, int variable) { return prepare::safe_norm(basis_row(frame, variable)); }
 
 Features::Features(const Frame& frame, std::span<const double> suspects)
     : dimension_(frame.dimension),

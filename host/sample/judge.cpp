@@ -16,7 +16,7 @@ constexpr int examined_features = 8;
 
 }  // namespace
 
-RowVerdict judge_rows(const Trace& trace) {
+RowVerdict judge_rows(const Trace& trace, bool as_if_long) {
   const bool ranked = trace.draws() >= least_draws_for_bulk_ess;
   const Autocorrelations correlations(trace, ranked ? 6 : least_draws_for_bulk_ess);
   const std::vector<int> slowest = correlations.slowest_features(examined_features);
@@ -25,7 +25,8 @@ RowVerdict judge_rows(const Trace& trace) {
   parallel_for(slowest.size(), [&](std::size_t i) {
     const Series series = trace.series(slowest[i]);
     if (ranked) results[i] = rank_diagnostics(series);
-    if (!ranked) results[i].ess = points / correlations.time(slowest[i], 1, trace.draws());
+    if (!ranked)
+      results[i].ess = points / correlations.time(slowest[i], 1, as_if_long ? 1e18 : trace.draws());
     if (trace.draws() < least_draws_for_split_rhat) results[i].rhat = nested_rhat(series, trace.superchains);
   });
   return {std::ranges::min(results, {}, &RankDiagnostics::ess).ess / points,
@@ -33,8 +34,8 @@ RowVerdict judge_rows(const Trace& trace) {
 }
 
 double least_ess_share(const Trace& trace) {
-  return std::min({1.0, judge_rows(with_distances(trace)).ess_share,
-                   judge_rows(SlowDirections(trace.features).search(trace)).ess_share});
+  return std::min({1.0, judge_rows(with_distances(trace), true).ess_share,
+                   judge_rows(SlowDirections(trace.features).search(trace), true).ess_share});
 }
 
 }  // namespace inandout

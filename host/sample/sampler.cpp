@@ -186,7 +186,7 @@ class Sampler::State {
                    {Walk::billiard, superchains, {report_.seed, 0, Purpose::pilot, 1}, poll_}, placement_);
     tune(*flights, frame().facets(), {});
     const std::vector<float> starts = flights->read(superchains);
-    return on_edges() ? to_edges(*edges_, starts) : starts;
+    return on_edges() ? mapped(edges_->from_rounded, starts) : starts;
   }
 
   void make_chains(std::int64_t expected_rows) {

@@ -15,28 +15,6 @@ constexpr int least_points = 1024;
 /// u, v, their distances from their means, and the distance in their plane.
 constexpr int features_per_pair = 5;
 
-/// Every other chain from `first` on, up to `count` of them.
-Trace alternate_chains(const Trace& trace, int first, int count) {
-  const std::size_t width = trace.features;
-  Trace part{std::min(count, (trace.chains + 1 - first) / 2), trace.features, {}, trace.superchains / 2};
-  part.values.reserve(width * part.chains * trace.draws());
-  for (std::size_t draw = 0; draw < static_cast<std::size_t>(trace.draws()); ++draw)
-    for (int chain = 0; chain < part.chains; ++chain) {
-      const float* point = &trace.values[(draw * trace.chains + first + 2 * chain) * width];
-      part.values.insert(part.values.end(), point, point + width);
-    }
-  return part;
-}
-
-Trace cut_in_two(const Trace& chain) {
-  Trace halves{2, chain.features, {}};
-  const std::size_t width = chain.features;
-  const std::size_t draws = chain.draws() / 2;
-  for (std::size_t i = 0; i < 2 * draws; ++i)
-    std::copy_n(&chain.values[(i / 2 + i % 2 * draws) * width], width, std::back_inserter(halves.values));
-  return halves;
-}
-
 /// Adds each pair's distances. A wave that turns in a pair's plane keeps its distance there, though u and v
 /// may each look well mixed.
 Trace features_of(const Trace& pairs) {
@@ -82,16 +60,16 @@ SlowDirections::SlowDirections(int dimension, std::span<const double> guesses) :
 }
 
 Trace SlowDirections::search(const Trace& points) {
-  if (points.chains == 1) return search(cut_in_two(points));
+  if (points.chains == 1) return search(points.cut_in_two());
   const int wanted = std::max(least_points, points_per_dimension * dimension_);
   std::vector<double> pairs =
-      find_canonical_pairs(alternate_chains(points, 0, 1 + (wanted - 1) / points.draws()), slowest_);
+      find_canonical_pairs(points.alternate_chains(0, 1 + (wanted - 1) / points.draws()), slowest_);
   pairs.insert(pairs.end(), slowest_.begin(), slowest_.end());
   const std::size_t size = std::size_t{2} * dimension_;
   // Chains that never moved leave nothing to find.
   if (pairs.empty()) pairs.assign(size, 1);
 
-  Trace found = features_of(alternate_chains(project(points, pairs), 1, points.chains));
+  Trace found = features_of(project(points, pairs).alternate_chains(1));
   std::vector<int> kept;
   slowest_.clear();
   for (const int feature : Autocorrelations(found, 4).slowest_features(found.features)) {

@@ -25,6 +25,27 @@ std::vector<double> Trace::means(int first, int end) const {
   return sums;
 }
 
+Trace Trace::alternate_chains(int first, int most) const {
+  const std::size_t width = features;
+  Trace part{std::min(most, (chains + 1 - first) / 2), features, {}, superchains / 2};
+  part.values.reserve(width * part.chains * draws());
+  for (std::size_t draw = 0, end = draws(); draw < end; ++draw)
+    for (int chain = 0; chain < part.chains; ++chain) {
+      const float* point = &values[(draw * chains + first + 2 * chain) * width];
+      part.values.insert(part.values.end(), point, point + width);
+    }
+  return part;
+}
+
+Trace Trace::cut_in_two() const {
+  Trace halves{2, features, {}};
+  const std::size_t width = features;
+  const std::size_t half = draws() / 2;
+  for (std::size_t i = 0; i < 2 * half; ++i)
+    std::copy_n(&values[(i / 2 + i % 2 * half) * width], width, std::back_inserter(halves.values));
+  return halves;
+}
+
 Trace with_distances(const Trace& trace) {
   const std::size_t width = trace.features;
   Trace both{trace.chains, 2 * trace.features, std::vector<float>(2 * trace.values.size()),

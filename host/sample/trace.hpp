@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <span>
 #include <vector>
 
@@ -25,6 +26,10 @@ struct Trace {
   Series series(int feature) const;
   /// Each feature's mean over the draws from `first` up to `end`.
   std::vector<double> means(int first, int end) const;
+  /// Every other chain from `first` on, up to `most` of them. The even and the odd ones share no superchain.
+  Trace alternate_chains(int first, int most = std::numeric_limits<int>::max()) const;
+  /// The halves of a single chain, as two.
+  Trace cut_in_two() const;
 };
 
 /// The features, and then their distances from their means. A move to the opposite side decorrelates a

@@ -1,7 +1,8 @@
 // Convex bodies known by membership alone, and log-concave densities known by their values.
 //
 // Each function here rounds the body from samples, and returns a `Body` that `sample`, `volume` and
-// `sample_certified` take with the uniform target. It keeps a copy of the oracle.
+// `sample_certified` take with the uniform target. It keeps a copy of the oracle. It throws `InputError`
+// where probes along lines show that the set or the potential is not convex, or that a radius is wrong.
 //
 // A functor is called from several threads at once. Compiled with nvcc, it must be `__host__ __device__` and
 // trivially copyable, and runs on the GPU too; memory that it points to must be managed. A batch function is
@@ -72,7 +73,7 @@ struct Density {
 };
 
 /// `start` is any point inside the support, best near the mode.
-Density batch_density(BatchPotential potential, const std::vector<double>& start,
+Density batch_density(const BatchPotential& potential, const std::vector<double>& start,
                       const RoundingOptions& options = {});
 
 /// Rows of x alone. The options' target must be left uniform.
@@ -91,9 +92,21 @@ struct Membership {
 };
 
 Body round_body(const Membership& membership, const Bounds& bounds, const RoundingOptions& options);
-Density round_epigraph(const Membership& membership, const std::vector<double>& start, double value,
-                       const RoundingOptions& options);
+Density round_epigraph(const Membership& membership, const BatchPotential& potential,
+                       const std::vector<double>& start, double value, const RoundingOptions& options);
+/// The check of convexity asks `probed` instead, which may answer NaN where it is far from the start.
+Density probed_density(BatchPotential potential, const BatchPotential& probed,
+                       const std::vector<double>& start, const RoundingOptions& options);
 void check_start(const std::vector<double>& start);
+
+/// Asks a functor about one point after another.
+template <class Answer, class Functor>
+auto point_by_point(const Functor& functor, std::size_t dimension) {
+  return [=](std::span<const double> points, std::span<Answer> answers) {
+    for (std::size_t i = 0; i < answers.size(); ++i)
+      answers[i] = functor(Point(&points[i * dimension], static_cast<int>(dimension)));
+  };
+}
 
 template <class Potential>
 struct Epigraph {
@@ -109,10 +122,7 @@ inline namespace INANDOUT_COMPILER_NAMESPACE {
 
 template <class Contains>
 Membership membership_of(const Contains& contains, std::size_t dimension) {
-  const auto on_host = [=](std::span<const double> points, std::span<std::uint8_t> inside) {
-    for (std::size_t i = 0; i < inside.size(); ++i)
-      inside[i] = contains(Point(&points[i * dimension], static_cast<int>(dimension))) ? 1 : 0;
-  };
+  const auto on_host = point_by_point<std::uint8_t>(contains, dimension);
 #ifdef __CUDACC__
   return {on_host, true, cuda::membership_by_value(contains)};
 #else
@@ -137,7 +147,8 @@ Density density(const Potential& potential, const std::vector<double>& start,
                 const RoundingOptions& options = {}) {
   detail::check_start(start);
   return detail::round_epigraph(
-      detail::membership_of(detail::Epigraph<Potential>{potential}, start.size() + 1), start,
+      detail::membership_of(detail::Epigraph<Potential>{potential}, start.size() + 1),
+      detail::point_by_point<double>(potential, start.size()), start,
       potential(Point(start.data(), static_cast<int>(start.size()))), options);
 }
 

@@ -6,6 +6,7 @@
 #include <bit>
 #include <cmath>
 #include <numbers>
+#include <type_traits>
 #include <vector>
 
 #include "kernels/cpu/targets.hpp"
@@ -146,8 +147,9 @@ std::uint32_t search_range(const CertifiedLeg& leg, const CertifiedBody& body, c
     group.centre(j) = leg.centres[static_cast<std::size_t>(range.chain) * leg.dimension + j];
   for (std::uint32_t trial = range.begin; trial < range.end; trial += double_lanes) {
     const Doubles trials = Doubles::counting_from(trial);
-    const DoubleFlags hits =
+    const auto answer =
         propose(leg, Doubles(chain.row), trials + chain.position, spread, group, GroupOracle());
+    const DoubleFlags hits = answer.inside || answer.refutes;
     if (!any(hits)) continue;
     double numbers[double_lanes];
     select(hits, trials, Doubles(range.end)).store(numbers);

@@ -1,6 +1,8 @@
 // The certified kernels on the GPU, for any oracle. A thread owns a chain, or one trial of a long step.
 #pragma once
 
+#include <type_traits>
+
 #include "kernels/certified.hpp"
 #include "kernels/cuda/lanes.cuh"
 #include "kernels/cuda/runtime.cuh"
@@ -100,7 +102,8 @@ __global__ __launch_bounds__(certified_block_size,
     const volatile std::uint32_t& first_hit = first_hits[range.chain];
     for (std::uint32_t trial = range.begin + threadIdx.x % warp_size; trial < range.end && trial < first_hit;
          trial += warp_size)
-      if (propose(leg, chain.row, chain.position + trial, spread, own, oracle))
+      if (const auto answer = propose(leg, chain.row, chain.position + trial, spread, own, oracle);
+          answer.inside || answer.refutes)
         atomicMin(first_hits + range.chain, trial);
     __syncwarp();
   }

@@ -5,7 +5,13 @@
 
 namespace inandout::INANDOUT_BACK_END {
 
-/// Draws the proposal that a chain has at this position, and returns whether it is in the truncated body.
+template <class Mask>
+struct Answer {
+  Mask inside;   ///< the truncated body
+  Mask refutes;  ///< one of the radii
+};
+
+/// Draws the proposal that a chain has at this position, and asks about it.
 template <class V, class Storage, class Oracle>
 INANDOUT_FN auto propose(const CertifiedLeg& leg, const V& row, const V& position, const V& spread,
                          Storage& storage, const Oracle& oracle) {
@@ -16,7 +22,11 @@ INANDOUT_FN auto propose(const CertifiedLeg& leg, const V& row, const V& positio
     storage.proposal(j) = proposal;
     squared_norm = multiply_add(proposal, proposal, squared_norm);
   }
-  return oracle(storage) && squared_norm <= V(leg.squared_radius);
+  const auto accepted = oracle(storage);
+  return Answer<std::remove_const_t<decltype(accepted)>>{
+      accepted && squared_norm <= V(leg.squared_radius),
+      (accepted && V(leg.squared_outer_radius) <= squared_norm) ||
+          (!accepted && squared_norm <= V(leg.squared_inner_radius))};
 }
 
 /// Runs every lane through its plan, one Gaussian vector a tick, so that none waits for another's retries.
@@ -37,22 +47,25 @@ INANDOUT_FN void run_certified(const CertifiedLeg& leg, int ticks, ChainProgress
     const auto pinning = !first && chain.draws <= one;
     const V spread = select(first, rule.first_spread, select(pinning, rule.pin_spread, rule.retry_spread));
     const auto asked = active && !pinning;
-    const auto hit = propose(leg, chain.row, chain.position, spread, storage, oracle) && asked;
+    const auto answer = propose(leg, chain.row, chain.position, spread, storage, oracle);
+    const auto hit = answer.inside && asked;
+    const auto refuted = answer.refutes && asked;
     const auto failed = asked && !hit && V(leg.max_trials) <= chain.draws;
     const V pull = select(first, rule.gain, zero);
 
     chain.position = chain.position + one;
     chain.queries = chain.queries + select(asked, one, zero);
-    chain.draws = select(hit || failed || !active, zero, chain.draws + one);
+    chain.draws = select(hit || failed || refuted || !active, zero, chain.draws + one);
     chain.steps_left = chain.steps_left - select(hit, one, zero);
-    if (const auto turning = failed || (hit && chain.steps_left <= zero); any(turning)) {
-      chain.failures = chain.failures + select(failed, one, zero);
-      chain.phase = select(failed, zero, chain.phase + select(turning, one, zero));
+    if (const auto turning = failed || refuted || (hit && chain.steps_left <= zero); any(turning)) {
+      chain.failures = select(refuted, V(-1), chain.failures + select(failed, one, zero));
+      chain.phase = select(refuted, V(static_cast<double>(leg.phases.size() - 1)),
+                           select(failed, zero, chain.phase + select(turning, one, zero)));
       rule = storage.rule(chain.phase);
       chain.steps_left = select(turning, rule.steps, chain.steps_left);
     }
 
-    const auto replaced = hit || failed || pinning;
+    const auto replaced = hit || failed || pinning || refuted;
     const V scale = select(pinning, one, rule.shrink);
     for (int j = 0; j < leg.dimension; ++j) {
       const V centre = storage.centre(j);

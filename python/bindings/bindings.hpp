@@ -14,5 +14,6 @@ void bind_sampler(nb::module_& module);
 void bind_certify(nb::module_& module);
 void bind_oracle(nb::module_& module);
 void bind_volume(nb::module_& module);
+void bind_judge(nb::module_& module);
 
 }  // namespace inandout::python

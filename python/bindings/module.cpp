@@ -37,4 +37,5 @@ NB_MODULE(_core, module) {
   bind_certify(module);
   bind_oracle(module);
   bind_volume(module);
+  bind_judge(module);
 }

@@ -35,11 +35,12 @@ Body oracle_body_of(nb::handle contains, const Input<double>& centre, double inn
   });
 }
 
-Body epigraph_of(nb::handle potential, const Input<double>& start, const Names& names, Job& job,
-                 nb::handle progress) {
+Body epigraph_of(nb::handle potential, nb::handle probed, const Input<double>& start, const Names& names,
+                 Job& job, nb::handle progress) {
   return job.run(progress, [&] {
-    return batch_density(batch_function<double>(potential, start.size()), to_vector(start),
-                         {names, "cpu", job.control()})
+    return detail::probed_density(batch_function<double>(potential, start.size()),
+                                  batch_function<double>(probed, start.size()), to_vector(start),
+                                  {names, "cpu", job.control()})
         .epigraph;
   });
 }

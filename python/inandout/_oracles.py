@@ -104,15 +104,24 @@ class Density(ByOracle):
         max_seconds: float | None = None,
         progress: Progress = None,
     ) -> None:
+        def evaluate(points: Floats) -> Floats:
+            return as_floats("the potential's result", _one_for_each("potential", potential, points))
+
+        def probe(points: Floats) -> Floats:
+            # The check of convexity goes far beyond where the function was meant to be used.
+            with np.errstate(all="ignore"):
+                return evaluate(points)
+
         def answer(points: Floats) -> Floats:
-            values = as_floats("the potential's result", _one_for_each("potential", potential, points))
+            values = evaluate(points)
             if np.isnan(values).any():
                 where = points[np.isnan(values)][0].tolist()
                 raise InputError(f"the potential is NaN at {where}; outside its support it must be infinite")
             return values
 
         with Job(None, max_seconds, progress).running() as job:
-            super().__init__(_core.epigraph(answer, as_vector("start", start), _texts(names), *job), hidden=1)
+            epigraph = _core.epigraph(answer, probe, as_vector("start", start), _texts(names), *job)
+            super().__init__(epigraph, hidden=1)
 
 
 class NormBall:

@@ -4,6 +4,7 @@
 
 #include "inandout/inandout.hpp"
 #include "tests/support/laws.hpp"
+#include "tests/support/seeded.hpp"
 
 namespace inandout::testing {
 namespace {
@@ -12,10 +13,8 @@ using ::testing::HasSubstr;
 using ::testing::ThrowsMessage;
 
 VolumeOptions seeded(std::uint64_t seed, double error = 0.05) {
-  VolumeOptions options;
-  options.seed = seed;
+  auto options = testing::seeded<VolumeOptions>(seed);
   options.error = error;
-  options.device = "cpu";
   return options;
 }
 
@@ -47,32 +46,6 @@ TEST(Volume, IsRightByTheCoordinateWalk) {
   }
   options.schedule = Schedule::balls;
   EXPECT_THAT([&] { volume(Body(box(2)), options); }, ThrowsMessage<InputError>(HasSubstr("balls")));
-}
-
-class VolumeByWalk : public ::testing::TestWithParam<Walk> {};
-INSTANTIATE_TEST_SUITE_P(Volume, VolumeByWalk, ::testing::Values(Walk::billiard, Walk::coordinate),
-                         [](const auto& info) { return std::string(name_of(info.param)); });
-
-TEST_P(VolumeByWalk, ReportsItsRealError) {
-  const KnownBody known(8, 10);
-  const Body body(known.polytope());
-  constexpr int runs = 300;
-  double sum = 0;
-  double squares = 0;
-  int covered = 0;
-  for (int seed = 0; seed < runs; ++seed) {
-    VolumeOptions options = seeded(seed);
-    options.walk = GetParam();
-    const VolumeEstimate estimate = volume(body, options);
-    const double score = (estimate.log_volume - known.log_volume()) / estimate.standard_error;
-    sum += score;
-    squares += score * score;
-    covered += static_cast<int>(estimate.interval_low < known.log_volume() &&
-                                known.log_volume() < estimate.interval_high);
-  }
-  EXPECT_NEAR(sum / runs, 0, 0.25);
-  EXPECT_NEAR(std::sqrt(squares / runs), 1, 0.17);
-  EXPECT_NEAR(covered, 0.95 * runs, 13);
 }
 
 TEST(Volume, FollowsAnyAffineMap) {

@@ -1,4 +1,6 @@
 // Built into the CPU's and the GPU's test programs.
+#include <gmock/gmock.h>
+
 #include "host/certify/chains.hpp"
 #include "tests/certify/test_device.hpp"
 #include "tests/support/laws.hpp"
@@ -15,6 +17,7 @@ class CertifiedKernels : public OnDevice {
                                std::int64_t max_trials = 1 << 30) {
     Certificate plan;
     plan.dimension = d;
+    plan.outer_radius = std::sqrt(d);
     plan.step_size = h;
     plan.max_trials = max_trials;
     plan.phases = {{precision, steps}};
@@ -55,6 +58,14 @@ TEST_F(CertifiedKernels, StayInsideTheTruncatingBall) {
     areas.push_back(std::pow(std::hypot(ends.points[i], ends.points[i + 1]), 2));
   EXPECT_LE(std::ranges::max(areas), 1);
   EXPECT_LT(uniform_score(areas), max_law_score);
+}
+
+TEST_F(CertifiedKernels, StopAtAQueryBeyondTheOuterRadius) {
+  Certificate plan = one_phase(2, 0.2, 0, 20);
+  plan.outer_radius = 1.3;
+  // The square's corners are 1.088 times as far.
+  EXPECT_THAT([&] { run(plan, 300); }, ::testing::ThrowsMessage<InputError>(::testing::HasSubstr(
+                                           "outer radius is wrong: the oracle accepts a point at 1.0")));
 }
 
 TEST_F(CertifiedKernels, FailAfterExactlyNMissesAndRestart) {

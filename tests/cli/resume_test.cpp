@@ -117,6 +117,20 @@ TEST_F(Resume, MeasuresOnlyTheBodiesThatAreLeft) {
   EXPECT_EQ(estimates(resumed), estimates(report(command)));
 }
 
+TEST_F(Resume, OpensFormatsFrom2On) {
+  const std::string command = "volume triangle.ine late.ine --device cpu --seed 1 --checkpoint-seconds 1e-9";
+  ASSERT_EQ(shell("io " + command + " --json"), 2);
+  const nlohmann::json first = nlohmann::json::parse(read("out"))["bodies"][0];
+  write("late.ine", read("triangle.ine"));
+  const auto set_format = [](int format) {
+    return fmt::format("printf '\\{}' | dd of=triangle.ine.volumes-1.resume/state conv=notrunc bs=1 seek=20",
+                       format);
+  };
+  expect_failure(set_format(4) + "; io " + command + " --resume", 2, "has format 4");
+  ASSERT_EQ(shell(set_format(2)), 0);
+  EXPECT_EQ(report(command + " --resume")["bodies"][0], first);
+}
+
 TEST_F(Resume, ChecksAllOfTheRowsButTheHeader) {
   const std::string command = "sample triangle.ine --device cpu -n 2e7 --float32 --seed 1 -o rows.npy";
   for (int attempt = 0; attempt < 3; ++attempt)

@@ -2,13 +2,15 @@
 #include <algorithm>
 #include <numeric>
 #include <random>
+#include <set>
 
+#include "host/bench/joint_law.hpp"
 #include "host/bench/walked_body.hpp"
 #include "host/sample/setup.hpp"
 #include "kernels/cpu/kernels.hpp"
 #include "kernels/split_batch.hpp"
 #include "tests/kernels/device.hpp"
-#include "tests/support/laws.hpp"
+#include "tests/support/simplex.hpp"
 
 namespace inandout::testing {
 namespace {
@@ -78,6 +80,7 @@ TEST_P(EachKernel, GivesTheSameRowsWhenSplit) {
   const auto whole = started(make_test_batch, 19);
   const auto parts = started(split, 19);
   EXPECT_TRUE(std::ranges::equal(whole->draw(2, steps()), parts->draw(2, steps())));
+  EXPECT_EQ(whole->read_draw(18, 0), parts->read_draw(18, 0));
   EXPECT_EQ(whole->tally().queries, parts->tally().queries);
 }
 
@@ -225,6 +228,50 @@ TEST_F(OnDevice, KeepsExactSamplesExactOnEdges) {
   }
 }
 
+// In one fixed order, sweeps would need thousands of rounds to fill the simplex's long waves.
+TEST_F(OnDevice, SweepsReachTheJointLawOfASimplexFromItsCentre) {
+  constexpr int d = 100;
+  const Body body(simplex(d));
+  const Frame frame = edge_frame(body.prepared().frame, Watch())->frame;
+  const int chains = 128 * effort();
+  const auto batch = make_test_batch(facets_of(frame), {coordinate, chains, {5}, {}});
+  batch->advance(8 * d);
+  batch->record(8, 3 * d);
+  Trace points{chains, d, {}};
+  for (int draw = 0; draw < 8; ++draw)
+    for (const float offset : mapped(prepare::Matrix(d, d, frame.basis), batch->read_draw(chains, draw)))
+      points.values.push_back(offset + static_cast<float>(frame.shift[points.values.size() % d]));
+  EXPECT_LT(joint_law_score(points, simplex_points(d, 4096)), max_joint_score);
+}
+
+TEST_F(OnDevice, SpeedyKeepsTheJointLaw) {
+  const KnownBody body(100, 150);
+  const int chains = 128 * effort();
+  const auto batch = make_test_batch(body.problem(), {speedy, chains, {5}, {}});
+  batch->place(body.exact_points(chains, 1));
+  batch->set_pace({0.02F, 256});
+  batch->advance(effort() > 1 ? 200 : 4);
+  const Trace ends{chains, 100, batch->read(chains)};
+  EXPECT_LT(body.law_score(ends.values), max_law_score);
+  EXPECT_LT(joint_law_score(ends, body.exact_points(4096, 2)), max_joint_score);
+}
+
+TEST_F(OnDevice, DithersEvenlyOverTheGapsBetweenFloats) {
+  const KnownBody body(2, 400);
+  constexpr int chains = 100;
+  const auto batch = make_test_batch(body.problem(), {ball, chains, {1}, {}});
+  const std::vector<float> point{0.5F, -0.25F};
+  batch->place(point);
+  // Steps this long all miss, so the points stay and only the stream moves on.
+  batch->set_pace({1e6F, 1});
+  const std::span<const double> rows = batch->draw(20, 1);
+  std::vector<double> shares;
+  for (std::size_t i = 0; i < rows.size(); ++i)
+    shares.push_back(((rows[i] - point[i % 2]) / dither_reach + 1) / 2);
+  EXPECT_LT(uniform_score(shares), max_law_score);
+  EXPECT_EQ(std::set(shares.begin(), shares.end()).size(), shares.size());
+}
+
 TEST_F(OnDevice, KeepsTiltedLawsInManyDimensions) {
   for (const auto& [walk, d] :
        {std::pair{in_and_out, 37}, {in_and_out, 129}, {billiard, 37}, {billiard, 515}}) {
@@ -361,7 +408,9 @@ TEST_F(OnDevice, MapsBackAndMirrorsAPointThatRoundingLeftOutside) {
   const auto batch = make_test_batch(problem, {in_and_out, 2, {}, {}});
   batch->place(std::vector<float>{0.5F, 0.25F, 1.000001F, 0});
   const std::span<const double> rows = batch->draw(1, 0);
-  EXPECT_EQ(std::vector(rows.begin(), rows.begin() + 3), (std::vector<double>{11, 5, -0.25}));
+  EXPECT_NEAR(rows[0], 11, 2 * dither_reach);
+  EXPECT_EQ(rows[1], 5);
+  EXPECT_NEAR(rows[2], -0.25, 4 * dither_reach);
   EXPECT_LT(rows[3], 12);
   EXPECT_GT(rows[3], 12 - 1e-5);
   EXPECT_EQ(rows[5], 0.25);

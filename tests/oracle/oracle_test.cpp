@@ -7,20 +7,12 @@
 #include "inandout/certify.hpp"
 #include "inandout/error.hpp"
 #include "tests/support/laws.hpp"
+#include "tests/support/seeded.hpp"
 
 namespace inandout::testing {
 namespace {
 
 using std::numbers::pi;
-
-template <class Options>
-Options seeded(int threads = 0) {
-  Options options;
-  options.seed = 1;
-  options.device = "cpu";
-  options.control.threads = threads;
-  return options;
-}
 
 void expect_volume(const Body& body, double exact) {
   auto options = seeded<VolumeOptions>();
@@ -105,10 +97,9 @@ TEST(Oracle, ASeedFixesTheRowsWhateverTheThreads) {
   std::vector<double> rows[2];
   for (const int threads : {1, 2}) {
     RoundingOptions rounding;
-    rounding.control.threads = threads;
-    rows[threads - 1] =
-        sample(oracle_body(&in_disc, {{0.9, 0}, 1e-3, 50}, rounding), 100, seeded<SampleOptions>(threads))
-            .values;
+    auto options = seeded<SampleOptions>();
+    options.control.threads = rounding.control.threads = threads;
+    rows[threads - 1] = sample(oracle_body(&in_disc, {{0.9, 0}, 1e-3, 50}, rounding), 100, options).values;
   }
   EXPECT_EQ(rows[0], rows[1]);
 }

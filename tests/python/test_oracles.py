@@ -72,6 +72,20 @@ def test_a_density_takes_no_other_target(density):
         CertifiedSampler(density)
 
 
+def test_a_mixture_is_refused_as_not_convex():
+    with pytest.raises(InputError, match="not convex"):
+        Density(lambda x: -np.logaddexp(-((x[:, 0] - 5) ** 2) / 2, -((x[:, 0] + 5) ** 2) / 2), [5])
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_potential_may_overflow_far_beyond_its_mass():
+    def potential(points):
+        size = np.exp(np.abs(points[:, 0]))
+        return 3 * np.abs(points[:, 0]) * (size / size)
+
+    assert_follows(sample(Density(potential, [0]), 2000, seed=1)["x1"], stats.laplace(scale=1 / 3))
+
+
 def test_what_an_oracle_raises_passes_through():
     with pytest.raises(ZeroDivisionError):
         OracleBody(lambda points: 1 / 0, [0], 1, 1)

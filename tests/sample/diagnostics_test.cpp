@@ -93,10 +93,20 @@ TEST(Window, NamesEachFault) {
             "the share of points near the boundary is wrong");
 }
 
+// Among so few points, chance could explain this much disagreement.
+TEST(Window, RefusesALargeRhatWhateverItsCause) {
+  const Trace trace =
+      autoregressive(32, 12, 0.4, [](double x, int chain, int) { return x + (chain % 2 == 0 ? 0.45 : 0); });
+  const WindowVerdict verdict = judge_window(trace, false);
+  EXPECT_NEAR(verdict.rhat, 1.07, 0.02);
+  EXPECT_EQ(verdict.fault, "the chains disagree");
+}
+
 TEST(Monitor, NoticesAChainThatSticksLate) {
   const KnownBody body(1, 2);
-  const Trace trace = autoregressive(
-      32, 2000, 0, [](double x, int chain, int draw) { return chain == 31 && draw >= 1500 ? 0.5 : x; });
+  const Trace trace = autoregressive(32, 2000, 0, [](double x, int chain, int draw) {
+    return chain == 31 && draw >= 1500 ? dithered(0.5F, draw) : x;
+  });
   Monitor monitor(body.frame(), 32, 64000, 1);
   monitor.add(std::vector<double>(trace.values.begin(), trace.values.end()));
   EXPECT_EQ(monitor.summary().stuck_chains, 1);

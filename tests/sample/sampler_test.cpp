@@ -6,6 +6,7 @@
 #include "host/sample/aligned_frame.hpp"
 #include "inandout/inandout.hpp"
 #include "tests/support/laws.hpp"
+#include "tests/support/seeded.hpp"
 
 namespace inandout::testing {
 namespace {
@@ -17,10 +18,8 @@ using ::testing::ThrowsMessage;
 constexpr double rows_per_sample = 2;
 
 SampleOptions seeded(Walk walk, std::uint64_t seed = 1) {
-  SampleOptions options;
+  auto options = testing::seeded<SampleOptions>(seed);
   options.walk = walk;
-  options.seed = seed;
-  options.device = "cpu";
   return options;
 }
 
@@ -150,6 +149,18 @@ TEST(Sampler, LaterBatchesRepeatNothing) {
   CollectingSink sink;
   for (int batch = 0; batch < 3; ++batch) sampler.draw(100, sink);
   EXPECT_EQ(std::set(sink.values.begin(), sink.values.end()).size(), 1200U);
+}
+
+TEST(Sampler, FillsTheGapsBetweenFloats) {
+  const Body oracle = oracle_body([](Point x) { return x[0] >= 0 && x[0] <= 1; }, {{0.5}, 0.5, 0.5});
+  for (const Body& body : {Body(box(1, 0, 1)), oracle}) {
+    std::vector<double> rows = sample(body, 300'000, seeded(Walk::automatic)).values;
+    std::ranges::sort(rows);
+    EXPECT_GT(rows.front(), 0);
+    EXPECT_LT(rows.back(), 1);
+    // In-and-Out may stay where it is, but even then the digits that the walk cannot resolve are drawn again.
+    EXPECT_LT(rows.end() - std::unique(rows.begin(), rows.end()), 2);
+  }
 }
 
 TEST(Sampler, DrawsUntilTheEssIsReached) {

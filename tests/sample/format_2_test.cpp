@@ -1,0 +1,60 @@
+// Runs that go on from the states of version 0.1.
+#include <gmock/gmock.h>
+
+#include "inandout/inandout.hpp"
+#include "tests/support/seeded.hpp"
+#include "tests/support/simplex.hpp"
+
+namespace inandout::testing {
+namespace {
+
+/// Keeps a run's first state, and gives it back as format 2 had it: without the mark before it. What format 3
+/// adds at the end is then never read.
+class FirstState final : public Checkpoints {
+ public:
+  std::string restored() override { return state_.empty() ? "" : state_.substr(4); }
+  bool due() override { return state_.empty(); }
+  void save(const std::string& state) override { state_ = state; }
+
+ private:
+  std::string state_;
+};
+
+/// Returns the rows of an unbroken run, and those that a resumed one adds.
+std::pair<Samples, Samples> resume(const Polytope& polytope, Walk walk) {
+  FirstState checkpoints;
+  auto options = seeded<SampleOptions>();
+  options.walk = walk;
+  options.checkpoints = &checkpoints;
+  const Body body(polytope);
+  Samples unbroken = sample(body, 100'000, options);
+  return {std::move(unbroken), sample(body, 100'000, options)};
+}
+
+TEST(Format2, GoesOnWithTheSameChains) {
+  for (const auto& [polytope, walk] : {std::pair{simplex(6), Walk::billiard}, {box(6), Walk::coordinate}}) {
+    const auto [unbroken, rest] = resume(polytope, walk);
+    ASSERT_LT(rest.values.size(), unbroken.values.size());
+    EXPECT_TRUE(std::equal(rest.values.rbegin(), rest.values.rend(), unbroken.values.rbegin()));
+    EXPECT_EQ(rest.report.rows, 100'000);
+    EXPECT_NEAR(rest.report.ess / unbroken.report.ess, 1, 0.2);
+  }
+}
+
+TEST(Format2, RowsOfFixedSweepsAreNotAddedTo) {
+  EXPECT_THAT([] { resume(simplex(6), Walk::automatic); },
+              ::testing::ThrowsMessage<InputError>(::testing::HasSubstr("coordinate walk of version 0.1")));
+}
+
+TEST(Format2, AnUnfinishedVolumeStartsItsChainsAgain) {
+  FirstState checkpoints;
+  auto options = seeded<VolumeOptions>();
+  options.checkpoints = &checkpoints;
+  const Body body(simplex(6));
+  const double unbroken = volume(body, options).log_volume;
+  ASSERT_FALSE(checkpoints.due());
+  EXPECT_EQ(volume(body, options).log_volume, unbroken);
+}
+
+}  // namespace
+}  // namespace inandout::testing

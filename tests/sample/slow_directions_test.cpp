@@ -1,0 +1,165 @@
+#include "host/sample/slow_directions.hpp"
+
+#include <gtest/gtest.h>
+
+#include <complex>
+
+#include "host/sample/edges.hpp"
+#include "host/sample/judge.hpp"
+#include "host/sample/memory_sink.hpp"
+#include "host/sample/row_stream.hpp"
+#include "host/sample/setup.hpp"
+#include "host/sample/warm_up.hpp"
+#include "host/sample/window.hpp"
+#include "kernels/cpu/kernels.hpp"
+#include "kernels/tables.hpp"
+#include "tests/support/simplex.hpp"
+
+namespace inandout::testing {
+namespace {
+
+/// Stationary Gaussian chains with independent draws, but for one random plane, in which a draw keeps a share
+/// of the last and turns it.
+Trace with_slow_plane(int dimension, int chains, int draws, double kept, double turn, std::uint64_t seed) {
+  std::mt19937_64 random(seed);
+  std::normal_distribution<double> normal;
+  prepare::Matrix axes(2, dimension);
+  for (int k = 0; k < 2; ++k) {
+    for (double& entry : axes[k]) entry = normal(random);
+    if (k == 1) prepare::add_scaled(axes[1], -prepare::dot(axes[0], axes[1]), axes[0]);
+    prepare::scale(axes[k], 1 / prepare::norm(axes[k]));
+  }
+  std::vector<std::complex<double>> waves(chains);
+  Trace trace{chains, dimension, {}};
+  for (int draw = 0; draw < draws; ++draw)
+    for (std::complex<double>& wave : waves) {
+      const double share = draw == 0 ? 0 : kept;
+      wave = std::polar(share, turn) * wave +
+             std::sqrt(1 - share * share) * std::complex(normal(random), normal(random));
+      prepare::Vector point(dimension);
+      for (double& entry : point) entry = normal(random);
+      prepare::add_scaled(point, wave.real() - prepare::dot(point, axes[0]), axes[0]);
+      prepare::add_scaled(point, wave.imag() - prepare::dot(point, axes[1]), axes[1]);
+      trace.values.insert(trace.values.end(), point.begin(), point.end());
+    }
+  return trace;
+}
+
+TEST(SlowDirections, AreFoundThoughNoVariableShowsThem) {
+  std::mt19937_64 random(1);
+  for (int trial = 0; trial < 12; ++trial) {
+    const int d = 80 + static_cast<int>(random() % 120);
+    const int chains = trial % 4 == 0 ? 1 : 2 + static_cast<int>(random() % 63);
+    const double turn = trial % 2 == 0 ? 0 : std::uniform_real_distribution(0.0, std::numbers::pi)(random);
+    const Trace points = with_slow_plane(d, chains, 6000 / chains, 0.95, turn, trial);
+    EXPECT_LT(least_ess_share(points), std::min(0.15, judge_rows(points).ess_share / 3)) << trial;
+  }
+}
+
+TEST(SlowDirections, HaveTheirTrueEss) {
+  // An autocorrelation of r leaves a share of (1 - r) / (1 + r).
+  EXPECT_NEAR(least_ess_share(with_slow_plane(50, 64, 256, 0.6, 0, 1)), 0.25, 0.04);
+}
+
+TEST(SlowDirections, AreNotMadeUpFromNoise) {
+  for (const int d : {2, 40, 3000}) EXPECT_GT(least_ess_share(with_slow_plane(d, 64, 32, 0, 0, 1)), 0.7) << d;
+}
+
+TEST(SlowDirections, SurviveChainsThatNeverMove) {
+  const Trace still{4, 3, std::vector<float>(4 * 3 * 20, 1)};
+  EXPECT_EQ(least_ess_share(still), 1);
+}
+
+TEST(Window, AddsUpWhatManyVariablesRememberOfTheirStarts) {
+  constexpr int d = 2000;
+  Trace points = with_slow_plane(d, 64, 32, 0, 0, 1);
+  EXPECT_FALSE(remember_their_starts(points));
+  // One percent of each variable's variance.
+  const std::vector<float> starts = with_slow_plane(d, superchains, 1, 0, 0, 2).values;
+  for (std::size_t i = 0; i < points.values.size(); ++i) points.values[i] += 0.1F * starts[i % starts.size()];
+  EXPECT_TRUE(remember_their_starts(points));
+}
+
+/// The coordinate walk with the fault that the diagnostics must catch: every sweep in the same order.
+class FixedSweeps final : public Walker {
+ public:
+  explicit FixedSweeps(const Problem& problem) : lines_(problem, Walk::coordinate) {}
+
+  void launch(const Leg& leg) override {
+    ChordTables tables = lines_.tables();
+    tables.order = nullptr;
+    tables.count = leg.dimension;
+    tables.first = static_cast<int>(leg.position % leg.dimension);
+    for (int first = 0; first < leg.chains; first += cpu::group_size)
+      cpu::kernels().run_chords(leg, tables, first);
+  }
+
+ private:
+  Lines lines_;
+};
+
+class OnFixedSweeps : public ::testing::Test {
+ protected:
+  static constexpr int d = 200;
+  static constexpr int chains = 64;
+  static constexpr int rows = 4096;
+
+  OnFixedSweeps() {
+    const std::vector<double> lower(d, 0);
+    const std::vector<double> upper(d, 1);
+    Problem problem = facets_of(frame());
+    problem.basis = frame().basis;
+    problem.shift = frame().shift;
+    problem.lower = lower;
+    problem.upper = upper;
+    batch_ = make_host_batch(problem, {Walk::coordinate, chains, {1}, {}},
+                             std::make_unique<FixedSweeps>(problem), "cpu ()", 1e10);
+    batch_->advance(d);
+  }
+
+  const Frame& frame() const { return edges_->frame; }
+
+  Trace draw(double thin, const RowOrder& order) {
+    std::vector<double> values;
+    MemorySink sink(values, rows);
+    sink.start(body_.polytope().names());
+    report_.thin = static_cast<std::int64_t>(thin);
+    for (RowStream stream(*batch_, body_.polytope(), frame(), order, sink, report_); stream.next_block();)
+      continue;
+    return {chains, d, {values.begin(), values.end()}};
+  }
+
+  const Body body_{simplex(d)};
+  const std::unique_ptr<EdgeFrame> edges_ = edge_frame(body_.prepared().frame, Watch());
+  std::unique_ptr<Batch> batch_;
+  SampleReport report_;
+};
+
+TEST_F(OnFixedSweeps, WarmUpThinsEnough) {
+  const Mixing mixing = warm_up(*batch_, frame(), {true, {}}).value_or(Mixing());
+  const Trace waves = long_waves(draw(mixing.steps, {rows, 0, 1, false, 1, mixing.slow_directions}));
+  const double share = judge_rows(waves).ess_share;
+  EXPECT_GT(share, 0.3);
+  EXPECT_LT(report_.ess, 1.5 * share * rows);
+  // A wave's weights have the mean square 1 / 2, and a variable the variance 1 / ((d + 1) (d + 2)) beside
+  // others.
+  EXPECT_NEAR(waves.means(0, waves.draws())[2] / (d / 2.0 / (d + 1) / (d + 2)), 1, 0.15);
+}
+
+TEST_F(OnFixedSweeps, WarmUpGivesWayToAnotherWalk) {
+  EXPECT_FALSE(warm_up(*batch_, frame(), {true, {}, edges_->affordable_sweeps * d}));
+}
+
+TEST_F(OnFixedSweeps, RowsThatWarmUpGotWrongAreRefused) {
+  EXPECT_THROW(draw(3 * d, {rows, 0, 1, false, 1}), NotConverged);
+}
+
+TEST_F(OnFixedSweeps, TheReportCoversTheSlowestDirection) {
+  const Trace points = draw(3 * d, {rows, 0, 1000, false, 1});
+  EXPECT_GT(judge_rows(points).ess_share, 0.5);
+  EXPECT_LT(report_.ess, 0.05 * rows);
+  EXPECT_GT(report_.rhat, max_rhat);
+}
+
+}  // namespace
+}  // namespace inandout::testing
