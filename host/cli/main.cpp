@@ -116,7 +116,7 @@ void add_sample_options(CLI::App& command, Arguments& arguments) {
   command.add_option("-n,--rows", arguments.rows, "Rows to draw (default: 1000)")->transform(count_from(0));
   command.add_option("-o,--output", arguments.output,
                      "FILE.csv or FILE.npy (default: CSV on standard output)");
-  command.add_option("--ess", arguments.ess, "Draw until every variable's ESS reaches this")
+  command.add_option("--ess", arguments.ess, "Draw until the least ESS reaches this")
       ->check(positive())
       ->check(CLI::Range(0.0, 1e15).description(""));
   command.add_flag("--float32", arguments.float32, "Write single precision");

@@ -98,7 +98,8 @@ void RowStream::require_converged(const Monitor::Summary& summary) const {
   if (summary.stuck_share > 0.01)
     throw NotConverged(
         fmt::format("{} of {} chains got stuck while sampling", summary.stuck_chains, batch_.chains()));
-  if (rows >= 1000 && summary.ess * closeness < least_ess_share * rows)
+  // The root allows for the noise of an ESS from few rows.
+  if (const double apart = rows / closeness; summary.ess < least_ess_share * apart - 2 * std::sqrt(apart))
     throw NotConverged(fmt::format(
         "the chains mix far worse than during warm-up: {} rows have an ESS of {:.0f}", rows, summary.ess));
   if (summary.rhat - 1 > (max_rhat - 1) * closeness)

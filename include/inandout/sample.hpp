@@ -23,7 +23,7 @@ struct SampleReport : RunReport {
   std::int64_t thin = 0;
   double step_size = 0;
   int max_trials = 0;
-  double ess = 0;        ///< the least over the variables that are not fixed
+  double ess = 0;        ///< the least over the free variables and the slowest directions found
   double rhat = 1;       ///< the largest
   int stuck_chains = 0;  ///< those that repeated one row for far longer than they take to mix
   // Counted while drawing these rows.
@@ -49,7 +49,7 @@ class Sampler {
   Sampler& operator=(Sampler&&) noexcept;
   ~Sampler();
 
-  /// Sends `rows` rows to the sink, and then more until every variable's ESS is at least `min_ess`.
+  /// Sends `rows` rows to the sink, and then more until the report's ESS is at least `min_ess`.
   SampleReport draw(std::int64_t rows, Sink& sink, double min_ess = 0);
 
   DeviceSamples draw_on_device(std::int64_t rows);

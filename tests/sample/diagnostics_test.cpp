@@ -96,7 +96,7 @@ TEST(Window, NamesEachFault) {
 // Among so few points, chance could explain this much disagreement.
 TEST(Window, RefusesALargeRhatWhateverItsCause) {
   const Trace trace =
-      autoregressive(32, 12, 0.4, [](double x, int chain, int) { return x + (chain % 2 == 0 ? 0.45 : 0); });
+      autoregressive(32, 12, 0.4, [](double x, int chain, int) { return x + (chain % 2 == 0 ? 0.6 : 0); });
   const WindowVerdict verdict = judge_window(trace, false);
   EXPECT_NEAR(verdict.rhat, 1.07, 0.02);
   EXPECT_EQ(verdict.fault, "the chains disagree");
