@@ -71,7 +71,7 @@ class SampleReport(RunReport):
     step_size: float
     max_trials: int
     ess: float
-    """The least effective sample size over the variables that are not fixed."""
+    """The least effective sample size over the free variables and the slowest directions found."""
     rhat: float
     """The largest R-hat."""
     stuck_chains: int

@@ -127,7 +127,7 @@ def sample(
     n
         The number of rows; 1,000 if neither it nor `ess` is given.
     ess
-        Keep drawing until every variable's effective sample size reaches this.
+        Keep drawing until the least effective sample size reaches this.
     dtype
         float64 or float32.
     seed, **options

@@ -12,9 +12,11 @@ namespace {
 /// adds at the end is then never read.
 class FirstState final : public Checkpoints {
  public:
-  std::string restored() override { return state_.empty() ? "" : state_.substr(4); }
+  std::string restored() override { return state_.empty() ? "" : state_.substr(4, readable); }
   bool due() override { return state_.empty(); }
   void save(const std::string& state) override { state_ = state; }
+
+  std::size_t readable = std::string::npos;
 
  private:
   std::string state_;
@@ -53,6 +55,8 @@ TEST(Format2, AnUnfinishedVolumeStartsItsChainsAgain) {
   const Body body(simplex(6));
   const double unbroken = volume(body, options).log_volume;
   ASSERT_FALSE(checkpoints.due());
+  // Nothing in it fits the schedule that is laid out now.
+  checkpoints.readable = 8;
   EXPECT_EQ(volume(body, options).log_volume, unbroken);
 }
 
