@@ -32,6 +32,14 @@ def bodies(rng: np.random.Generator) -> Iterator[tuple[str, Matrix, float]]:
         yield f"skewed cube {d}", np.c_[np.r_[skew, -skew], np.ones(2 * d)], d * math.log(2) + log_scale
         simplex = np.c_[np.r_[-skew, [skew.sum(0)]], np.r_[np.zeros(d), 1]]
         yield f"skewed simplex {d}", simplex, log_scale - math.lgamma(d + 1)
+    d = 40
+    box = np.c_[np.r_[np.eye(d), -np.eye(d)], np.r_[np.ones(d), np.zeros(d)]]
+    below_first = np.c_[-np.ones(d - 1), np.eye(d - 1), np.zeros(d - 1)]
+    yield f"star order {d}", np.r_[box, below_first], -math.log(d)
+    # Between the sums 2 and 3, the volume is an Eulerian number over d!.
+    eulerian = 3**d - (d + 1) * 2**d + (d + 1) * d // 2
+    slab = np.c_[np.outer([1, -1], np.ones(d)), [3, -2]]
+    yield f"hypersimplex {d}", np.r_[box, slab], math.log(eulerian) - math.lgamma(d + 1)
     for n, log_volume in BIRKHOFF_LOG_VOLUMES.items():
         yield f"Birkhoff {n}", birkhoff(n), log_volume
 
