@@ -70,7 +70,7 @@ def compare(names: list[str], workers: dict[Peer, Worker], minutes: float, folde
         path, rounded_path = bodies.file_of(name, folder), folder / "rounded.npz"
         rounded = inandout.read(path).rounded()
         np.savez(rounded_path, A=rounded.A, b=rounded.b)
-        law = UniformLaw.on(inandout.Polytope(rounded.A, rounded.b))
+        law = UniformLaw.on(rounded.A, rounded.b)
         for peer, worker in workers.items():
             settings = peer.settings
             if peer.takes_rows:

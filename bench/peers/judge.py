@@ -43,9 +43,10 @@ class UniformLaw(NamedTuple):
     """Nearly independent points from the billiard, a walk that has no axes."""
 
     @classmethod
-    def on(cls, body: inandout.Polytope) -> "UniformLaw":
+    def on(cls, A: Array, b: Array) -> "UniformLaw":
+        body = inandout.Polytope(A, b)
         samples = inandout.sample(body, REFERENCE_ROWS, walk="billiard", thin=REFERENCE_FLIGHTS, seed=1)
-        return cls(body.A, body.b, samples.values.astype(np.float32))
+        return cls(A, b, samples.values.astype(np.float32))
 
     def admits(self, rows: Array) -> bool:
         """Whether the gauge to the power d is uniform, and linear functions have their means and spreads."""
