@@ -10,13 +10,6 @@
 namespace inandout::cli {
 namespace {
 
-std::optional<double> to_number(const std::string& text) {
-  char* end = nullptr;
-  const double value = std::strtod(text.c_str(), &end);
-  if (end == text.c_str() || *end != '\0' || std::isnan(value)) return std::nullopt;
-  return value;
-}
-
 void apply_bound(const std::string& text, Polytope& polytope) {
   const auto malformed = [&] {
     return InputError(fmt::format("--bound {}: write NAME=LOW:HIGH, as in EX_o2_e=-10:0", text));
@@ -65,6 +58,13 @@ std::vector<double> to_vector(const char* option, const std::string& text) {
 }
 
 }  // namespace
+
+std::optional<double> to_number(const std::string& text) {
+  char* end = nullptr;
+  const double value = std::strtod(text.c_str(), &end);
+  if (end == text.c_str() || *end != '\0' || std::isnan(value)) return std::nullopt;
+  return value;
+}
 
 Input read_input(const std::string& path, const BodyArguments& arguments, Seconds& seconds) {
   const Stopwatch clock;

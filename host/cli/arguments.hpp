@@ -45,6 +45,9 @@ struct Arguments {
   std::string only;  ///< the benchmark's cases whose names hold this
 };
 
+/// Nothing unless the whole text is one number.
+std::optional<double> to_number(const std::string& text);
+
 /// A body as it was read, with the bounds of the command line.
 struct Input {
   std::string path;

@@ -23,38 +23,76 @@ constexpr std::size_t header_size = magic.size() + 2 * sizeof(std::uint32_t);
 
 Json or_null(const std::optional<double>& value) { return value ? Json(*value) : Json(); }
 
+/// Whether a checkpoint has a file of this name, or a kill left it as the hidden helper of one.
+bool is_own_file(std::string name) {
+  if (name.starts_with('.') && (name.ends_with(".partial") || name.ends_with(".lock")))
+    name = name.substr(1, name.find('.', 1) - 1);
+  return name == "state" || name == "rows" ||
+         (name.starts_with("body-") && name.find_first_not_of("0123456789", 5) == std::string::npos);
+}
+
+/// Checks a checkpoint's `state`, and returns it at its options. The error says what is wrong with it.
+Archive open_state(const fs::path& folder) {
+  const std::string bytes =
+      (std::ostringstream() << std::ifstream(folder / "state", std::ios::binary).rdbuf()).str();
+  if (!bytes.starts_with(magic) || bytes.size() < header_size) throw InputError("is damaged");
+  Archive archive(bytes.substr(magic.size()));
+  if (const auto version = archive.next<std::uint32_t>(); version < oldest_format || version > format_version)
+    throw InputError(fmt::format("has format {}, and this version reads {} to {}", version, oldest_format,
+                                 format_version));
+  if (archive.next<std::uint32_t>() != checksum(std::string_view(bytes).substr(header_size)))
+    throw InputError("is damaged");
+  return archive;
+}
+
+/// The first option that differs. A seed that was not given matches any, as does an option that the
+/// checkpoint is older than.
+std::optional<std::string> find_difference(const Json& identity, const Json& saved) {
+  for (const auto& [name, value] : identity.items())
+    if (saved.contains(name) && saved[name] != value && !(name == "--seed" && value.is_null())) return name;
+  return std::nullopt;
+}
+
+}  // namespace
+
 Json identity_of(const Arguments& arguments, const Target& target) {
   const SampleOptions& sampling = arguments.sampling;
   std::uint32_t paths = 0;
   if (arguments.paths.size() > 1)
     for (const std::string& path : arguments.paths) paths = checksum(Archive::of(path), paths);
-  return {{"list of bodies", paths},
-          {"--seed", choose_seed(sampling)},
-          {"--rows", arguments.rows.value_or(-1)},
-          {"--ess", arguments.ess},
-          {"--float32", arguments.float32},
-          {"--walk", name_of(sampling.walk)},
-          {"--chains", sampling.chains},
-          {"--thin", sampling.thin},
-          {"--step-size", sampling.step_size},
-          {"--max-trials", sampling.max_trials},
-          {"--target", checksum(target)},
-          {"--certify", or_null(arguments.certify)},
-          {"--failure", arguments.failure},
-          {"--talk-schedule", arguments.talk_schedule},
-          {"--error", arguments.error},
-          {"--schedule", name_of(arguments.schedule)},
-          {"--objective-fraction", or_null(arguments.body.objective_fraction)}};
+  Json identity{{"list of bodies", paths},
+                {"--seed", sampling.seed ? Json(*sampling.seed) : Json()},
+                {"--rows", arguments.rows.value_or(-1)},
+                {"--ess", arguments.ess},
+                {"--float32", arguments.float32},
+                {"--walk", name_of(sampling.walk)},
+                {"--chains", sampling.chains},
+                {"--thin", sampling.thin},
+                {"--step-size", sampling.step_size},
+                {"--max-trials", sampling.max_trials},
+                {"--target", checksum(target)},
+                {"--certify", or_null(arguments.certify)},
+                {"--failure", arguments.failure},
+                {"--talk-schedule", arguments.talk_schedule},
+                {"--error", arguments.error},
+                {"--schedule", name_of(arguments.schedule)},
+                {"--objective-fraction", or_null(arguments.body.objective_fraction)}};
+  // Rows have their output's name to tell them apart, and their body may move.
+  if (std::error_code ignored; arguments.output.empty()) {
+    std::uint32_t body = checksum(fs::proximate(arguments.paths.front(), ignored).string());
+    for (const std::string& bound : arguments.body.bounds) body = checksum(Archive::of(bound), body);
+    identity["body"] = body;
+  }
+  return identity;
 }
 
-/// Whether a checkpoint has a file of this name, or a kill left it as the temporary form of one.
-bool is_own_file(std::string name) {
-  if (name.starts_with('.') && name.ends_with(".partial")) name = name.substr(1, name.find('.', 1) - 1);
-  return name == "state" || name == "rows" ||
-         (name.starts_with("body-") && name.find_first_not_of("0123456789", 5) == std::string::npos);
+bool CheckpointFolder::is_for_other_options(const fs::path& folder, const Json& identity) {
+  try {
+    return find_difference(identity, Json::parse(open_state(folder).next<std::string>())).has_value();
+  } catch (const InputError&) {
+    return false;
+  }
 }
-
-}  // namespace
 
 CheckpointFolder::CheckpointFolder(fs::path folder, const Arguments& arguments, const Target& target,
                                    formats::AtomicFile* rows, Console& console)
@@ -64,7 +102,10 @@ CheckpointFolder::CheckpointFolder(fs::path folder, const Arguments& arguments, 
       console_(console),
       identity_(identity_of(arguments, target)),
       interval_(arguments.checkpoint_seconds) {
-  if (std::error_code ignored; !fs::exists(folder_ / "state", ignored)) return;
+  if (std::error_code ignored; !fs::exists(folder_ / "state", ignored)) {
+    identity_["--seed"] = choose_seed(arguments.sampling);
+    return;
+  }
   if (!arguments.resume)
     throw InputError(
         fmt::format("{} holds an unfinished run: add --resume to finish it, or delete it", folder_.string()));
@@ -87,20 +128,15 @@ fs::path CheckpointFolder::body_path(std::size_t index) const {
 }
 
 void CheckpointFolder::load() {
-  const std::string bytes =
-      (std::ostringstream() << std::ifstream(folder_ / "state", std::ios::binary).rdbuf()).str();
-  if (!bytes.starts_with(magic) || bytes.size() < header_size) refuse("is damaged");
-  Archive archive(bytes.substr(magic.size()));
-  if (const auto version = archive.next<std::uint32_t>(); version < oldest_format || version > format_version)
-    refuse(fmt::format("has format {}, and this version reads {} to {}", version, oldest_format,
-                       format_version));
-  if (archive.next<std::uint32_t>() != checksum(std::string_view(bytes).substr(header_size)))
-    refuse("is damaged");
-
-  Json saved = Json::parse(archive.next<std::string>());
-  if (!arguments_.sampling.seed) identity_["--seed"] = saved["--seed"];
-  for (const auto& [name, value] : identity_.items())
-    if (saved[name] != value) refuse(fmt::format("is for another {}", name));
+  Archive archive;
+  try {
+    archive = open_state(folder_);
+  } catch (const InputError& fault) {
+    refuse(fault.what());
+  }
+  const Json saved = Json::parse(archive.next<std::string>());
+  if (const auto name = find_difference(identity_, saved)) refuse(fmt::format("is for another {}", *name));
+  identity_["--seed"] = saved["--seed"];
 
   FileChecksum rows;
   archive(rows.size, rows.sum);

@@ -12,6 +12,9 @@
 
 namespace inandout::cli {
 
+/// All that decides a command's result, but for the contents of its bodies.
+Json identity_of(const Arguments& arguments, const Target& target);
+
 /// Keeps a long command's checkpoint in a folder: the `state` of its bodies, each prepared as `body-N`, and
 /// the `rows` so far. A command that ends before the first is due leaves nothing behind. Bodies may run on
 /// different threads.
@@ -29,6 +32,9 @@ class CheckpointFolder {
   CheckpointFolder(std::filesystem::path folder, const Arguments& arguments, const Target& target,
                    formats::AtomicFile* rows, Console& console);
   ~CheckpointFolder();
+
+  /// False also for a damaged checkpoint, which is for its owner to refuse.
+  static bool is_for_other_options(const std::filesystem::path& folder, const Json& identity);
 
   /// The one given, else the checkpoint's, else a new one.
   std::uint64_t seed() const { return identity_["--seed"]; }
@@ -62,7 +68,7 @@ class CheckpointFolder {
   const Arguments& arguments_;
   formats::AtomicFile* rows_;
   Console& console_;
-  Json identity_;  ///< all that decides the result, but for the bodies
+  Json identity_;
   std::map<std::size_t, Entry> entries_;
   FileChecksum kept_rows_;
   bool exists_ = false;

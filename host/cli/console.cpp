@@ -4,38 +4,27 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <csignal>
 
 #include "inandout/error.hpp"
 
 namespace inandout::cli {
 namespace {
 
-std::atomic<bool> stop_requested = false;
-
-void request_stop(int signal) {
-  // A second Ctrl-C means that the user will not wait.
-  if (stop_requested.exchange(true) && signal == SIGINT) _exit(130);
-}
+/// A log gets a line each time that the run has grown this much longer, within these seconds of the last.
+constexpr double log_growth = 0.5;
+constexpr double least_log_gap = 10;
+constexpr double most_log_gap = 600;
 
 }  // namespace
 
-void catch_signals() {
-  std::signal(SIGINT, request_stop);
-  std::signal(SIGTERM, request_stop);
-  std::signal(SIGPIPE, SIG_IGN);
-  std::signal(SIGXFSZ, SIG_IGN);
-}
-
-bool is_stop_requested() { return stop_requested; }
-
 Console::Console(const CommonOptions& options)
-    : options_(options), on_terminal_(isatty(STDERR_FILENO) != 0) {}
+    : options_(options), watchdog_(options.max_seconds), on_terminal_(isatty(STDERR_FILENO) != 0) {}
 
 Control Console::control() {
   Control control{options_.threads, options_.max_seconds - clock_.seconds(), {}, is_stop_requested};
-  if (on_terminal_ && !options_.quiet)
-    control.on_progress = [this](std::string_view stage, double share) { show_progress(stage, share); };
+  if (!options_.quiet)
+    control.on_progress =
+        std::bind_front(on_terminal_ ? &Console::show_progress : &Console::log_progress, this);
   return control;
 }
 
@@ -68,6 +57,14 @@ void Console::show_progress(std::string_view stage, double share) {
   const std::string bar =
       share < 0 ? "" : fmt::format(" [{:#<{}}{:-<{}}] {:3.0f}%", "", filled, "", width - filled, 100 * share);
   fmt::print(stderr, "\r{}{} {:.0f} s\033[K", stage, bar, now);
+}
+
+void Console::log_progress(std::string_view stage, double share) {
+  const double now = clock_.seconds();
+  if (now < last_shown_ + std::clamp(log_growth * last_shown_, least_log_gap, most_log_gap)) return;
+  last_shown_ = now;
+  fmt::print(stderr, "inandout: {}{} after {:.0f} s\n", stage,
+             share < 0 ? "" : fmt::format(", {:.0f}%", 100 * share), now);
 }
 
 void Console::clear_progress() {

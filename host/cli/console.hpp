@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <string>
 
+#include "host/cli/watchdog.hpp"
 #include "host/common/watch.hpp"
 #include "inandout/control.hpp"
 
@@ -18,10 +19,6 @@ struct CommonOptions {
   int threads = 0;
   double max_seconds = Control().max_seconds;
 };
-
-/// Makes Ctrl-C and SIGTERM ask for a clean stop, and a closed pipe an ordinary write error.
-void catch_signals();
-bool is_stop_requested();
 
 /// Everything that a command tells its user: progress and summaries on standard error, JSON on standard
 /// output.
@@ -43,9 +40,11 @@ class Console {
 
  private:
   void show_progress(std::string_view stage, double share);
+  void log_progress(std::string_view stage, double share);
   void clear_progress();
 
   CommonOptions options_;
+  Watchdog watchdog_;
   bool on_terminal_;
   Stopwatch clock_;
   double last_shown_ = 0;

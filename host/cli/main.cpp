@@ -10,17 +10,32 @@
 namespace inandout::cli {
 namespace {
 
-/// Accepts a whole number from `least` on, also as 1e8.
-CLI::Validator count_from(double least) {
-  return {[least](std::string& text) -> std::string {
-            double value = 0;
-            if (!CLI::detail::lexical_cast(text, value) || !(value >= least && value <= 1e15) ||
-                value != std::floor(value))
-              return fmt::format("'{}' is not a whole number from {} to 1e15", text, least);
-            text = fmt::format("{:.0f}", value);
+/// Accepts a number that meets a condition. The parser itself would drop commas, and read 0,5 as 5.
+CLI::Validator number(std::function<bool(double)> is_allowed, const std::string& kind) {
+  return {[is_allowed = std::move(is_allowed), kind](std::string& text) -> std::string {
+            const std::optional<double> value = to_number(text);
+            if (!value || !std::isfinite(*value) || !is_allowed(*value))
+              return fmt::format(
+                  "'{}' is not {}{}", text, kind,
+                  text.find(',') == std::string::npos ? "" : ": write it with a decimal point and no commas");
+            text = fmt::format("{}", *value + 0.0);
             return {};
           },
           ""};
+}
+
+/// Also as 1e8.
+CLI::Validator count_from(double least) {
+  return number(
+      [least](double value) { return value >= least && value <= 1e15 && value == std::floor(value); },
+      fmt::format("a whole number from {} to 1e15", least));
+}
+
+CLI::Validator positive() {
+  return number([](double value) { return value > 0; }, "a positive number");
+}
+CLI::Validator any_number() {
+  return number([](double /*value*/) { return true; }, "a number");
 }
 
 /// Accepts digits alone, and drops the leading zeros that the parser would take for octal.
@@ -30,16 +45,6 @@ CLI::Validator decimal() {
               return fmt::format("'{}' is not a whole number in plain digits", text);
             text.erase(0, std::min(text.find_first_not_of('0'), text.size() - 1));
             return {};
-          },
-          ""};
-}
-
-CLI::Validator positive() {
-  return {[](const std::string& text) {
-            double value = 0;
-            return CLI::detail::lexical_cast(text, value) && value > 0 && std::isfinite(value)
-                       ? std::string()
-                       : fmt::format("'{}' is not a positive number", text);
           },
           ""};
 }
@@ -70,7 +75,7 @@ void add_common_options(CLI::App& command, Arguments& arguments) {
   group(command.add_option("--threads", common.threads, "CPU threads (default: every core)"))
       ->transform(count_from(1));
   group(command.add_option("--max-seconds", common.max_seconds, "Give up, with exit code 3, after this long"))
-      ->check(positive());
+      ->transform(positive());
 }
 
 void add_body_options(CLI::App& command, Arguments& arguments, int max_bodies = 1) {
@@ -85,7 +90,8 @@ void add_body_options(CLI::App& command, Arguments& arguments, int max_bodies = 
       ->type_name("NAME=LOW:HIGH")
       ->allow_extra_args(false);
   group(command.add_option("--objective-fraction", body.objective_fraction,
-                           "Keep the objective within this share of its optimum"));
+                           "Keep the objective within this share of its optimum"))
+      ->transform(any_number());
   group(command.add_flag("--relax-integers", body.reading.relax_integers,
                          "Treat integer variables as continuous"));
 }
@@ -98,14 +104,14 @@ void add_run_options(CLI::App& command, Arguments& arguments) {
   command
       .add_option("--checkpoint-seconds", arguments.checkpoint_seconds,
                   "Time between checkpoints (default: 10)")
-      ->check(positive());
+      ->transform(positive());
   command.add_option("--chains", arguments.sampling.chains, "Independent chains")->transform(count_from(1));
   group(command.add_option("--target", target.kind, "Default: uniform"))
       ->transform(CLI::IsMember({"uniform", "gaussian", "exponential"}, CLI::ignore_case));
   group(
       command.add_option("--mean", target.mean, "The Gaussian's mean: a comma list or a file (default: 0)"));
   auto* sigma = group(command.add_option("--sigma", target.sigma, "Its standard deviation (default: 1)"))
-                    ->check(positive());
+                    ->transform(positive());
   group(command.add_option("--cov", target.covariance, "A file with its covariance matrix"))->excludes(sigma);
   group(
       command.add_option("--slope", target.slope, "For the density exp(-slope . x): a comma list or a file"));
@@ -117,7 +123,7 @@ void add_sample_options(CLI::App& command, Arguments& arguments) {
   command.add_option("-o,--output", arguments.output,
                      "FILE.csv or FILE.npy (default: CSV on standard output)");
   command.add_option("--ess", arguments.ess, "Draw until the least ESS reaches this")
-      ->check(positive())
+      ->transform(positive())
       ->check(CLI::Range(0.0, 1e15).description(""));
   command.add_flag("--float32", arguments.float32, "Write single precision");
   command
@@ -127,7 +133,7 @@ void add_sample_options(CLI::App& command, Arguments& arguments) {
   command
       .add_option("--step-size", sampling.step_size,
                   "In-and-Out's h, the ball's radius or the billiard's flight time, in the rounded body")
-      ->check(positive());
+      ->transform(positive());
   command.add_option("--max-trials", sampling.max_trials, "In-and-Out's N")->transform(count_from(1));
 }
 
@@ -135,12 +141,12 @@ void add_certificate_options(CLI::App& command, Arguments& arguments) {
   auto* certify = command
                       .add_option("--certify", arguments.certify,
                                   "Prove a Renyi-infinity divergence from uniform of at most this")
-                      ->check(positive())
+                      ->transform(positive())
                       ->group("Certificate");
   const auto group = [&](CLI::Option* option) { return option->group("Certificate")->needs(certify); };
   group(command.add_option("--failure", arguments.failure,
                            "The chance that a chain must restart (default: 0.001)"))
-      ->check(positive());
+      ->transform(positive());
   group(command.add_flag("--plan", arguments.plan_only, "Print the plan and stop"));
   group(command.add_flag("--talk-schedule", arguments.talk_schedule,
                          "Cool in the published schedule's short strides"));
@@ -166,7 +172,7 @@ int run(int argc, char** argv) {
   add_body_options(sample, arguments);
   CLI::App& volume = add_command("volume", "Estimate volumes, or a target's integral", run_volume);
   volume.add_option("--error", arguments.error, "The standard error of ln volume to reach (default: 0.05)")
-      ->check(positive());
+      ->transform(positive());
   add_choice(volume, "--schedule", arguments.schedule, schedule_names, "Default: gaussian");
   add_run_options(volume, arguments);
   add_body_options(volume, arguments, -1);

@@ -9,6 +9,7 @@
 #include "host/cli/body_checkpoint.hpp"
 #include "host/cli/commands.hpp"
 #include "host/cli/reports.hpp"
+#include "host/cli/volume_folder.hpp"
 #include "host/ranks/remote_batch.hpp"
 #include "kernels/archive.hpp"
 #include "kernels/cpu/parallel.hpp"
@@ -51,14 +52,6 @@ Outcome outcome_of(const VolumeEstimate& estimate, const std::string& caveat) {
       fmt::format("{}, {} schedule of {} stages\n{}", describe_run(estimate), name_of(estimate.schedule),
                   estimate.stages, describe_seconds(estimate.seconds)),
       caveat};
-}
-
-/// Named by the seed too, so that runs of one body with several seeds can share a folder.
-std::string folder_name(const Arguments& arguments) {
-  const auto& seed = arguments.sampling.seed;
-  return fmt::format("{}.volume{}{}.resume",
-                     std::filesystem::path(arguments.paths.front()).filename().string(),
-                     arguments.paths.size() > 1 ? "s" : "", seed ? fmt::format("-{}", *seed) : "");
 }
 
 /// The options' time limit counts from the start of `clock`.
@@ -142,7 +135,8 @@ void show(const std::vector<Attempt>& attempts, const std::vector<std::string>& 
 void run_volume(const Arguments& arguments, Console& console) {
   VolumeOptions options{arguments.sampling, arguments.error, arguments.schedule};
   options.target = make_target(arguments.target);
-  CheckpointFolder folder(folder_name(arguments), arguments, options.target, nullptr, console);
+  const ClaimedFolder claimed = claim_volume_folder(arguments, options.target);
+  CheckpointFolder folder(claimed.path, arguments, options.target, nullptr, console);
   options.control = console.control();
   const std::vector<Attempt> attempts = measure_all(arguments, options, folder);
 

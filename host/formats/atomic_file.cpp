@@ -11,6 +11,7 @@
 #include <system_error>
 #include <utility>
 
+#include "host/formats/scratch_files.hpp"
 #include "inandout/error.hpp"
 
 namespace inandout::formats {
@@ -78,12 +79,14 @@ void AtomicFile::open_temporary(const fs::path& path) {
   if (exists && ::access(path.c_str(), W_OK) != 0) throw InputError(failure(errno));
 
   destination_ = follow_links(path);
-  temporary_ = destination_.parent_path() / fmt::format(".{}.{:08x}.partial",
-                                                        destination_.filename().string().substr(0, 200),
-                                                        std::random_device{}());
+  lock_ = FileLock::claim(destination_);
+  if (!lock_) throw InputError(fmt::format("cannot write {}: another run is writing it", name_));
+  temporary_ = hidden_beside(destination_, fmt::format("{:08x}.partial", std::random_device{}()));
   const mode_t mode = exists ? existing.st_mode & 0777 : 0666;
   descriptor_ = ::open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
-  if (descriptor_ >= 0 && exists) ::fchmod(descriptor_, mode);  // undoes the umask
+  if (descriptor_ < 0) return;
+  if (exists) ::fchmod(descriptor_, mode);  // undoes the umask
+  note_scratch_file(temporary_);
 }
 
 void AtomicFile::write_all(std::string_view bytes, std::optional<std::uint64_t> offset) {
@@ -105,13 +108,14 @@ void AtomicFile::commit() {
   if ((replaces && ::fsync(descriptor_) != 0) || ::close(std::exchange(descriptor_, -1)) != 0 ||
       (replaces && ::rename(temporary_.c_str(), destination_.c_str()) != 0))
     throw Error(failure(errno));
-  temporary_.clear();
+  forget_scratch_file(std::exchange(temporary_, {}));
+  lock_.reset();
 }
 
 void AtomicFile::keep_as(const fs::path& path) {
   if (::fsync(descriptor_) != 0 || (!kept_ && ::rename(temporary_.c_str(), path.c_str()) != 0))
     throw Error(failure(errno));
-  temporary_ = path;
+  forget_scratch_file(std::exchange(temporary_, path));
   kept_ = true;
 }
 
@@ -129,6 +133,7 @@ void AtomicFile::continue_from(const fs::path& path, std::uint64_t size) {
 void AtomicFile::discard() noexcept {
   if (descriptor_ >= 0) ::close(descriptor_);
   if (!temporary_.empty() && !kept_) ::unlink(temporary_.c_str());
+  forget_scratch_file(temporary_);
 }
 
 std::string AtomicFile::failure(int error_number) const {

@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "host/formats/file_lock.hpp"
+
 namespace inandout::formats {
 
 /// An output file that appears under its name only on `commit`; without that, nothing is left behind.
@@ -13,7 +15,7 @@ namespace inandout::formats {
 /// Writes are not buffered: pass large pieces. A failed write throws `Error`, and raises no signal.
 class AtomicFile {
  public:
-  /// Throws `InputError` if the path cannot be written.
+  /// Throws `InputError` if the path cannot be written, or another run is writing it.
   explicit AtomicFile(const std::filesystem::path& path);
 
   struct StandardOutput {};
@@ -49,6 +51,7 @@ class AtomicFile {
   std::string name_;
   std::filesystem::path destination_;
   std::filesystem::path temporary_;  ///< empty for a stream, and once committed
+  std::optional<FileLock> lock_;
   int descriptor_ = -1;
   std::uint64_t size_ = 0;
   bool kept_ = false;

@@ -68,7 +68,12 @@ TEST_F(Cli, BadUsageExitsWith2) {
                                        {"--bound y=0:1", "no variable named 'y'"},
                                        {"--bound x1=0", "NAME=LOW:HIGH"},
                                        {"--walk coordinate --step-size 1", "no step size"},
-                                       {"--seed -1", "--seed"}})
+                                       {"--seed -1", "--seed"},
+                                       {"-n 1,5", "no commas"},
+                                       {"--target gaussian --sigma 0,5", "no commas"},
+                                       {"--certify 0,1", "no commas"},
+                                       {"--objective-fraction 0,9", "no commas"},
+                                       {"--max-seconds 1,5", "--max-seconds"}})
     expect_failure(std::string("io sample triangle.ine -o kept.csv ") + options, 2, words);
   expect_failure("io sample triangle.ine -o no/such/folder.csv", 2, "folder.csv");
   expect_failure("io prepare triangle.ine -o triangle.ine", 2, "would replace the input");
@@ -83,9 +88,29 @@ TEST_F(Cli, AnInterruptionExitsWith130) {
   // The temporary file shows that the program is ready for the signal.
   expect_failure(
       "\"$program\" sample triangle.ine -n 1e11 --device cpu --max-seconds 20 -o kept.csv & "
-      "for i in $(seq 1000); do [ $(ls -a | grep -c kept) = 2 ] && break; sleep 0.01; done; kill -TERM $!; "
+      "for i in $(seq 1000); do [ $(ls -a | grep -c kept.*partial) = 1 ] && break; sleep 0.01; done; kill "
+      "-TERM $!; "
       "wait $!",
       130, "interrupted");
+}
+
+// The reader takes nothing, so the program is in a write that never returns.
+TEST_F(Cli, AStalledPipeDoesNotDelayAStop) {
+  const std::string stalled =
+      "mkfifo pipe; exec 3<>pipe; timeout -s KILL 20 \"$program\" sample triangle.ine -n 1e9 --device cpu ";
+  expect_failure(stalled + "--max-seconds 0.2 >pipe", 3, "time limit");
+  expect_failure(stalled + ">pipe & head -c 1 pipe; sleep 0.2; kill -TERM $!; wait $!", 130, "interrupted");
+  expect_failure("mkfifo input; timeout -s KILL 20 \"$program\" sample input --max-seconds 0.1 -o kept.csv",
+                 3, "time limit");
+}
+
+TEST_F(Cli, ASecondRunOnOneOutputIsRefused) {
+  expect_failure(
+      "\"$program\" sample triangle.ine -n 1e11 --device cpu --max-seconds 20 --thin 1000 -o kept.csv & "
+      "for i in $(seq 1000); do ls -a | grep -q kept.*partial && break; sleep 0.01; done; "
+      "io sample triangle.ine -o ./kept.csv --resume; code=$?; kill -TERM $!; wait $!; exit $code",
+      2, "another run is writing it");
+  EXPECT_EQ(shell("io sample triangle.ine -o kept.csv"), 0);
 }
 
 TEST_F(Cli, AClosedPipeOrFullDiskExitsWith1) {

@@ -108,13 +108,37 @@ TEST_F(Resume, MeasuresOnlyTheBodiesThatAreLeft) {
   const std::string command = "volume triangle.ine late.ine --device cpu --seed 1 --checkpoint-seconds 1e-9";
   ASSERT_EQ(shell("io " + command + " --json"), 2);
   const nlohmann::json first = nlohmann::json::parse(read("out"))["bodies"][0];
-  expect_failure("io " + command + " --resume --bound x1=0:0.5", 2, "another body");
-  expect_failure("io volume triangle.ine other.ine --seed 1 --resume", 2, "another list of bodies");
   write("late.ine", read("triangle.ine"));
+  write("triangle.ine", "begin\n2 2 integer\n0 1\n1 -1\nend\n");
+  expect_failure("io " + command + " --resume", 2, "another body");
+  write("triangle.ine", read("late.ine"));
   const nlohmann::json resumed = report(command + " --resume");
   // Its times too are those of the first attempt.
   EXPECT_EQ(resumed["bodies"][0], first);
   EXPECT_EQ(estimates(resumed), estimates(report(command)));
+}
+
+TEST_F(Resume, VolumesWithOtherOptionsKeepCheckpointsOfTheirOwn) {
+  const std::string command = "volume triangle.ine late.ine --device cpu --checkpoint-seconds 1e-9 ";
+  const std::string options[] = {"--error 0.1", "--error 0.2", "--error 0.1 --bound x1=0:0.5"};
+  std::vector<nlohmann::json> firsts;
+  for (const std::string& option : options) {
+    ASSERT_EQ(shell("io " + command + option + " --json"), 2);
+    firsts.push_back(nlohmann::json::parse(read("out"))["bodies"][0]);
+  }
+  write("late.ine", read("triangle.ine"));
+  for (std::size_t i = 0; i < firsts.size(); ++i)
+    EXPECT_EQ(report(command + options[i] + " --resume")["bodies"][0], firsts[i]) << options[i];
+  EXPECT_EQ(shell("ls -a | grep resume"), 1) << read("out");
+}
+
+TEST_F(Resume, TheSameVolumeMayRunTwiceAtOnce) {
+  const std::string command =
+      "volume triangle.ine --device cpu --error 1e-5 --threads 1 --checkpoint-seconds 0.001";
+  shell("for n in 1 2; do \"$program\" " + command +
+        " & runs=\"$runs $!\"; for i in $(seq 1000); do "
+        "[ $(ls *.resume/state | wc -l) = $n ] && break; sleep 0.01; done; done; kill -TERM $runs; wait");
+  EXPECT_EQ(shell("[ $(ls *.resume/state | wc -l) = 2 ]"), 0);
 }
 
 TEST_F(Resume, OpensFormatsFrom2On) {

@@ -48,6 +48,18 @@ TEST(AtomicFile, AFailedWriteLeavesOnlyTheEarlierFile) {
   EXPECT_EQ(folder.file_count(), 1);
 }
 
+TEST(AtomicFile, HasItsPathToItselfUntilItIsDone) {
+  const Folder folder;
+  fs::create_symlink("a", folder / "link");
+  // As a killed run leaves it.
+  folder.write(".a.lock", "");
+  AtomicFile first(folder / "a");
+  EXPECT_THAT(refusal([&] { AtomicFile second(folder / "link"); }), HasSubstr("another run is writing it"));
+  first.commit();
+  AtomicFile(folder / "link").commit();
+  EXPECT_EQ(folder.file_count(), 2);
+}
+
 TEST(AtomicFile, WritesThroughALinkEvenToANewFile) {
   const Folder folder;
   fs::create_symlink("target", folder / "link");

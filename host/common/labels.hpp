@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace inandout {
+
+/// Lines up the labelled entries of several arguments with a body's variables, or with a matrix's rows.
+class NameMatcher {
+ public:
+  /// `kind` is what one name stands for, as in "variable".
+  NameMatcher(std::vector<std::string> names, std::string kind);
+
+  /// For each name, the place of its entry. Entries go by position where they have no labels or are numbered.
+  /// Names that are only the defaults, x1, x2, ..., give way to the first labels that share none of them.
+  /// Throws `InputError`, which starts with `argument`, where a label is unknown or repeated or a name has no
+  /// entry.
+  std::vector<std::size_t> places(std::string_view argument, const std::vector<std::string>& labels,
+                                  std::size_t entries);
+
+ private:
+  std::vector<std::string> names_;
+  std::string kind_;
+};
+
+}  // namespace inandout
