@@ -23,7 +23,7 @@ inandout_library(bench SOURCES bench/joint_law.cpp bench/known_body.cpp bench/su
 add_library(inandout_commands OBJECT
   cli/arguments.cpp cli/bench_command.cpp cli/body_checkpoint.cpp cli/body_commands.cpp cli/checkpoint_folder.cpp
   cli/checksums.cpp cli/console.cpp cli/main.cpp cli/sample_command.cpp cli/volume_command.cpp
-  cli/volume_folder.cpp cli/watchdog.cpp)
+  cli/stated_target.cpp cli/volume_folder.cpp cli/watchdog.cpp)
 target_link_libraries(inandout_commands PUBLIC inandout_bench CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_definitions(inandout_commands PRIVATE INANDOUT_VERSION="${PROJECT_VERSION}")
 # Nothing here is hot, and optimising the option parser takes longer than building the kernels.

@@ -36,27 +36,6 @@ void apply_bound(const std::string& text, Polytope& polytope) {
                                  variable->lower, variable->upper));
 }
 
-/// A comma list, or a file that holds one row or one column.
-std::vector<double> to_vector(const char* option, const std::string& text) {
-  std::vector<double> values;
-  for (const auto item : std::views::split(text, ',')) {
-    const std::string word(item.begin(), item.end());
-    if (const auto value = to_number(word)) {
-      values.push_back(*value);
-      continue;
-    }
-    if (std::error_code ignored; !std::filesystem::exists(text, ignored))
-      throw InputError(
-          fmt::format("{}: '{}' is not a number, and there is no file of that name", option, word));
-    Table table = read_table(text);
-    if (table.rows != 1 && table.columns != 1)
-      throw InputError(fmt::format("{}: {} has {} rows of {} numbers, not one row or one column", option,
-                                   text, table.rows, table.columns));
-    return std::move(table.values);
-  }
-  return values;
-}
-
 }  // namespace
 
 std::optional<double> to_number(const std::string& text) {
@@ -102,26 +81,6 @@ void require_distinct(const Arguments& arguments) {
   for (const std::string& input : {arguments.paths.front(), target.mean, target.covariance, target.slope})
     if (std::error_code ignored; std::filesystem::equivalent(input, arguments.output, ignored))
       throw InputError(fmt::format("the output {} would replace the input", arguments.output));
-}
-
-Target make_target(const TargetArguments& arguments) {
-  if (arguments.kind != "gaussian" &&
-      (!arguments.mean.empty() || arguments.sigma || !arguments.covariance.empty()))
-    throw InputError("--mean, --sigma and --cov need --target gaussian");
-  if ((arguments.kind == "exponential") == arguments.slope.empty())
-    throw InputError("--slope and --target exponential need each other");
-  if (arguments.kind == "uniform") return Uniform{};
-  if (arguments.kind == "exponential") return Exponential{to_vector("--slope", arguments.slope)};
-
-  Gaussian gaussian{to_vector("--mean", arguments.mean), arguments.sigma.value_or(1), {}};
-  if (!arguments.covariance.empty()) {
-    Table table = read_table(arguments.covariance);
-    if (table.rows != table.columns)
-      throw InputError(fmt::format("--cov: {} has {} rows of {} numbers, but a covariance is square",
-                                   arguments.covariance, table.rows, table.columns));
-    gaussian.covariance = std::move(table.values);
-  }
-  return gaussian;
 }
 
 }  // namespace inandout::cli

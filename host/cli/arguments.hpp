@@ -64,6 +64,4 @@ Body load_body(const Arguments& arguments, Console& console, Seconds& seconds);
 /// Refuses an output that would replace an input.
 void require_distinct(const Arguments& arguments);
 
-Target make_target(const TargetArguments& arguments);
-
 }  // namespace inandout::cli

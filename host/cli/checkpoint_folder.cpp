@@ -55,7 +55,7 @@ std::optional<std::string> find_difference(const Json& identity, const Json& sav
 
 }  // namespace
 
-Json identity_of(const Arguments& arguments, const Target& target) {
+Json identity_of(const Arguments& arguments, const StatedTarget& target) {
   const SampleOptions& sampling = arguments.sampling;
   std::uint32_t paths = 0;
   if (arguments.paths.size() > 1)
@@ -70,7 +70,7 @@ Json identity_of(const Arguments& arguments, const Target& target) {
                 {"--thin", sampling.thin},
                 {"--step-size", sampling.step_size},
                 {"--max-trials", sampling.max_trials},
-                {"--target", checksum(target)},
+                {"--target", target.checksum()},
                 {"--certify", or_null(arguments.certify)},
                 {"--failure", arguments.failure},
                 {"--talk-schedule", arguments.talk_schedule},
@@ -94,7 +94,7 @@ bool CheckpointFolder::is_for_other_options(const fs::path& folder, const Json& 
   }
 }
 
-CheckpointFolder::CheckpointFolder(fs::path folder, const Arguments& arguments, const Target& target,
+CheckpointFolder::CheckpointFolder(fs::path folder, const Arguments& arguments, const StatedTarget& target,
                                    formats::AtomicFile* rows, Console& console)
     : folder_(std::move(folder)),
       arguments_(arguments),

@@ -8,12 +8,13 @@
 
 #include "host/cli/arguments.hpp"
 #include "host/cli/checksums.hpp"
+#include "host/cli/stated_target.hpp"
 #include "host/formats/atomic_file.hpp"
 
 namespace inandout::cli {
 
 /// All that decides a command's result, but for the contents of its bodies.
-Json identity_of(const Arguments& arguments, const Target& target);
+Json identity_of(const Arguments& arguments, const StatedTarget& target);
 
 /// Keeps a long command's checkpoint in a folder: the `state` of its bodies, each prepared as `body-N`, and
 /// the `rows` so far. A command that ends before the first is due leaves nothing behind. Bodies may run on
@@ -29,7 +30,7 @@ class CheckpointFolder {
 
   /// `rows` is the command's output, or null. Refuses a checkpoint that is damaged, that is for other
   /// options, or that would be lost because --resume was not given.
-  CheckpointFolder(std::filesystem::path folder, const Arguments& arguments, const Target& target,
+  CheckpointFolder(std::filesystem::path folder, const Arguments& arguments, const StatedTarget& target,
                    formats::AtomicFile* rows, Console& console);
   ~CheckpointFolder();
 

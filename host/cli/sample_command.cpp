@@ -50,8 +50,8 @@ formats::FileSink open_sink(const Arguments& arguments) {
 /// Where the rows go, with the checkpoint that a file has.
 class Output {
  public:
-  Output(const Arguments& arguments, const Target& target, Console& console)
-      : arguments_(arguments), console_(console), opened_(open_sink(arguments)) {
+  Output(const Arguments& arguments, const StatedTarget& target, Console& console)
+      : arguments_(arguments), target_(target), console_(console), opened_(open_sink(arguments)) {
     if (formats::AtomicFile* file = opened_.file; file != nullptr && !file->destination().empty()) {
       folder_.emplace(file->destination().string() + ".resume", arguments, target, file, console);
       checkpoint_.emplace(*folder_, arguments, 0, seconds_);
@@ -67,6 +67,7 @@ class Output {
     Body body = checkpoint_ ? checkpoint_->start(options, console_.control())
                             : load_body(arguments_, console_, seconds_);
     if (checkpoint_) console_.warn(body.caveat());
+    options.target = target_.on(body.polytope());
     options.control = console_.control();
     return body;
   }
@@ -78,6 +79,7 @@ class Output {
 
  private:
   const Arguments& arguments_;
+  const StatedTarget& target_;
   Console& console_;
   formats::FileSink opened_;
   Seconds seconds_;
@@ -89,21 +91,22 @@ CertifyOptions certify_options(const Arguments& arguments, double epsilon) {
   const SampleOptions& sampling = arguments.sampling;
   if (sampling.thin != 0 || sampling.step_size != 0 || sampling.max_trials != 0)
     throw InputError("--certify plans its own steps, so it takes no --thin, --step-size or --max-trials");
-  CertifyOptions options{sampling, epsilon, arguments.failure, arguments.talk_schedule};
-  options.target = make_target(arguments.target);
-  return options;
+  return {sampling, epsilon, arguments.failure, arguments.talk_schedule};
 }
 
-void run_plan(const Arguments& arguments, CertifyOptions options, Console& console) {
+void run_plan(const Arguments& arguments, const StatedTarget& target, CertifyOptions options,
+              Console& console) {
   Seconds seconds;
   const Body body = load_body(arguments, console, seconds);
+  options.target = target.on(body.polytope());
   options.control = console.control();
   const CertifiedSampler sampler(body, options, rows_expected(arguments));
   console.answer(plan_json(sampler.plan()), describe(sampler.plan()) + "\n");
 }
 
-void run_certified(const Arguments& arguments, CertifyOptions options, Console& console) {
-  Output output(arguments, options.target, console);
+void run_certified(const Arguments& arguments, const StatedTarget& target, CertifyOptions options,
+                   Console& console) {
+  Output output(arguments, target, console);
   const Body body = output.start(options);
   // Independent rows are their own ESS.
   CertifiedSampler sampler(body, options, rows_expected(arguments));
@@ -124,12 +127,12 @@ void run_certified(const Arguments& arguments, CertifyOptions options, Console& 
 }  // namespace
 
 void run_sample(const Arguments& arguments, Console& console) {
+  const StatedTarget target(arguments.target, console.control());
   if (arguments.certify)
     return (arguments.plan_only ? run_plan : run_certified)(
-        arguments, certify_options(arguments, *arguments.certify), console);
+        arguments, target, certify_options(arguments, *arguments.certify), console);
   SampleOptions options = arguments.sampling;
-  options.target = make_target(arguments.target);
-  Output output(arguments, options.target, console);
+  Output output(arguments, target, console);
   const Body body = output.start(options);
   SampleReport report = Sampler(body, options, rows_expected(arguments))
                             .draw(rows_asked(arguments), output.sink(), arguments.ess);

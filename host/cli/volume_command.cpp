@@ -55,8 +55,8 @@ Outcome outcome_of(const VolumeEstimate& estimate, const std::string& caveat) {
 }
 
 /// The options' time limit counts from the start of `clock`.
-Outcome measure(const Arguments& arguments, std::size_t index, VolumeOptions options, const Stopwatch& clock,
-                CheckpointFolder& folder) {
+Outcome measure(const Arguments& arguments, const StatedTarget& target, std::size_t index,
+                VolumeOptions options, const Stopwatch& clock, CheckpointFolder& folder) {
   Seconds seconds;
   BodyCheckpoint checkpoint(folder, arguments, index, seconds);
   Outcome outcome;
@@ -70,6 +70,7 @@ Outcome measure(const Arguments& arguments, std::size_t index, VolumeOptions opt
   options.control.max_seconds = limit - clock.seconds();
   const Body body = checkpoint.start(options, options.control);
   options.control.max_seconds = limit - clock.seconds();
+  options.target = target.on(body.polytope());
   VolumeEstimate estimate = volume(body, options);
   add_loading(seconds, estimate);
 
@@ -81,8 +82,8 @@ Outcome measure(const Arguments& arguments, std::size_t index, VolumeOptions opt
 }
 
 /// With a body for every core, each core takes whole bodies. Otherwise all the cores share each in turn.
-std::vector<Attempt> measure_all(const Arguments& arguments, const VolumeOptions& options,
-                                 CheckpointFolder& folder) {
+std::vector<Attempt> measure_all(const Arguments& arguments, const StatedTarget& target,
+                                 const VolumeOptions& options, CheckpointFolder& folder) {
   const Stopwatch clock;
   const std::size_t count = arguments.paths.size();
   int threads = 1;
@@ -102,7 +103,7 @@ std::vector<Attempt> measure_all(const Arguments& arguments, const VolumeOptions
           options.control.on_progress("measuring", static_cast<double>(i) / static_cast<double>(count));
       }
       try {
-        attempts[i].outcome = measure(arguments, i, own, clock, folder);
+        attempts[i].outcome = measure(arguments, target, i, own, clock, folder);
       } catch (const std::exception& error) {
         attempts[i] = {{}, error.what(), std::current_exception()};
       }
@@ -134,11 +135,11 @@ void show(const std::vector<Attempt>& attempts, const std::vector<std::string>& 
 
 void run_volume(const Arguments& arguments, Console& console) {
   VolumeOptions options{arguments.sampling, arguments.error, arguments.schedule};
-  options.target = make_target(arguments.target);
-  const ClaimedFolder claimed = claim_volume_folder(arguments, options.target);
-  CheckpointFolder folder(claimed.path, arguments, options.target, nullptr, console);
+  const StatedTarget target(arguments.target, console.control());
+  const ClaimedFolder claimed = claim_volume_folder(arguments, target);
+  CheckpointFolder folder(claimed.path, arguments, target, nullptr, console);
   options.control = console.control();
-  const std::vector<Attempt> attempts = measure_all(arguments, options, folder);
+  const std::vector<Attempt> attempts = measure_all(arguments, target, options, folder);
 
   const auto failed =
       std::ranges::find_if(attempts, [](const Attempt& attempt) { return attempt.fault != nullptr; });

@@ -6,7 +6,7 @@
 
 namespace inandout::cli {
 
-ClaimedFolder claim_volume_folder(const Arguments& arguments, const Target& target) {
+ClaimedFolder claim_volume_folder(const Arguments& arguments, const StatedTarget& target) {
   const auto& seed = arguments.sampling.seed;
   const std::string stem =
       fmt::format("{}.volume{}{}", std::filesystem::path(arguments.paths.front()).filename().string(),

@@ -11,10 +11,10 @@
 namespace inandout {
 
 /// Appends to a vector, which first gets room for this many rows.
-template <class Real>
+template <class Real, class Allocator = std::allocator<Real>>
 class MemorySink final : public Sink {
  public:
-  MemorySink(std::vector<Real>& values, std::size_t rows) : values_(values), rows_(rows) {}
+  MemorySink(std::vector<Real, Allocator>& values, std::size_t rows) : values_(values), rows_(rows) {}
 
   void start(std::span<const std::string> names) override {
     if (!names.empty() && rows_ > values_.max_size() / names.size()) throw std::bad_alloc();
@@ -32,7 +32,7 @@ class MemorySink final : public Sink {
   void finish() override {}
 
  private:
-  std::vector<Real>& values_;
+  std::vector<Real, Allocator>& values_;
   std::size_t rows_;
 };
 

@@ -27,8 +27,8 @@ nb::capsule to_owner(T object) {
 }
 
 /// Hands the vector's memory to NumPy, without a copy.
-template <class T, class... Lengths>
-Output to_array(std::vector<T> values, Lengths... shape) {
+template <class T, class Allocator, class... Lengths>
+Output to_array(std::vector<T, Allocator> values, Lengths... shape) {
   T* data = values.data();  // moving the vector leaves its elements in place
   return {data, {static_cast<std::size_t>(shape)...}, to_owner(std::move(values)), {}, nb::dtype<T>()};
 }

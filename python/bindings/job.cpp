@@ -1,5 +1,7 @@
 #include "python/bindings/job.hpp"
 
+#include <tbb/global_control.h>
+
 #include "python/bindings/convert.hpp"
 
 namespace inandout::python {
@@ -32,6 +34,14 @@ bool Job::should_stop() {
   return raised_ != nullptr;
 }
 
-void bind_job(nb::module_& module) { nb::class_<Job>(module, "Job").def(nb::init<int, double>()); }
+void bind_job(nb::module_& module) {
+  nb::class_<Job>(module, "Job").def(nb::init<int, double>());
+  // A fork copies no threads, and TBB would go on waiting for them. Once they are dismissed it starts new
+  // ones.
+  module.def("dismiss_threads", [] {
+    tbb::task_scheduler_handle scheduler{tbb::attach{}};
+    return tbb::finalize(scheduler, std::nothrow);
+  });
+}
 
 }  // namespace inandout::python

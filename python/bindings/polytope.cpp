@@ -1,10 +1,14 @@
 #include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
+#include <nanobind/stl/string_view.h>
 #include <nanobind/stl/vector.h>
 
+#include "host/common/labels.hpp"
 #include "host/prepare/prepared.hpp"
 #include "inandout/body.hpp"
 #include "inandout/files.hpp"
+#include "kernels/archive.hpp"
 #include "python/bindings/convert.hpp"
 #include "python/bindings/job.hpp"
 
@@ -33,10 +37,35 @@ void add_constraints(Polytope& polytope, const std::vector<std::string>& names, 
   }
 }
 
-nb::list names_of(const Polytope& polytope) {
-  nb::list names;
-  for (const Variable& variable : polytope.variables) names.append(to_text(variable.name));
-  return names;
+nb::list to_texts(const std::vector<std::string>& names) {
+  nb::list texts;
+  for (const std::string& name : names) texts.append(to_text(name));
+  return texts;
+}
+
+/// For pickles.
+void transfer(Archive& archive, Polytope& polytope) {
+  std::size_t variables = polytope.variables.size();
+  std::size_t constraints = polytope.constraints.size();
+  archive(variables, constraints, polytope.maximise, polytope.objective_constant);
+  polytope.variables.resize(variables);
+  polytope.constraints.resize(constraints);
+  for (Variable& variable : polytope.variables)
+    archive(variable.name, variable.lower, variable.upper, variable.objective);
+  for (Constraint& row : polytope.constraints) archive(row.name, row.terms, row.lower, row.upper);
+}
+
+nb::bytes get_state(Polytope& polytope) {
+  Archive archive;
+  transfer(archive, polytope);
+  return nb::bytes(archive.bytes().data(), archive.bytes().size());
+}
+
+void set_state(Polytope& unmade, const nb::bytes& state) {
+  Archive archive(std::string(state.c_str(), state.size()));
+  Polytope polytope;
+  transfer(archive, polytope);
+  new (&unmade) Polytope(std::move(polytope));
 }
 
 Output bounds_of(const Polytope& polytope) {
@@ -86,7 +115,9 @@ void bind_polytope(nb::module_& module) {
       .def_rw("maximise", &Polytope::maximise)
       .def_rw("objective_constant", &Polytope::objective_constant)
       .def_prop_ro("constraint_count", [](const Polytope& polytope) { return polytope.constraints.size(); })
-      .def("names", names_of)
+      .def("__getstate__", get_state)
+      .def("__setstate__", set_state)
+      .def("names", [](const Polytope& polytope) { return to_texts(polytope.names()); })
       .def("bounds", bounds_of)
       .def("set_variables", set_variables)
       .def("add_constraints", add_constraints)
@@ -102,8 +133,13 @@ void bind_polytope(nb::module_& module) {
   });
   module.def("read_table", [](const Path& path) {
     Table table = read_table(path);
-    return to_array(std::move(table.values), table.rows, table.columns);
+    return nb::make_tuple(to_array(std::move(table.values), table.rows, table.columns),
+                          to_texts(table.row_names), to_texts(table.column_names));
   });
+  nb::class_<NameMatcher>(module, "NameMatcher")
+      .def(nb::init<std::vector<std::string>, std::string>())
+      .def("places", &NameMatcher::places)
+      .def("places_in_square", &NameMatcher::places_in_square);
 }
 
 }  // namespace inandout::python

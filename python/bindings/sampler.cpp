@@ -2,6 +2,7 @@
 
 #include "host/sample/memory_sink.hpp"
 #include "inandout/files.hpp"
+#include "kernels/aligned_vector.hpp"
 #include "python/bindings/drawing.hpp"
 
 namespace inandout::python {
@@ -27,8 +28,8 @@ class ArraySink final : public Sink {
 
  private:
   std::size_t width_ = 0;
-  std::vector<Real> values_;
-  MemorySink<Real> memory_;
+  AlignedVector<Real> values_;  ///< JAX copies an array that does not start on a cache line
+  MemorySink<Real, CacheLineAllocator<Real>> memory_;
 };
 
 /// A file's sink that can be closed at once: a traceback would keep an unfinished file open for long.

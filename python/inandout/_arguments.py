@@ -6,12 +6,11 @@ import os
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Protocol, TypeAlias, TypeVar
+from typing import Any, Protocol, Self, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _core
 from ._errors import InputError
 
 
@@ -22,12 +21,22 @@ class SparseMatrix(Protocol):
 
 
 Path: TypeAlias = str | os.PathLike[str]
-Numbers: TypeAlias = ArrayLike | SparseMatrix | Path
-"""An array of any dtype or layout, nested lists, a sparse matrix, or a CSV or text file."""
+Numbers: TypeAlias = ArrayLike | SparseMatrix | Path | Mapping[str, float]
+"""An array of any dtype or layout, nested lists, a sparse matrix, a CSV or text file, or numbers by name."""
 Floats: TypeAlias = NDArray[np.float64]
 Choice = TypeVar("Choice")
 
 MAX_INT = 2**31 - 1
+
+
+class Immutable:
+    """It never changes, so it is its own copy."""
+
+    def __copy__(self) -> Self:
+        return self
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
 
 
 def as_count(name: str, value: Any, least: int = 1, most: int = 10**15) -> int:
@@ -55,8 +64,6 @@ def as_choice(name: str, value: object, choices: Mapping[str, Choice]) -> Choice
 
 def as_floats(name: str, value: Numbers) -> Floats:
     """Take real numbers in any shape."""
-    if isinstance(value, str | os.PathLike):
-        return _core.read_table(value)
     if "numpy.ma" in sys.modules and np.ma.is_masked(value):  # importing it would outlast a small run
         raise InputError(f"{name} has masked entries")
     try:

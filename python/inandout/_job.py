@@ -10,6 +10,7 @@ from typing import TypeAlias
 from . import _core
 from ._arguments import MAX_INT, as_count, as_positive
 from ._errors import InputError
+from ._fork import warn_of_lost_threads
 
 OnProgress: TypeAlias = Callable[[str, float | None], object]
 Progress: TypeAlias = bool | OnProgress | None
@@ -57,6 +58,8 @@ class Job:
     ) -> None:
         if not (progress is None or isinstance(progress, bool) or callable(progress)):
             raise InputError(f"progress is {progress!r}, but must be True, False, None or a function")
+        if threads != 1:
+            warn_of_lost_threads()
         self._progress = progress
         self._core = _core.Job(
             0 if threads is None else as_count("threads", threads, most=MAX_INT),

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar
 from . import _core
 from ._errors import InputError
 from ._job import Job
+from ._labels import Variables
 from ._oracles import ByOracle, Density, Intersection, OracleBody
 from ._read import PolytopeLike, as_polytope
 from ._reports import RunReport, Seconds
@@ -28,6 +29,8 @@ class Loaded(NamedTuple):
             if target is not None:
                 raise InputError("a Density is its own target; add the target's terms to the potential")
             _core.aim_at_density(options, self.body)
+        elif target is not None:
+            target._set_on(options, Variables(self.names))
 
     def report(self, kind: type[Report], fields: dict[str, Any]) -> Report:
         """Add the time spent on the body, which the library's report does not cover."""

@@ -31,9 +31,7 @@ def set_run_options(
     seed: int | None,
     device: str,
 ) -> None:
-    if isinstance(target, Target):
-        target._set_on(options)
-    elif target is not None:
+    if not isinstance(target, Target | None):
         raise TypeError(f"target is {target!r}, but must be a Gaussian, an Exponential, or None for uniform")
     options.walk = as_choice("walk", walk, _core.walks)
     options.device = str(device)

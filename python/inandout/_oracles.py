@@ -2,31 +2,38 @@
 
 import math
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._arguments import Floats, Numbers, as_floats, as_positive, as_vector
+from ._arguments import Floats, Immutable, Numbers, as_floats, as_positive
 from ._errors import InputError
 from ._job import Job, Progress
+from ._labels import Labelled, Variables
 from ._polytope import warn_of_caveat
 from ._read import PolytopeLike, as_polytope
 
 BatchFunction = Callable[[Floats], ArrayLike]
 
 
-class ByOracle:
+class ByOracle(Immutable):
     """Something rounded from samples, once, when it is made."""
 
-    def __init__(self, body: _core.Body, hidden: int = 0) -> None:
+    def __init__(self, body: _core.Body, remake: Callable[[], Self], hidden: int = 0) -> None:
+        self._remake = remake
         warn_of_caveat(body)
         self._body = body
         names = body.polytope.names()
         self.names = tuple(names[: len(names) - hidden])
         """The variables' names, in the order of a sample's columns."""
         self.dimension = body.dimension - hidden
+
+    def __reduce__(self) -> tuple[Callable[[], Self], tuple[()]]:
+        """A pickle holds the arguments. Rounding them again gives the same body."""
+        return self._remake, ()
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: {len(self.names)} variables, dimension {self.dimension}>"
@@ -73,10 +80,12 @@ class OracleBody(ByOracle):
             as_positive("outer_radius", outer_radius),
             math.inf if rms_radius is None else as_positive("rms_radius", rms_radius),
         )
+        names = _texts(names)
+        point = _point("centre", centre, names)
         with Job(None, max_seconds, progress).running() as job:
-            super().__init__(
-                _core.oracle_body(answer, as_vector("centre", centre), *radii, _texts(names), *job)
-            )
+            body = _core.oracle_body(answer, point, *radii, names, *job)
+        remake = partial(type(self), contains, point, *radii[:2], rms_radius=rms_radius, names=names)
+        super().__init__(body, remake)
 
 
 class Density(ByOracle):
@@ -119,9 +128,11 @@ class Density(ByOracle):
                 raise InputError(f"the potential is NaN at {where}; outside its support it must be infinite")
             return values
 
+        names = _texts(names)
+        point = _point("start", start, names)
         with Job(None, max_seconds, progress).running() as job:
-            epigraph = _core.epigraph(answer, probe, as_vector("start", start), _texts(names), *job)
-            super().__init__(epigraph, hidden=1)
+            epigraph = _core.epigraph(answer, probe, point, names, *job)
+        super().__init__(epigraph, partial(type(self), potential, point, names=names), hidden=1)
 
 
 class NormBall:
@@ -133,21 +144,37 @@ class NormBall:
     def __init__(
         self, centre: Numbers, radius: float = 1, p: float = 2, matrix: Numbers | None = None
     ) -> None:
-        point = as_vector("centre", centre)
-        rows = np.zeros(0) if matrix is None else _matrix("matrix", matrix, len(point))
-        self._core = _core.NormBall.of_norm(
-            point, as_positive("radius", radius), as_floats("p", p).item(), rows
-        )
+        self._state(centre, radius, matrix, as_floats("p", p).item())
 
     @classmethod
     def ellipsoid(cls, centre: Numbers, form: Numbers, radius: float = 1) -> Self:
         """The set where ``(x - centre) @ form @ (x - centre) <= radius**2``, for a positive definite form."""
-        point = as_vector("centre", centre)
         ball = cls.__new__(cls)
-        ball._core = _core.NormBall.of_form(
-            point, _matrix("form", form, len(point)), as_positive("radius", radius)
-        )
+        ball._state(centre, radius, form, None)
         return ball
+
+    def _state(self, centre: Numbers, radius: float, matrix: Numbers | None, p: float | None) -> None:
+        """Without `p`, the matrix is a form. The labels wait for the intersection's names."""
+        self._centre = _copied("centre", centre)
+        self._matrix = None if matrix is None else _copied("form" if p is None else "matrix", matrix)
+        self._radius, self._p = as_positive("radius", radius), p
+        self._core(_unnamed(self._size))
+
+    @property
+    def _size(self) -> int:
+        return int(np.size(self._centre.values))
+
+    def _core(self, variables: Variables) -> _core.NormBall:
+        point = variables.vector("centre", self._centre)
+        if self._matrix is None:
+            return _core.NormBall.of_norm(point, self._radius, self._p or 0, np.zeros(0))
+        name, arrange = ("form", variables.square) if self._p is None else ("matrix", variables.columns)
+        matrix = arrange(name, self._matrix)
+        if matrix.ndim != 2 or matrix.shape[1] != len(point):
+            raise InputError(f"{name} has the shape {matrix.shape}, but the centre has {len(point)} entries")
+        if self._p is None:
+            return _core.NormBall.of_form(point, matrix, self._radius)
+        return _core.NormBall.of_norm(point, self._radius, self._p, matrix)
 
 
 class Intersection(ByOracle):
@@ -168,10 +195,15 @@ class Intersection(ByOracle):
         max_seconds: float | None = None,
         progress: Progress = None,
     ) -> None:
-        parts = [ball._core for ball in ([balls] if isinstance(balls, NormBall) else balls)]
-        stated = None if polytope is None else as_polytope(polytope)._stated
+        balls, names = [balls] if isinstance(balls, NormBall) else list(balls), _texts(names)
+        linear = None if polytope is None else as_polytope(polytope)
+        stated = None if linear is None else linear._stated
+        known = names if linear is None else linear.names
+        variables = Variables(known) if known or not balls else _unnamed(balls[0]._size)
+        parts = [ball._core(variables) for ball in balls]
         with Job(threads, max_seconds, progress).running() as job:
-            super().__init__(_core.intersection(parts, stated, _texts(names), str(device), *job))
+            body = _core.intersection(parts, stated, names, str(device), *job)
+        super().__init__(body, partial(type(self), balls, linear, names=names, device=device))
 
 
 def _one_for_each(name: str, function: BatchFunction, points: Floats) -> NDArray[Any]:
@@ -184,11 +216,17 @@ def _one_for_each(name: str, function: BatchFunction, points: Floats) -> NDArray
     return answers
 
 
-def _matrix(name: str, value: Numbers, width: int) -> Floats:
-    matrix = np.atleast_2d(as_floats(name, value))
-    if matrix.ndim != 2 or matrix.shape[1] != width:
-        raise InputError(f"{name} has the shape {matrix.shape}, but the centre has {width} entries")
-    return matrix
+def _copied(name: str, value: Numbers) -> Labelled:
+    table = Labelled.of(value)
+    return table._replace(values=as_floats(name, table.values).copy())
+
+
+def _unnamed(count: int) -> Variables:
+    return Variables(_core.Polytope(count).names())
+
+
+def _point(name: str, value: Numbers, names: Sequence[str]) -> Floats:
+    return Variables(names).vector(name, value) if names else Labelled.of(value).vector(name)[0].copy()
 
 
 def _texts(names: Sequence[str]) -> list[str]:

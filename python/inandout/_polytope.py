@@ -1,17 +1,17 @@
 """A polytope as the user states it, and what preparation finds out about it."""
 
-import collections
-import math
+import copyreg
+import pathlib
+import tempfile
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple, Self
 
-import numpy as np
-
 from . import _core
-from ._arguments import Floats, Numbers, Path, SparseRows, as_floats, as_intervals, as_rows, as_vector
+from ._arguments import Floats, Immutable, Numbers, Path, as_floats, as_intervals
 from ._errors import InputError
 from ._job import Job, Progress
+from ._statement import block_of, stated_polytope
 
 
 class Rounded(NamedTuple):
@@ -23,11 +23,12 @@ class Rounded(NamedTuple):
     shift: Floats
 
 
-class Polytope:
+class Polytope(Immutable):
     """The set of x with ``A @ x <= b``, ``A_eq @ x == b_eq`` and x within `bounds`.
 
     It may be flat, and may have redundant rows and hidden equalities. It never changes, and is prepared
-    (reduced to its affine hull and rounded) once, when first needed.
+    (reduced to its affine hull and rounded) once, when first needed. Arguments with labels, such as those of pandas,
+    are matched by name.
 
     Parameters
     ----------
@@ -37,7 +38,7 @@ class Polytope:
         One ``(low, high)`` pair for all variables, or one for each; None leaves a side open.
         Unlike in `scipy.optimize.linprog`, variables are free by default.
     names
-        The variables' names. By default, the columns of a DataFrame `A`, or else x1, x2, ...
+        The variables' names. By default, the labels of the columns of `A`, or else x1, x2, ...
     objective, maximise
         A linear objective and its sense, for `with_objective_fraction`.
     """
@@ -54,38 +55,9 @@ class Polytope:
         objective: Numbers | None = None,
         maximise: bool = True,
     ) -> None:
-        blocks = {
-            name: _block(name, matrix, side_name, side)
-            for name, matrix, side_name, side in (("A", A, "b", b), ("A_eq", A_eq, "b_eq", b_eq))
-        }
-        intervals = as_intervals("bounds", (None, None) if bounds is None else bounds)
-        coefficients = None if objective is None else as_vector("objective", objective)
-        labels = _labels(names, A, A_eq)
-
-        counts = {name: block[0].width for name, block in blocks.items() if block}
-        per_variable = {
-            "bounds": intervals if intervals.ndim == 2 else None,
-            "names": labels,
-            "objective": coefficients,
-        }
-        counts |= {name: len(values) for name, values in per_variable.items() if values is not None}
-        count = _agreed_count(counts)
-
-        stated = _core.Polytope(count)
-        stated.maximise = bool(maximise)
-        stated.set_variables(
-            labels or stated.names(),
-            np.broadcast_to(intervals, (count, 2)).copy(),
-            np.zeros(count) if coefficients is None else coefficients,
-        )
-        for name, block in blocks.items():
-            if block:
-                rows, upper = block
-                lower = upper if name == "A_eq" else np.full_like(upper, -math.inf)
-                row_names = [f"{name}[{i}]" for i in range(len(rows))]
-                sides = np.column_stack([lower, upper])
-                stated.add_constraints(row_names, sides, rows.starts, rows.columns, rows.values)
-        self._stated = stated
+        blocks = block_of("A", A, "b", b), block_of("A_eq", A_eq, "b_eq", b_eq)
+        self._stated = stated_polytope([block for block in blocks if block], bounds, names, objective)
+        self._stated.maximise = bool(maximise)
         self._body: _core.Body | None = None
 
     @classmethod
@@ -186,39 +158,17 @@ def warn_of_caveat(body: _core.Body) -> None:
         warnings.warn(body.caveat, RuntimeWarning, stacklevel=4)
 
 
-def _block(
-    name: str, matrix: Numbers | None, side_name: str, side: Numbers | None
-) -> tuple[SparseRows, Floats] | None:
-    if matrix is None and side is None:
-        return None
-    if matrix is None or side is None:
-        raise InputError(f"{name} and {side_name} need each other")
-    rows, values = as_rows(name, matrix), as_vector(side_name, side)
-    if rows.width == 0 and len(values) == 0:
-        return None
-    if len(rows) != len(values):
-        raise InputError(f"{name} has {len(rows)} rows, but {side_name} has {len(values)} entries")
-    return rows, values
+def _body_from(saved: bytes) -> _core.Body:
+    with tempfile.NamedTemporaryFile() as file:
+        pathlib.Path(file.name).write_bytes(saved)
+        return _core.Body.load(file.name)
 
 
-def _labels(names: Sequence[str] | None, *matrices: object) -> list[str] | None:
-    headers = [list(matrix.columns) for matrix in matrices if hasattr(matrix, "columns")]
-    headers = [header for header in headers if all(isinstance(label, str) for label in header)]
-    if len(headers) == 2 and headers[0] != headers[1]:
-        raise InputError("the columns of A and A_eq have different names, or are in a different order")
-    if names is None and not headers:
-        return None
-    labels = [str(name) for name in (headers[0] if names is None else names)]
-    for label, uses in collections.Counter(labels).items():
-        if uses > 1:
-            raise InputError(f"{uses} variables are named {label!r}")
-    return labels
+def _reduce_body(body: _core.Body) -> tuple[Callable[[bytes], _core.Body], tuple[bytes]]:
+    """A pickle holds what `save` writes, so that other processes need not prepare the body again."""
+    with tempfile.NamedTemporaryFile() as file:
+        body.save(file.name)
+        return _body_from, (pathlib.Path(file.name).read_bytes(),)
 
 
-def _agreed_count(counts: dict[str, int]) -> int:
-    if not counts:
-        raise InputError("the number of variables is unknown: give A, A_eq, names, or bounds for each")
-    if len(set(counts.values())) > 1:
-        listing = ", ".join(f"{count} in {name}" for name, count in counts.items())
-        raise InputError(f"the arguments disagree on the number of variables: {listing}")
-    return next(iter(counts.values()))
+copyreg.pickle(_core.Body, _reduce_body)

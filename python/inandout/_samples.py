@@ -18,11 +18,23 @@ if TYPE_CHECKING:
 Variables = Sequence[str | int] | str | None
 
 
+def _arviz_names(names: Sequence[str]) -> list[str]:
+    reserved = {"chain", "draw", "sample", "", ".", ".."}
+    stated, keys = set(names), {}
+    for j, name in enumerate(names):
+        key = name.replace("/", "_")
+        while key in reserved or key in keys or (key != name and key in stated):
+            key += "_"
+        keys[key] = j
+    return list(keys)
+
+
 @dataclasses.dataclass(frozen=True, eq=False, repr=False)
 class Samples:
     """Rows in the body's own variables. Row i comes from chain ``i % report.chains``.
 
-    NumPy, PyTorch, CuPy and JAX take it as an array, without a copy: ``torch.from_dlpack(samples)``.
+    NumPy, PyTorch and JAX take it through DLPack without a copy: ``torch.from_dlpack(samples)``. JAX
+    converts float64 to float32, and so copies, unless its ``jax_enable_x64`` is set.
     """
 
     values: NDArray[np.floating]
@@ -68,13 +80,20 @@ class Samples:
         return frame
 
     def to_arviz(self) -> Any:
-        """The rows of `by_chain` as ArviZ's posterior group, with a variable for each of ours."""
+        """The rows of `by_chain` as ArviZ's posterior group, with a variable for each of ours.
+
+        A name that ArviZ cannot hold has _ for each /, and _ added until it is free. Each variable's own
+        name is in its ``attrs["long_name"]``.
+        """
         arviz = require("arviz", "to_arviz")
         xarray = require("xarray", "to_arviz")
         chains = self.by_chain()
         # Built directly, as ArviZ's converters take many short chains for a transposed array.
         posterior = xarray.Dataset(
-            {name: (("chain", "draw"), chains[..., j]) for j, name in enumerate(self.names)},
+            {
+                key: (("chain", "draw"), chains[..., j], {"long_name": self.names[j]})
+                for j, key in enumerate(_arviz_names(self.names))
+            },
             coords={"chain": np.arange(chains.shape[0]), "draw": np.arange(chains.shape[1])},
             attrs={"inference_library": "inandout", "sample_dims": ["chain", "draw"]},
         )

@@ -6,8 +6,9 @@ from typing import TypeAlias
 import numpy as np
 
 from . import _core
-from ._arguments import Numbers, as_floats, as_positive, as_vector
+from ._arguments import Numbers, as_positive
 from ._errors import InputError
+from ._labels import Variables
 
 
 @dataclass(frozen=True, eq=False)
@@ -15,23 +16,20 @@ class Gaussian:
     """A Gaussian in the body's own variables.
 
     `mean` is the origin by default. Give either `sigma`, one standard deviation for every variable
-    (by default 1), or `cov`, a positive definite covariance matrix.
+    (by default 1), or `cov`, a positive definite covariance matrix. Labels are matched by name.
     """
 
     mean: Numbers | None = None
     sigma: float | None = None
     cov: Numbers | None = None
 
-    def _set_on(self, options: _core.RunOptions) -> None:
+    def _set_on(self, options: _core.RunOptions, variables: Variables) -> None:
         if self.sigma is not None and self.cov is not None:
             raise InputError("a Gaussian takes sigma or cov, not both")
-        cov = np.zeros((0, 0)) if self.cov is None else as_floats("cov", self.cov)
-        if cov.ndim != 2 or cov.shape[0] != cov.shape[1]:
-            raise InputError(f"cov has the shape {cov.shape}, but a covariance is square")
         options.set_gaussian(
-            np.zeros(0) if self.mean is None else as_vector("mean", self.mean),
+            np.zeros(0) if self.mean is None else variables.vector("mean", self.mean),
             1.0 if self.sigma is None else as_positive("sigma", self.sigma),
-            cov,
+            np.zeros((0, 0)) if self.cov is None else variables.square("cov", self.cov),
         )
 
 
@@ -41,8 +39,8 @@ class Exponential:
 
     slope: Numbers
 
-    def _set_on(self, options: _core.RunOptions) -> None:
-        options.set_exponential(as_vector("slope", self.slope))
+    def _set_on(self, options: _core.RunOptions, variables: Variables) -> None:
+        options.set_exponential(variables.vector("slope", self.slope))
 
 
 Target: TypeAlias = Gaussian | Exponential

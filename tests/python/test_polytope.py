@@ -184,7 +184,10 @@ def test_a_message_may_quote_bytes_that_are_not_text(tmp_path):
         (lambda: Polytope(A, B, bounds=[(0, 1)] * 2), "3 in A, 2 in bounds"),
         (lambda: Polytope(A, B, bounds=[0, 1, 2]), "(low, high) pair"),
         (lambda: Polytope(A, B, names=["a", "b", "a"]), "2 variables are named 'a'"),
-        (lambda: Polytope(pd.DataFrame({"a": [1]}), 1, pd.DataFrame({"b": [1]}), 1), "different names"),
+        (
+            lambda: Polytope(pd.DataFrame({"a": [1]}), 1, pd.DataFrame({"b": [1]}), 1),
+            "A_eq has the label 'b'",
+        ),
         (lambda: Polytope([[1, np.nan]], [1]).status, "A[0] has the coefficient nan for x2"),
         (lambda: Polytope([[1]], [np.nan]).status, "A[0] has the bounds"),
         (lambda: box(1).with_bounds({"y": (0, 1)}), "no variable named 'y'"),

@@ -43,6 +43,19 @@ def test_arviz_has_each_row_in_its_chain(samples):
     assert min(float(ess[name]) for name in "abc") > 2000
 
 
+def test_arviz_takes_any_names_and_keeps_them():
+    names = ["kg/day", "kg_day", "chain", "draw", "sample"]
+    samples = sample(Polytope(bounds=[(j, j + 1) for j in range(5)], names=names), 2000, seed=1)
+    data = samples.to_arviz()
+    assert list(data.posterior.data_vars) == ["kg_day_", "kg_day", "chain_", "draw_", "sample_"]
+    assert [variable.attrs["long_name"] for variable in data.posterior.data_vars.values()] == names
+    np.testing.assert_allclose(arviz.summary(data)["mean"].astype(float), np.arange(5) + 0.5, atol=0.05)
+
+
+def test_rows_start_on_a_cache_line_as_jax_needs_to_share_them():
+    assert [sample(box(3), n, seed=1).values.ctypes.data % 64 for n in (1, 30, 100_000)] == [0, 0, 0]
+
+
 def test_fewer_rows_than_chains_give_one_draw_each():
     assert sample(box(2), 3, chains=16, seed=1).by_chain().shape == (3, 1, 2)
 
