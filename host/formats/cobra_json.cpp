@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <istream>
 #include <nlohmann/json.hpp>
 
 #include "host/formats/network.hpp"
@@ -46,13 +47,36 @@ std::string with_infinities_quoted(const Source& source) {
       result += token;
     }
     offset += token.size();
+    source.tick();
   }
   return result;
 }
 
+/// Hands text to the parser in pieces, and polls between them.
+class PolledText : public std::streambuf {
+ public:
+  PolledText(const Source& source, std::string text) : source_(source), text_(std::move(text)) {}
+
+ protected:
+  int_type underflow() override {
+    source_.poll();
+    if (served_ == text_.size()) return traits_type::eof();
+    char* first = &text_[served_];
+    served_ = std::min<std::size_t>(served_ + (1 << 16), text_.size());
+    setg(first, first, &text_[served_]);
+    return traits_type::to_int_type(*first);
+  }
+
+ private:
+  const Source& source_;
+  std::string text_;
+  std::size_t served_ = 0;
+};
+
 Json parse(const Source& source) {
+  PolledText text(source, with_infinities_quoted(source));
   try {
-    return Json::parse(with_infinities_quoted(source));
+    return Json::parse(std::istream(&text));
   } catch (const Json::exception& error) {
     // Skips the library's code for the error, and its echo of the input; the rest gives line and column.
     std::string_view message = error.what();

@@ -4,14 +4,14 @@
 #include <span>
 #include <unordered_set>
 
+#include "host/formats/exact_rows.hpp"
 #include "host/formats/readers.hpp"
+#include "host/formats/records.hpp"
 #include "host/formats/sheet.hpp"
 #include "host/formats/text.hpp"
 
 namespace inandout::formats {
 namespace {
-
-bool names_the_bound(std::string_view name) { return is_one_of(name, {"b", "rhs", "bound", "limit"}); }
 
 /// Whether every column, the last included, is named as a coordinate: x, y, z or x1, x2, ...
 bool names_coordinates(std::span<const std::string> names) {
@@ -22,7 +22,7 @@ bool names_coordinates(std::span<const std::string> names) {
 }
 
 void name_variables(const Source& source, const Sheet& sheet, Polytope& polytope) {
-  const std::vector<std::string>& names = sheet.column_names;
+  const std::vector<std::string>& names = sheet.table.column_names;
   if (names_coordinates(names))
     source.fail(sheet.header_line,
                 fmt::format("the header suggests points. If the rows are inequalities, name the last column "
@@ -39,9 +39,52 @@ void name_variables(const Source& source, const Sheet& sheet, Polytope& polytope
   for (std::size_t j = 0; j < polytope.variables.size(); ++j) {
     std::string& name = polytope.variables[j].name;
     if (!names[j].empty()) name = names[j];
+    if (is_one_of(name, {"sense", "csense"}))
+      source.fail(sheet.header_line,
+                  fmt::format("the column {} must hold <=, >= or =, next to the bound", shown(name)));
     if (!seen.insert(name).second)
       source.fail(sheet.header_line, fmt::format("two columns are named {}", shown(name)));
   }
+}
+
+/// A comment may be prose. It is a header if it names the bound, or is split by more than blanks.
+bool has_names(const Sheet& sheet) {
+  const Table& table = sheet.table;
+  if (table.column_names.empty() || !table.column_names_in_doubt) return !table.column_names.empty();
+  const auto is_relation = [](std::string_view name) {
+    return name.find_first_of("<>=") != std::string::npos;
+  };
+  if (std::ranges::any_of(table.column_names, is_relation)) return false;
+  return std::ranges::any_of(table.column_names, names_the_bound) || sheet.header_is_delimited;
+}
+
+/// Whether the first column is 0, 1, 2, ... or 1, 2, 3, ... No bounded body has such a column.
+bool starts_with_row_numbers(const Sheet& sheet) {
+  const Table& table = sheet.table;
+  const double first = table.values[0];
+  bool counts = table.row_names.empty() && sheet.senses.empty() && table.rows > 2 && table.columns > 2 &&
+                (first == 0 || first == 1);
+  for (std::size_t i = 1; counts && i < table.rows; ++i)
+    counts = table.values[i * table.columns] == first + static_cast<double>(i);
+  return counts;
+}
+
+/// Such as the X that R gives to the row numbers of a file that it reads back.
+bool may_name_row_numbers(std::string_view name) {
+  return name == "X" || is_one_of(name, {"i", "n", "nr", "nr.", "num", "number", "idx", "level_0", "...1"});
+}
+
+void check_exact_rows(const Source& source, const Sheet& sheet, Polytope& polytope) {
+  ExactRows exact;
+  Records records(source);
+  for (Record record; records.next(record);) {
+    if (record.is_comment || record.line < sheet.row_lines.front()) continue;
+    std::vector<std::string_view> row;
+    for (const std::string& cell : std::span(record.cells).subspan(sheet.first_number))
+      if (!parse_sense(cell)) row.emplace_back(cell);
+    exact.add(row);
+  }
+  exact.check(source, polytope);
 }
 
 }  // namespace
@@ -55,12 +98,20 @@ Polytope read_csv(const Source& source) {
   source.check_size(table.columns - 1, table.rows);
 
   Polytope polytope(table.columns - 1);
-  if (!sheet.column_names.empty()) name_variables(source, sheet, polytope);
+  if (has_names(sheet)) name_variables(source, sheet, polytope);
+  if (starts_with_row_numbers(sheet) &&
+      (!has_names(sheet) || may_name_row_numbers(polytope.variables[0].name)))
+    source.fail(sheet.row_lines.front(),
+                "the first column may number the rows; if so, delete it or name it 'id', and if not, name "
+                "its variable in a header");
   for (std::size_t i = 0; i < table.rows; ++i) {
+    table.columns < 100 ? source.tick() : source.poll();
     const std::span row = std::span(table.values).subspan(i * table.columns, table.columns);
     polytope.add_inequality(row.first(table.columns - 1), row.back());
     polytope.constraints.back().name = row_name(i + 1, sheet.row_lines[i]);
+    if (!sheet.senses.empty()) set_side(polytope.constraints.back(), sheet.senses[i], row.back());
   }
+  if (sheet.has_long_exact) check_exact_rows(source, sheet, polytope);
   return polytope;
 }
 

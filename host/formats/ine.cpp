@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "host/formats/exact_rows.hpp"
 #include "host/formats/number.hpp"
 #include "host/formats/readers.hpp"
 #include "host/formats/text.hpp"
@@ -15,7 +16,7 @@ namespace {
 /// The words of a file, without its comments.
 class Words {
  public:
-  explicit Words(std::string_view text) : later_lines_(text) {}
+  explicit Words(const Source& source) : source_(source), later_lines_(source.text()) {}
 
   /// The next word on this line, or an empty one.
   std::string_view peek() const { return at_line_end() ? std::string_view{} : first_word(rest_of_line_); }
@@ -23,6 +24,7 @@ class Words {
   /// The next word on this or a later line; empty at the end of the file.
   std::string_view next() {
     for (;; ++line_) {
+      source_.tick();
       const std::string_view word = take_word(rest_of_line_);
       if (!word.empty() && !starts_comment(word)) return word;
       if (later_lines_.empty()) return rest_of_line_ = {};
@@ -56,6 +58,7 @@ class Words {
  private:
   static bool starts_comment(std::string_view word) { return word.starts_with('*') || word.starts_with('#'); }
 
+  const Source& source_;
   std::string_view rest_of_line_;
   std::string_view later_lines_;
   std::size_t line_ = 0;
@@ -78,14 +81,41 @@ Constraint to_constraint(std::span<const long double> row, std::string name) {
 
 class IneReader {
  public:
-  explicit IneReader(const Source& source) : source_(source), words_(source.text()) {}
+  explicit IneReader(const Source& source) : source_(source), words_(source) {}
 
   Polytope read() && {
     if (!read_options()) source_.fail("there is no 'begin' line, which a cdd/lrs file must have");
     read_size();
-    read_rows();
+    if (!is_one_of(words_.next(), {"integer", "rational", "real"}))
+      fail("the line after 'begin' must hold the rows, the columns, and integer, rational or real");
+    read_rows(true);
     if (read_options()) fail("a second 'begin' follows; keep one polytope in a file");
+    return finish();
+  }
 
+  Polytope read_latte() && {
+    read_size();
+    read_rows(false);
+    for (std::string_view word; !(word = words_.next()).empty();) {
+      if (is_one_of(word, {"linearity"})) {
+        read_linearity();
+      } else if (is_one_of(word, {"nonnegative"})) {
+        read_nonnegative_list();
+      } else {
+        fail(fmt::format("expected linearity or nonnegative after the {} rows declared, but found {}",
+                         polytope_.constraints.size(), shown(word)));
+      }
+    }
+    return finish();
+  }
+
+ private:
+  struct Equality {
+    std::size_t row;
+    std::size_t line;
+  };
+
+  Polytope finish() {
     for (const auto [row, line] : equalities_) {
       if (row == 0 || row > polytope_.constraints.size())
         source_.fail(line, fmt::format("linearity names row {}, but the rows are 1 to {}", row,
@@ -94,14 +124,19 @@ class IneReader {
     }
     if (nonnegative_)
       for (Variable& variable : polytope_.variables) variable.lower = 0;
+    if (long_numbers_) check_exact_rows();
     return std::move(polytope_);
   }
 
- private:
-  struct Equality {
-    std::size_t row;
-    std::size_t line;
-  };
+  void check_exact_rows() {
+    ExactRows exact;
+    std::vector<std::string_view> row(columns_);
+    for (std::size_t i = 0; i < polytope_.constraints.size(); ++i) {
+      for (std::string_view& word : row) word = first_row_->next();
+      exact.add(row);
+    }
+    exact.check(source_, polytope_);
+  }
 
   [[noreturn]] void fail(std::string_view cause) const { source_.fail(words_.line(), cause); }
 
@@ -142,6 +177,16 @@ class IneReader {
     if (is_digits(words_.peek())) fail(fmt::format("linearity lists more rows than its count of {}", listed));
   }
 
+  void read_nonnegative_list() {
+    for (std::size_t left = count(words_.next(), "the number of nonnegative variables"); left > 0; --left) {
+      const std::size_t variable = count(words_.next(), "a variable's number");
+      if (variable == 0 || variable >= columns_)
+        fail(fmt::format("nonnegative names variable {}, but the variables are 1 to {}", variable,
+                         columns_ - 1));
+      polytope_.variables[variable - 1].lower = 0;
+    }
+  }
+
   void read_objective(bool maximise) {
     polytope_.maximise = maximise;
     for (std::size_t j = 0; j < columns_; ++j) {
@@ -157,18 +202,23 @@ class IneReader {
     columns_ = count(words_.next(), "the number of columns");
     if (columns_ < 2) fail("there must be at least 2 columns: the constant and one variable");
     source_.check_size(columns_ - 1, declared_rows_.value_or(0), words_.line());
-    if (!is_one_of(words_.next(), {"integer", "rational", "real"}))
-      fail("the line after 'begin' must hold the rows, the columns, and integer, rational or real");
     polytope_ = Polytope(columns_ - 1);
   }
 
-  void read_rows() {
+  /// Reads up to the word `end` or, in a format that has none, the rows declared.
+  void read_rows(bool has_end) {
+    first_row_.emplace(words_);
     std::vector<long double> row;
     std::size_t row_line = 0;
     std::size_t lines = 0;
     std::size_t overrun_line = 0;  // where the first row starts that shares a line with the next
-    for (std::string_view word; !is_one_of(word = words_.next(), {"end"});) {
-      if (word.empty()) fail("the file is cut short: there is no 'end'");
+    while (has_end || polytope_.constraints.size() != declared_rows_) {
+      const std::string_view word = words_.next();
+      if (has_end && is_one_of(word, {"end"})) break;
+      if (word.empty())
+        fail(has_end ? "the file is cut short: there is no 'end'"
+                     : "the file is cut short: it has fewer rows than declared");
+      long_numbers_ = long_numbers_ || is_long_exact(word);
       const auto value = parse_number(word);
       if (!value || std::isinf(*value)) fail(why_not_finite(word));
       if (row.empty()) row_line = words_.line();
@@ -197,15 +247,19 @@ class IneReader {
 
   const Source& source_;
   Words words_;
+  std::optional<Words> first_row_;
   Polytope polytope_;
   std::optional<std::size_t> declared_rows_;
   std::size_t columns_ = 0;
   std::vector<Equality> equalities_;
   bool nonnegative_ = false;
+  bool long_numbers_ = false;
 };
 
 }  // namespace
 
 Polytope read_ine(const Source& source) { return IneReader(source).read(); }
+
+Polytope read_latte(const Source& source) { return IneReader(source).read_latte(); }
 
 }  // namespace inandout::formats

@@ -38,8 +38,29 @@ Polytope LinearProgram::finish(const ReadOptions& options) && {
   if (polytope.variables.empty()) source_.fail("the model has no variables");
   for (Constraint& constraint : polytope.constraints) settle_bounds(constraint, source_);
   for (Variable& variable : polytope.variables) settle_bounds(variable, source_);
+  refuse_split_fluxes();
   if (!options.relax_integers && !integers_.empty()) refuse_integers();
   return std::move(polytope);
+}
+
+/// cobrapy names the backward part of the flux v as v_reverse_ and five hexadecimal digits. Merging the parts
+/// again is unsafe, since solvers rename some variables when they write a file.
+void LinearProgram::refuse_split_fluxes() const {
+  constexpr std::string_view mark = "_reverse_";
+  for (const Variable& variable : polytope.variables) {
+    const std::string_view name = variable.name;
+    const std::size_t at = name.rfind(mark);
+    if (at == std::string_view::npos || variable.upper == 0) continue;
+    const std::string_view hash = name.substr(at + mark.size());
+    if (hash.size() == 5 && hash.find_first_not_of("0123456789abcdef") == std::string_view::npos &&
+        find_variable(name.substr(0, at)))
+      source_.fail(fmt::format(
+          "cobrapy has split each flux into a forward and a reverse part, such as {} and {}, and a sample of "
+          "the parts is not uniform in the fluxes. Save the model as SBML, JSON or .mat, or in Python pass "
+          "the "
+          "model itself, which keeps added constraints",
+          shown(name.substr(0, at)), shown(name)));
+  }
 }
 
 void LinearProgram::refuse_integers() const {

@@ -28,6 +28,7 @@ class LinearProgram {
 
  private:
   void refuse_integers() const;
+  void refuse_split_fluxes() const;
 
   const Source& source_;
   std::unordered_map<std::string_view, int> index_;

@@ -29,7 +29,7 @@ void set_bound(Bounded& item, std::string_view relation, double value) {
 
 class LpReader {
  public:
-  explicit LpReader(const Source& source) : source_(source), tokens_(source), program_(source) {}
+  explicit LpReader(const Source& source) : source_(source), program_(source), tokens_(source, program_) {}
 
   LinearProgram read() && {
     if (!at(Kind::section) || !is_one_of(tokens_.peek().text, {"min", "max", "st"}))
@@ -177,8 +177,8 @@ class LpReader {
   }
 
   const Source& source_;
-  LpTokens tokens_;
   LinearProgram program_;
+  LpTokens tokens_;
   std::vector<int> binaries_;
   std::vector<std::size_t> places_;  ///< where each variable stood in the last sum that had it
 };

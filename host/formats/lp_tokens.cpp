@@ -6,6 +6,7 @@
 #include <charconv>
 #include <utility>
 
+#include "host/formats/number.hpp"
 #include "host/formats/text.hpp"
 
 namespace inandout::formats {
@@ -30,13 +31,25 @@ std::string_view section_for(std::string_view word) {
   return {};
 }
 
+/// Whether the text starts as "-5 <= x" does.
+bool starts_with_lower_bound(std::string_view text) {
+  const std::size_t relation = text.find_first_of("<>=");
+  const std::size_t after = text.find_first_not_of("<>= \t", relation);
+  return after != std::string_view::npos && parse_number(trimmed(text.substr(0, relation))) &&
+         !parse_number(first_word(text.substr(after)));
+}
+
 }  // namespace
 
-LpTokens::LpTokens(const Source& source) : source_(source), rest_(source.text()) { ahead_ = scan(); }
+LpTokens::LpTokens(const Source& source, const LinearProgram& program)
+    : source_(source), program_(program), rest_(source.text()) {
+  ahead_ = scan();
+}
 
 LpToken LpTokens::take() { return std::exchange(ahead_, scan()); }
 
 LpToken LpTokens::scan() {
+  source_.tick();
   skip_blanks_and_comments();
   if (rest_.empty()) return {Kind::end_of_file, {}, ahead_.line};
   // Elsewhere than at the start of a line, a keyword is a variable's name.
@@ -74,7 +87,10 @@ LpToken LpTokens::scan() {
 
 void LpTokens::skip_blanks_and_comments() {
   while (!rest_.empty() && (is_space(rest_[0]) || rest_[0] == '\\')) {
-    if (rest_[0] == '\n') ++line_;
+    if (rest_[0] == '\n') {
+      ++line_;
+      source_.tick();
+    }
     take_text(rest_[0] == '\\' ? rest_.find('\n') : 1);
   }
 }
@@ -87,11 +103,15 @@ std::string_view LpTokens::take_section() {
     word = "st";
   }
   const std::string_view section = section_for(word);
-  // Only the objective and the constraints may begin on their keyword's line; "gen <= 4" bounds a variable.
-  const std::string_view next = first_word(line);
-  const bool may_share_line = is_one_of(section, {"min", "max", "st"}) && !is_one_of(next, {"free"}) &&
-                              next.find_first_of("<>=:") != 0;
-  if (section.empty() || !(next.empty() || may_share_line)) return {};
+  if (section.empty()) return {};
+  if (const std::string_view next = first_word(line); !next.empty()) {
+    // "gen <= 4" bounds a variable, and "gen + x <= 4" is a constraint.
+    if (section == "end" || is_one_of(next, {"free"}) || next.find_first_of("<>=:") == 0) return {};
+    const bool is_list = !is_one_of(section, {"min", "max", "st"});
+    const bool opens_bound = section == "bounds" && starts_with_lower_bound(line);
+    if (is_list && (program_.find_variable(word) || (next.find_first_of("+-") == 0 && !opens_bound)))
+      return {};
+  }
   take_text(line.data() - rest_.data());
   return section;
 }

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <string_view>
 
+#include "host/formats/linear_program.hpp"
 #include "host/formats/source.hpp"
 
 namespace inandout::formats {
@@ -19,7 +20,8 @@ struct LpToken {
 /// Splits the CPLEX LP format into tokens.
 class LpTokens {
  public:
-  explicit LpTokens(const Source& source);
+  /// The program tells which words are variables by now, whatever keyword they resemble.
+  LpTokens(const Source& source, const LinearProgram& program);
 
   const LpToken& peek() const { return ahead_; }
   LpToken take();
@@ -31,6 +33,7 @@ class LpTokens {
   std::string_view take_text(std::size_t length);
 
   const Source& source_;
+  const LinearProgram& program_;
   std::string_view rest_;
   std::size_t line_ = 1;
   LpToken ahead_;

@@ -43,6 +43,8 @@ void set_bounds(Constraint& constraint, const Row& row) {
   }
 }
 
+bool means_maximise(std::string_view word) { return is_one_of(word, {"max", "maximize", "maximise"}); }
+
 class MpsReader {
  public:
   explicit MpsReader(const Source& source) : source_(source), program_(source) {}
@@ -51,8 +53,13 @@ class MpsReader {
     for (std::string_view rest = source_.text(); !rest.empty();) {
       const std::string_view line = take_line(rest);
       ++line_;
+      source_.tick();
       const Fields words = free_fields(line);
-      if (words.empty() || words[0].starts_with('*')) continue;
+      if (words.empty()) continue;
+      if (words[0].starts_with('*') && !is_starred_entry(words, line)) {
+        read_comment(line);
+        continue;
+      }
       if (words.size() == 1 && is_one_of(words[0], {"endata"})) return finish();
       if (!read_header(words, is_space(line[0]))) read_entry(words, line);
     }
@@ -61,6 +68,23 @@ class MpsReader {
 
  private:
   [[noreturn]] void fail(std::string_view cause) const { source_.fail(line_, cause); }
+
+  /// A star marks a comment only in the first column. Further in it may start a name, or a careless comment.
+  bool is_starred_entry(const Fields& words, std::string_view line) const {
+    const bool starts_with_name = section_ >= Section::columns && section_ != Section::bounds;
+    if (line[0] == '*' || !starts_with_name) return false;
+    const bool is_marker = words.size() == 3 && is_one_of(words[1], {"'marker'"});
+    const bool has_entry = (words[0].size() > 1 && words.size() == 3) || fits_free_layout(words) ||
+                           fits_free_layout(fixed_fields(line));
+    return is_marker || (has_entry && parse_mps_number(words.back()));
+  }
+
+  /// PuLP gives the objective's sense only as the comment *SENSE:Maximize.
+  void read_comment(std::string_view line) {
+    constexpr std::string_view mark = "*sense:";
+    if (has_sense_ || !is_one_of(line.substr(0, mark.size()), {mark})) return;
+    program_.polytope.maximise = means_maximise(first_word(line.substr(mark.size())));
+  }
 
   bool read_header(const Fields& words, bool indented) {
     const std::string_view word = words[0];
@@ -117,7 +141,8 @@ class MpsReader {
   }
 
   void read_sense(std::string_view word) {
-    program_.polytope.maximise = is_one_of(word, {"max", "maximize", "maximise"});
+    program_.polytope.maximise = means_maximise(word);
+    has_sense_ = true;
     if (!program_.polytope.maximise && !is_one_of(word, {"min", "minimize", "minimise"}))
       fail("OBJSENSE must be MAX or MIN");
   }
@@ -244,6 +269,7 @@ class MpsReader {
   Section section_ = Section::none;
   std::size_t line_ = 0;
   bool among_integers_ = false;
+  bool has_sense_ = false;
 };
 
 }  // namespace

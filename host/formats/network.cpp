@@ -31,6 +31,7 @@ void Network::add_reaction(Variable flux, std::size_t line) {
 }
 
 void Network::add_product(const std::string& metabolite, double amount, std::size_t line) {
+  source_.tick();
   const auto row = row_of_.find(metabolite);
   if (row == row_of_.end())
     fail_reaction(line, fmt::format("uses the metabolite {}, which is not defined", shown(metabolite)));

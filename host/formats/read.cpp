@@ -2,9 +2,11 @@
 
 #include <optional>
 
+#include "host/formats/number.hpp"
 #include "host/formats/readers.hpp"
 #include "host/formats/sheet.hpp"
 #include "host/formats/text.hpp"
+#include "host/formats/unpack.hpp"
 #include "inandout/error.hpp"
 
 namespace inandout {
@@ -12,10 +14,12 @@ namespace {
 
 using formats::is_one_of;
 
-enum class Format { ine, csv, sbml, cobra_json, mps, lp };
+enum class Format { ine, latte, csv, sbml, cobra_json, mps, lp };
 
 std::string extension_of(const std::filesystem::path& path) {
-  return (is_one_of(path.extension().string(), {".gz"}) ? path.stem() : path).extension().string();
+  // LattE's files are often named as in cube.vrep.latte.
+  const std::filesystem::path inner = path.stem().extension();
+  return (is_one_of(inner.string(), {".vrep"}) ? inner : path.extension()).string();
 }
 
 /// How to convert a kind of file that users have but that cannot be read; empty for any other.
@@ -24,21 +28,32 @@ std::string_view conversion_advice(std::string_view extension) {
     return "MATLAB files are not read; convert a model with cobrapy, "
            "`cobra.io.write_sbml_model(cobra.io.load_matlab_model('model.mat'), 'model.xml')`, "
            "or save inequalities with `writematrix([A b], 'body.csv')`";
-  if (is_one_of(extension, {".ext", ".poi", ".off", ".ply", ".obj"})) return formats::vertex_list_advice;
+  if (is_one_of(extension, {".ext", ".vrep", ".poi", ".off", ".ply", ".obj"}))
+    return formats::vertex_list_advice;
   if (is_one_of(extension, {".xlsx", ".xls", ".ods"})) return "workbooks are not read; save the sheet as CSV";
   if (is_one_of(extension, {".npy", ".npz"}))
     return "NumPy files are not read; save the array with `np.savetxt('file.csv', array, delimiter=',')`";
   if (is_one_of(extension, {".yml", ".yaml"}))
     return "YAML models are not read; convert with cobrapy, "
            "`cobra.io.write_sbml_model(cobra.io.load_yaml_model('model.yml'), 'model.xml')`";
-  if (is_one_of(extension, {".zip", ".bz2", ".xz", ".zst"})) return "only gzip is unpacked; unpack it first";
+  if (is_one_of(extension, {".tar", ".tgz", ".7z", ".rar", ".zst"}))
+    return "only gzip, bzip2, xz and zip are unpacked; unpack it first";
   return {};
 }
 
-formats::Source open_source(const std::filesystem::path& path) {
-  if (const std::string_view advice = conversion_advice(extension_of(path)); !advice.empty())
+void refuse_other_formats(const std::filesystem::path& name, const std::filesystem::path& path) {
+  if (const std::string_view advice = conversion_advice(extension_of(name)); !advice.empty())
     throw InputError(fmt::format("{}: {}", path.string(), advice));
-  return formats::Source::read(path);
+}
+
+std::vector<formats::File> open_files(const std::filesystem::path& path, formats::Pulse& pulse) {
+  refuse_other_formats(path, path);
+  return formats::read_unpacked(path, pulse, formats::at_most(formats::max_unpacked_bytes, path));
+}
+
+formats::Source text_of(formats::File& file, const std::filesystem::path& path, formats::Pulse& pulse) {
+  refuse_other_formats(file.name, path);
+  return {path.string(), std::move(file.bytes), pulse};
 }
 
 std::optional<Format> format_by_extension(std::string_view extension) {
@@ -51,29 +66,50 @@ std::optional<Format> format_by_extension(std::string_view extension) {
   return std::nullopt;
 }
 
-/// For pipes and names such as body.txt. Every format but CSV has a mark that it cannot do without.
-Format format_by_content(std::string_view text) {
+/// Whether the first line holds two counts, m and n, and the next has n words, as in LattE's files.
+bool starts_with_size(const formats::Source& source) {
+  std::string_view text = formats::trimmed(source.text());
+  std::string_view line = formats::take_line(text);
+  const auto rows = formats::parse_count(formats::take_word(line));
+  const auto columns = formats::parse_count(formats::trimmed(line));
+  if (!rows || !columns) return false;
   text = formats::trimmed(text);
+  const auto lines = static_cast<std::size_t>(std::ranges::count(text, '\n')) + 1;
+  std::size_t words = 0;
+  for (line = formats::take_line(text); !formats::take_word(line).empty(); ++words) source.tick();
+  if (words == 2 && columns == 2 && rows == lines && lines > 1)
+    source.fail("the first line may be a row, or the size of a LattE matrix; name the file .csv or .hrep");
+  return words > 2 && words == columns;
+}
+
+/// For pipes and names such as body.txt. Every format but CSV has a mark that it cannot do without.
+Format format_by_content(const formats::Source& source, bool named_latte) {
+  std::string_view text = formats::trimmed(source.text());
   if (text.starts_with('<')) return Format::sbml;
   if (text.starts_with('{')) return Format::cobra_json;
-  while (!text.empty()) {
+  for (; !text.empty(); source.tick()) {
     const std::string_view line = formats::trimmed(formats::take_line(text));
     if (is_one_of(formats::first_word(line), {"begin", "h-representation", "v-representation"}))
       return Format::ine;
     if (is_one_of(line, {"columns"})) return Format::mps;
     if (is_one_of(line, {"end"})) return Format::lp;
   }
-  return Format::csv;
+  return named_latte || starts_with_size(source) ? Format::latte : Format::csv;
 }
 
-}  // namespace
-
-Polytope read_polytope(const std::filesystem::path& path, const ReadOptions& options) {
-  const formats::Source source = open_source(path);
-  const std::optional<Format> named = format_by_extension(extension_of(path));
-  switch (named ? *named : format_by_content(source.text())) {
+Polytope read_text(const formats::Source& source, std::string_view extension, const ReadOptions& options) {
+  // cdd's files are called .hrep too.
+  const bool named_latte = is_one_of(extension, {".hrep", ".latte"});
+  const std::optional<Format> named = format_by_extension(extension);
+  switch (named ? *named : format_by_content(source, named_latte)) {
     case Format::ine:
       return formats::read_ine(source);
+    case Format::latte: {
+      Polytope polytope = formats::read_latte(source);
+      if (!named_latte)
+        polytope.notes.emplace_back("the file is read in LattE's format: a row b, c means b + c.x >= 0");
+      return polytope;
+    }
     case Format::sbml:
       return formats::read_sbml(source);
     case Format::cobra_json:
@@ -88,6 +124,18 @@ Polytope read_polytope(const std::filesystem::path& path, const ReadOptions& opt
   return formats::read_csv(source);
 }
 
-Table read_table(const std::filesystem::path& path) { return formats::read_sheet(open_source(path)).table; }
+}  // namespace
+
+Polytope read_polytope(const std::filesystem::path& path, const ReadOptions& options) {
+  formats::Pulse pulse(options.control);
+  formats::File file = formats::only_file(open_files(path, pulse), path);
+  return read_text(text_of(file, path, pulse), extension_of(file.name), options);
+}
+
+Table read_table(const std::filesystem::path& path, const Control& control) {
+  formats::Pulse pulse(control);
+  formats::File file = formats::only_file(open_files(path, pulse), path);
+  return formats::read_labelled_table(text_of(file, path, pulse));
+}
 
 }  // namespace inandout

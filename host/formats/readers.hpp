@@ -24,8 +24,17 @@ inline std::string row_name(std::size_t row, std::size_t line) {
 /// Solvers write a huge number where they mean no bound.
 inline double model_bound(double value) { return std::abs(value) >= 1e20 ? value * infinity : value; }
 
+/// The linear part of a quadratic objective must not pass for the whole.
+inline void mark_objective_quadratic(Polytope& polytope) {
+  polytope.quadratic_objective = true;
+  for (Variable& variable : polytope.variables) variable.objective = 0;
+}
+
 /// The H-representation of cdd and lrs: rows b, -a_1, ..., -a_d between `begin` and `end`.
 Polytope read_ine(const Source& source);
+
+/// The same rows after a line with their size, as LattE has them.
+Polytope read_latte(const Source& source);
 
 /// Rows a_1, ..., a_d, b, each meaning a . x <= b.
 Polytope read_csv(const Source& source);

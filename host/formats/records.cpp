@@ -16,12 +16,15 @@ bool is_comment(std::string_view line) {
                     {"#n/a", "#div/0", "#value", "#ref", "#name", "#num", "#null", "#spill", "#error"});
 }
 
-char find_separator(std::string_view text) {
+char find_separator(const Source& source) {
   std::string_view last_row;
-  while (!text.empty())
-    if (const std::string_view line = take_line(text);
+  for (std::string_view text = source.text(); last_row.empty() && !text.empty(); source.tick()) {
+    const std::size_t start = text.rfind('\n') + 1;
+    if (const std::string_view line = text.substr(start);
         std::ranges::any_of(line, is_digit) && !is_comment(line))
       last_row = trimmed(line);
+    text = text.substr(0, start > 0 ? start - 1 : 0);
+  }
 
   std::string unquoted;
   bool quoted = false;
@@ -39,12 +42,13 @@ char find_separator(std::string_view text) {
 }  // namespace
 
 Records::Records(const Source& source)
-    : source_(source), rest_(source.text()), separator_(find_separator(source.text())) {}
+    : source_(source), rest_(source.text()), separator_(find_separator(source)) {}
 
 bool Records::next(Record& record) {
   record.cells.clear();
   while (record.cells.empty() && !rest_.empty()) {
     record.line = line_;
+    record.is_indented = is_space(rest_[0]);
     record.is_comment = is_comment(rest_.substr(0, rest_.find('\n')));
     if (record.is_comment) rest_.remove_prefix(rest_.find('#') + 1);
     split_line(record);
@@ -59,7 +63,10 @@ void Records::split_line(Record& record) {
   do {
     if (record.cells.size() == max_cells) source_.check_size(max_cells, 0, line_);
     skip_padding();
-    std::string cell = rest_.starts_with('"') && !record.is_comment ? take_quoted() : std::string();
+    source_.tick();
+    const bool quoted = rest_.starts_with('"') && !record.is_comment;
+    if (quoted || record.cells.empty()) record.quotes_first_only = quoted && record.cells.empty();
+    std::string cell = quoted ? take_quoted() : std::string();
     cell += take_plain();
     record.cells.emplace_back(trimmed(cell));
     if (!rest_.starts_with(separator_) && !(splits_at_blanks() && rest_.starts_with('\t'))) break;

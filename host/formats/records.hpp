@@ -14,6 +14,8 @@ struct Record {
   std::vector<std::string> cells;
   std::size_t line = 0;
   bool is_comment = false;  ///< the line began with '#', which is left out of the cells
+  bool is_indented = false;
+  bool quotes_first_only = false;  ///< as R marks a row's label
 };
 
 /// Splits a file into cells at tabs, semicolons, bars, commas or blanks: the first of these that its last

@@ -1,15 +1,20 @@
 #include <fmt/format.h>
 #include <sbml/SBMLTypes.h>
 #include <sbml/packages/fbc/common/FbcExtensionTypes.h>
+#include <sbml/util/CallbackRegistry.h>
 
 #include <algorithm>
 #include <cmath>
+#include <exception>
 #include <memory>
+#include <mutex>
 #include <unordered_map>
 #include <unordered_set>
+#include <utility>
 
 #include "host/formats/network.hpp"
 #include "host/formats/readers.hpp"
+#include "host/formats/sbml_boundary.hpp"
 #include "host/formats/sbml_text.hpp"
 #include "host/formats/text.hpp"
 
@@ -36,8 +41,35 @@ bool changes_the_model(const SBMLError& error) {
   return error.isXML() || error.getErrorId() == UnrecognizedElement || mentions({"Element '"});
 }
 
+/// libSBML calls this for each element, on every thread, and gives up if it fails.
+struct Poller : Callback {
+  static inline thread_local const Source* source = nullptr;
+  static inline thread_local std::exception_ptr stop;
+
+  int process(SBMLDocument* /*document*/) override {
+    try {
+      if (source != nullptr && !stop) source->poll();
+    } catch (...) {
+      stop = std::current_exception();
+    }
+    return stop ? LIBSBML_OPERATION_FAILED : LIBSBML_OPERATION_SUCCESS;
+  }
+};
+
+std::unique_ptr<SBMLDocument> read_document(const Source& source) {
+  static Poller poller;
+  static std::once_flag registered;
+  std::call_once(registered, [] { CallbackRegistry::addCallback(&poller); });
+  const std::string text = essential_sbml(source);
+  Poller::source = &source;
+  std::unique_ptr<SBMLDocument> document(readSBMLFromString(text.c_str()));
+  Poller::source = nullptr;
+  if (Poller::stop) std::rethrow_exception(std::exchange(Poller::stop, nullptr));
+  return document;
+}
+
 std::unique_ptr<SBMLDocument> parse(const Source& source) {
-  std::unique_ptr<SBMLDocument> document(readSBMLFromString(essential_sbml(source).c_str()));
+  std::unique_ptr<SBMLDocument> document = read_document(source);
   for (unsigned i = 0; i < document->getNumErrors(); ++i) {
     const SBMLError& error = *document->getError(i);
     if (!changes_the_model(error)) continue;
@@ -46,8 +78,6 @@ std::unique_ptr<SBMLDocument> parse(const Source& source) {
     source.fail(error.getLine(), fmt::format("{:.300}", trimmed(message.substr(message.rfind('\n') + 1))));
   }
   if (document->getModel() == nullptr) source.fail("the SBML document holds no model");
-  if (document->isPackageEnabled("comp"))
-    source.fail("hierarchical models (the comp package) are not read; flatten the model first");
   return document;
 }
 
@@ -63,15 +93,18 @@ class SbmlReader {
     if (!has_bounds_ && !fluxes_.empty())
       source_.fail("the model gives no flux bounds, neither with the fbc package nor in its kinetic laws");
 
+    const Boundary boundary = find_boundary(model_);
     Network network(source_);
     for (unsigned i = 0; i < model_.getNumSpecies(); ++i) {
       const Species& species = *model_.getSpecies(i);
-      network.add_metabolite(cobra_id(species.getId(), "M_"), !species.getBoundaryCondition(),
+      network.add_metabolite(cobra_id(species.getId(), "M_"), !boundary.species.contains(species.getId()),
                              species.getLine());
     }
     for (unsigned j = 0; j < model_.getNumReactions(); ++j) add_reaction(*model_.getReaction(j), network);
     Polytope polytope = std::move(network).finish();
     polytope.maximise = maximise_;
+    if (quadratic_) mark_objective_quadratic(polytope);
+    if (!boundary.note.empty()) polytope.notes.push_back(boundary.note);
     return polytope;
   }
 
@@ -140,7 +173,8 @@ class SbmlReader {
   void read_fbc() {
     if (fbc_->getNumUserDefinedConstraints() > 0)
       fail(*fbc_->getUserDefinedConstraint(0U),
-           "user-defined constraints (fbc version 3) are not read; export the model as LP or MPS");
+           "user-defined constraints (fbc version 3) are not read; write them as coupling constraints (C, d "
+           "and dsense) of a .mat model, or add them to a cobrapy model and pass that in Python");
     for (unsigned i = 0; i < fbc_->getNumFluxBounds(); ++i) read_version1_bound(*fbc_->getFluxBound(i));
     if (fbc_->getNumObjectives() == 0) return;
 
@@ -152,6 +186,7 @@ class SbmlReader {
     for (unsigned i = 0; i < objective->getNumFluxObjectives(); ++i) {
       const FluxObjective& term = *objective->getFluxObjective(i);
       flux_of(term.getReaction(), term).objective += term.getCoefficient();
+      quadratic_ = quadratic_ || term.getVariableType() == FBC_VARIABLE_TYPE_QUADRATIC;
     }
   }
 
@@ -191,6 +226,7 @@ class SbmlReader {
   std::unordered_map<std::string, Variable> fluxes_;  ///< by the reaction's id in the file
   bool has_bounds_ = false;
   bool maximise_ = true;
+  bool quadratic_ = false;
 };
 
 }  // namespace

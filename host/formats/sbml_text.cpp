@@ -79,6 +79,7 @@ std::string essential_sbml(const Source& source) {
   std::size_t offset = 0;
   for (std::size_t start = 0; (start = text.find('<', offset)) != std::string_view::npos;) {
     pass_on(text.substr(offset, start - offset), dropped_from == 0);
+    source.tick();
     const Markup markup = markup_at(source, start);
     if (markup.opens) {
       source.check_nesting(++depth, start);
@@ -86,6 +87,9 @@ std::string essential_sbml(const Source& source) {
         source.fail(source.line_at(start),
                     "this is not SBML: the outermost element is " + shown(markup.name));
       if (dropped_from == 0 && is_dispensable(markup.name)) dropped_from = depth;
+      if (dropped_from == 0 && markup.name == "submodel")
+        source.fail(source.line_at(start),
+                    "submodels (the comp package) are not read; flatten the model first");
       if (dropped_from == 0 && markup.name == "reaction") ++reactions;
       if (dropped_from == 0 && ++elements > max_elements)
         source.fail(fmt::format("the model has more than the limit of {} XML elements", max_elements));

@@ -1,13 +1,13 @@
 #pragma once
 
 #include <cstddef>
-#include <filesystem>
 #include <string>
 #include <string_view>
 
+#include "host/formats/pulse.hpp"
+
 namespace inandout::formats {
 
-inline constexpr std::size_t max_unpacked_bytes = std::size_t{512} << 20;
 /// The deepest nesting of XML or JSON, far above that of any model; deeper input can exhaust the stack.
 inline constexpr int max_nesting = 200;
 
@@ -15,10 +15,13 @@ inline constexpr int max_nesting = 200;
 class Source {
  public:
   /// Drops a byte-order mark and makes every line end in "\n". Refuses anything but text.
-  Source(std::string name, std::string bytes);
+  Source(std::string name, std::string bytes, Pulse& pulse);
+  /// For a binary file, which has errors but no text.
+  Source(std::string name, Pulse& pulse) : name_(std::move(name)), pulse_(pulse) {}
 
-  /// Reads a file or pipe, unpacking it if it is gzipped.
-  static Source read(const std::filesystem::path& path, std::size_t max_bytes = max_unpacked_bytes);
+  /// Readers call this for each word or line, so that they can be stopped.
+  void tick() const { pulse_.tick(); }
+  void poll() const { pulse_.poll(); }
 
   const std::string& text() const { return text_; }
   /// The line that holds the byte at `offset`, counted from the start each time.
@@ -35,6 +38,7 @@ class Source {
  private:
   std::string name_;
   std::string text_;
+  Pulse& pulse_;
 };
 
 }  // namespace inandout::formats

@@ -6,9 +6,9 @@
 #include <bit>
 #include <cmath>
 #include <cstring>
-#include <fstream>
 
 #include "host/formats/atomic_file.hpp"
+#include "host/formats/unpack.hpp"
 #include "host/prepare/memory.hpp"
 #include "host/prepare/quantities.hpp"
 #include "inandout/error.hpp"
@@ -33,7 +33,7 @@ void transfer(Archive& archive, Content& body) {
     archive.numbers(constraint.lower, constraint.upper);
     archive.list(constraint.terms, [&](auto& term) { archive.numbers(term.variable, term.coefficient); });
   });
-  archive.flag(body.polytope.maximise);
+  archive.flags(body.polytope.maximise, body.polytope.quadratic_objective);
   archive.numbers(body.polytope.objective_constant, body.status);
   archive.array(body.diagnosis);
   archive.array(body.caveat);
@@ -58,6 +58,9 @@ struct Writer {
   }
   void numbers(const auto&... values) { (raw(&values, sizeof values), ...); }
   void flag(bool value) { numbers(static_cast<std::uint8_t>(value)); }
+  void flags(bool first, bool second) {
+    numbers(static_cast<std::uint8_t>((first ? 1 : 0) | (second ? 2 : 0)));
+  }
   void array(const auto& items) {
     numbers(std::uint64_t{items.size()});
     raw(items.data(), items.size() * sizeof items[0]);
@@ -81,6 +84,12 @@ struct Reader {
     std::uint8_t byte = 0;
     numbers(byte);
     value = byte != 0;
+  }
+  void flags(bool& first, bool& second) {
+    std::uint8_t byte = 0;
+    numbers(byte);
+    first = (byte & 1) != 0;
+    second = (byte & 2) != 0;
   }
   std::size_t count(std::size_t item_size) {
     std::uint64_t items = 0;
@@ -134,27 +143,27 @@ Prepared parse(std::string_view file, Reader reader) {
   return body;
 }
 
-std::string read_bytes(const std::filesystem::path& path, std::size_t count) {
-  std::string bytes(count, '\0');
-  std::ifstream file(path, std::ios::binary);
-  file.read(bytes.data(), static_cast<std::streamsize>(count));
-  bytes.resize(file.gcount());
-  return bytes;
+/// A packed body's size shows only as it grows.
+std::string read_within_memory(const std::filesystem::path& path, const Control& control) {
+  formats::Pulse pulse(control);
+  std::size_t allowed = 0;
+  const auto check = [&](std::size_t size) {
+    if (size <= allowed) return;
+    prepare::require_memory(2.5 * static_cast<double>(size), "loading " + path.string());
+    allowed = size + size / 8;
+  };
+  return formats::only_file(formats::read_unpacked(path, pulse, check), path).bytes;
 }
 
 }  // namespace
 
 bool Body::is_saved(const std::filesystem::path& path) {
-  // Peeking into a pipe would take bytes from its real reader.
-  std::error_code ignored;
-  return std::filesystem::is_regular_file(path, ignored) && read_bytes(path, signature.size()) == signature;
+  return formats::peek_unpacked(path, signature.size()) == signature;
 }
 
 Body Body::load(const std::filesystem::path& path) {
   if (!is_saved(path)) throw InputError(fmt::format("{}: cannot be read as a prepared body", path.string()));
-  const std::size_t size = std::filesystem::file_size(path);
-  prepare::require_memory(2.5 * static_cast<double>(size), "loading " + path.string());
-  const std::string file = read_bytes(path, size);
+  const std::string file = read_within_memory(path, {});
   std::uint32_t found = 0;
   try {
     Reader reader{std::string_view(file).substr(std::min(signature.size(), file.size()))};

@@ -40,6 +40,10 @@ struct Polytope {
   std::vector<Constraint> constraints;
   bool maximise = true;           ///< the sense of the objective
   double objective_constant = 0;  ///< the objective's value where all variables are 0
+  /// The model's objective is quadratic and cannot be used. Its coefficients are left at 0.
+  bool quadratic_objective = false;
+  /// What a reader assumed or left out, in sentences for the user. A saved body does not keep them.
+  std::vector<std::string> notes;
 
   Polytope() = default;
   /// All of space, with variables named x1, x2, ...

@@ -72,5 +72,77 @@ TEST(Table, ReadsVectorsAndMatrices) {
   }
 }
 
+TEST(Csv, RowNumbersAreNoVariable) {
+  for (const std::string_view text :
+       {"\"rye\" \"oats\" \"b\"\n\"1\" -1 0 0\n\"2\" 0 -1 0\n\"3\" 1 2.5 1500\n",
+        "rye oats b\n1 -1 0 0\n2 0 -1 0\n3 1 2.5 1500\n", "rye,oats,b\n4,-1,0,0\n2,0,-1,0\n9,1,2.5,1500\n",
+        "   rye  oats  cap\n0 -1 0 0\n1 0 -1 0\n2 1 2.5 1500\n",
+        "    rye  oats  b\nkey\n0 -1 0 0\n1 0 -1 0\n2 1 2.5 1500\n",
+        "Crops\n#,rye,oats,b\n1,-1,0,0\n2,0,-1,0\n3,1,2.5,1500\n"})
+    EXPECT_EQ(describe(read_text("a.txt", text)), named) << text;
+  for (const std::string header : {"", "X,rye,oats,b\n"})
+    EXPECT_THAT(refusal("a.csv", header + "1,-1,0,0\n2,0,-1,0\n3,1,2.5,1500\n"),
+                HasSubstr("may number the rows"));
+}
+
+TEST(Csv, ARowWithAHashDoesNotVanish) {
+  const std::string_view labelled = "name,rye,oats,b\nr,-1,0,0\n# remark, 1\no,0,-1,0\nc,1,2.5,1500\n";
+  EXPECT_EQ(describe(read_text("a.csv", replaced(labelled, "c,", "\"# of trucks\","))), named);
+  expect_refusals("a.csv", labelled,
+                  {{"r,", "#1,", "line 2: this line may be a comment"},
+                   {"c,", "# of trucks,", "line 5: this line may be a comment"}});
+}
+
+TEST(Csv, ReadsTheHeaderOfSavetxt) {
+  const std::string rows = "-1 0 0\n0 -1 0\n1 2.5 1500\n";
+  for (const std::string& body : {rows, replaced(rows, " ", ",")}) {
+    EXPECT_EQ(describe(read_text("a.txt", "# rye oats b\n" + body)), named);
+    EXPECT_EQ(read_text("a.txt", "# my own triangle\n" + body).names()[0], "x1");
+    for (const std::string header : {"# b rye oats\n", "# b,rye,oats\n", "# b -A\n"})
+      EXPECT_THAT(refusal("a.txt", header + body), HasSubstr("line 1: the bound must be the last column"));
+  }
+}
+
+TEST(Csv, ReadsSensesAndNumbersAsNames) {
+  for (const std::string_view text :
+       {"2024,2025,sense,b\n1,0,>=,0\n0,1,=,2\n1,2,<=,9\n", "2024 2025 rhs dir\n1 0 0 G\n0 1 2 E\n1 2 9 L\n",
+        "name;2024;2025;;b\nE;1;0;≥;0\nG;0;1;==;2\nL;1;2;≤;9\n"})
+    EXPECT_EQ(describe(read_text("a.csv", text)),
+              "max | 2024, 2025 | 1 2024 [0, inf] | 1 2025 [2, 2] | 1 2024 2 2025 [-inf, 9]")
+        << text;
+  EXPECT_THAT(refusal("a.csv", "1,<=,2\n1,<>,3\n"), HasSubstr("line 2: '<>' is none of"));
+  EXPECT_THAT(refusal("a.csv", "p,sense,b\n1,-1,2\n"), HasSubstr("'sense' must hold"));
+}
+
+TEST(Table, GivesLabelsUnlessTheyOnlyCount) {
+  using Names = std::vector<std::string>;
+  struct Case {
+    std::string_view text;
+    Names rows, columns;
+    bool in_doubt = false;
+  };
+  const Folder folder;
+  for (const Case& expected :
+       std::initializer_list<Case>{{",0\nq,5\np,7\n", {"q", "p"}, {}},
+                                   {"name,0\nq,5\np,7\n", {"q", "p"}, {}},
+                                   {",0\n0,5\n1,7\n", {}, {}},
+                                   {",0\n1,5\n0,7\n", {"1", "0"}, {}},
+                                   {"\"\",\"x\"\n\"1\",5\n\"2\",7\n", {}, {"x"}},
+                                   {"\"x\"\n\"1\" 5\n\"2\" 7\n", {}, {"x"}},
+                                   {"\"x\"\n\"q\" 5\n\"p\" 7\n", {"q", "p"}, {"x"}},
+                                   {"   0  1\n0  5  7\n", {}, {}},
+                                   {",2025,2024\nmean,5,7\n", {"mean"}, {"2025", "2024"}},
+                                   {"q,p\n5,7\n", {}, {"q", "p"}},
+                                   {"# q p\n5 7\n", {}, {"q", "p"}, true},
+                                   {"\"V1\" \"V2\"\n\"1\" 5 7\n", {}, {"V1", "V2"}, true}}) {
+    SCOPED_TRACE(expected.text);
+    const Table table = read_table(folder.write("table.txt", expected.text));
+    EXPECT_THAT(table.values, testing::ElementsAre(5, 7));
+    EXPECT_EQ(table.row_names, expected.rows);
+    EXPECT_EQ(table.column_names, expected.columns);
+    EXPECT_EQ(table.column_names_in_doubt, expected.in_doubt);
+  }
+}
+
 }  // namespace
 }  // namespace inandout::test

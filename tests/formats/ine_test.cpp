@@ -94,5 +94,35 @@ TEST(Ine, RefusesFaultsByLine) {
                    {"H-rep", "V-rep", "lrs body.ext body.ine"}});
 }
 
+TEST(Ine, RowsThatDifferOnlyPast53BitsAreRefused) {
+  std::mt19937_64 random(1);
+  for (int trial = 0; trial < 50; ++trial) {
+    const std::uint64_t a = (random() >> 4) | std::uint64_t{1} << 59;
+    const std::uint64_t b = (random() >> 4) | std::uint64_t{1} << 59;
+    const auto slab = [&](std::uint64_t width) {
+      return fmt::format("begin\n3 2 rational\n5 1\n{} -{}\n-{}/{} 1\nend\n", 3 * b + width, 3 * a, b, a);
+    };
+    EXPECT_THAT(refusal("a.ine", slab(1)), HasSubstr("row 2 (line 4) and row 3 (line 5) differ only past"));
+    EXPECT_THAT(read_text("a.ine", slab(0)).notes, testing::ElementsAre(HasSubstr("rounded")));
+    EXPECT_EQ(refusal("a.ine", slab(b)), "(accepted)");
+  }
+  EXPECT_THAT(refusal("a.csv", "1,<=,100000000000000001\n1,>=,1e17\n"), HasSubstr("differ only past"));
+}
+
+TEST(Latte, ReadsRowsAndOptions) {
+  const std::string text = "3 3\n0 1 0\n0 0 1\n3/2 -1 -2\n";
+  for (const std::string_view name : {"a.hrep", "a.hrep.latte", "no_extension"})
+    EXPECT_EQ(describe(read_text(name, text)), triangle);
+  EXPECT_EQ(describe(read_text("a.hrep", triangle_ine)), triangle);
+  EXPECT_EQ(describe(read_text("a.hrep", "1 3\n1 -1 -1\nlinearity 1 1\nnonnegative 1 2\n")),
+            "max | x1, x2 [0, inf] | 1 x1 1 x2 [1, 1]");
+  expect_refusals("a.hrep", text,
+                  {{"3 3", "4 3", "fewer rows than declared"},
+                   {"3 3", "2 3", "line 4: expected linearity"},
+                   {"-2\n", "-2\nnonnegative 1 3", "line 5: nonnegative names variable 3"}});
+  EXPECT_THAT(refusal("segment", "2 2\n-1 1\n3 -1\n"), HasSubstr("name the file .csv or .hrep"));
+  EXPECT_THAT(refusal("a.vrep.latte", text), HasSubstr("vertices"));
+}
+
 }  // namespace
 }  // namespace inandout::test

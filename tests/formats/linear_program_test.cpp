@@ -131,5 +131,30 @@ TEST(Lp, RefusesFaultsByLine) {
                    {"End", "", "cut short"}});
 }
 
+TEST(Mps, AStarStartsACommentOnlyWhereItStartsNoName) {
+  EXPECT_EQ(mps_with("inflow", "*inflo"), replaced(plan, "inflow", "*inflo"));
+  EXPECT_EQ(mps_with("rhs ", "*rhs"), plan);
+  EXPECT_EQ(mps_with("RHS\n", "*oats land 1\n  * more to come\n  * see 2\nRHS\n"), plan);
+}
+
+TEST(Mps, ReadsTheSenseThatPulpWrites) {
+  EXPECT_EQ(mps_with("NAME          plan\nOBJSENSE\n    MAX", "*SENSE:Maximize\nNAME plan"), plan);
+  EXPECT_EQ(mps_with("NAME", "*SENSE:Minimize\nNAME"), plan);
+}
+
+TEST(Lp, ASectionMayShareItsLine) {
+  EXPECT_EQ(lp_with("Bounds\n 0 <= rye <= 4\n", "Bounds rye <= 4"), plan);
+  EXPECT_EQ(lp_with("Bounds\n 0", "Bounds -0"), plan);
+  EXPECT_THAT(refusal("a.lp", replaced(plan_lp, "End", "Generals rye\nEnd")), HasSubstr("not convex: 'rye'"));
+  EXPECT_THAT(refusal("a.lp", replaced(replaced(plan_lp, "inflow", "bin"), "End", "Generals\n bin rye\nEnd")),
+              HasSubstr("not convex: 'rye', 'bin'"));
+}
+
+TEST(LinearProgram, RefusesTheSplitFluxesOfCobrapy) {
+  EXPECT_THAT(refusal("a.lp", replaced(plan_lp, "inflow", "rye_reverse_0a1f9")), HasSubstr("reverse part"));
+  EXPECT_THAT(refusal("a.mps", replaced(plan_mps, "inflow", "rye_reverse_0a1f9")), HasSubstr("reverse part"));
+  EXPECT_EQ(refusal("a.lp", replaced(plan_lp, "inflow", "rye_reverse_trade")), "(accepted)");
+}
+
 }  // namespace
 }  // namespace inandout::test

@@ -105,5 +105,39 @@ TEST(Metabolic, RefusesDeepNestingAndTooManyReactions) {
               HasSubstr("more than the limit"));
 }
 
+TEST(Sbml, TheSuffixMarksTheBoundaryWhereNothingElseDoes) {
+  const std::string unmarked =
+      replaced(cell_fbc2, R"(boundaryCondition="true")", R"(boundaryCondition="false")");
+  const Polytope old = read_text("a.xml", replaced(unmarked, "M_out", "M_out_b"));
+  EXPECT_EQ(describe(old), cell);
+  EXPECT_THAT(old.notes, testing::ElementsAre(HasSubstr("read as boundary species")));
+  EXPECT_EQ(describe(read_text("a.xml", replaced(cell_fbc2, "M_a", "M_a_b"))), cell);
+  const Polytope blood = read_text("a.xml", replaced(cell_level2, "M_a", "M_a_b"));
+  EXPECT_EQ(describe(blood), cell);
+  EXPECT_THAT(blood.notes, testing::ElementsAre(HasSubstr("are balanced")));
+}
+
+TEST(Sbml, AQuadraticObjectiveIsNotReadAsLinear) {
+  const auto with_type = [](const std::string& type) {
+    return read_text("a.xml", replaced(replaced(cell_fbc2, "fbc/version2", "fbc/version3"), "fbc:coefficient",
+                                       "fbc:variableType=\"" + type + "\" fbc:coefficient"));
+  };
+  EXPECT_EQ(describe(with_type("linear")), cell);
+  EXPECT_EQ(describe(with_type("quadratic")), replaced(cell, " *1", ""));
+  EXPECT_TRUE(with_type("quadratic").quadratic_objective);
+}
+
+TEST(Sbml, TheCompPackageIsRefusedOnlyIfUsed) {
+  const std::string declared = replaced(
+      cell_fbc2, "<sbml ",
+      R"(<sbml xmlns:comp="http://www.sbml.org/sbml/level3/version1/comp/version1" comp:required="true" )");
+  EXPECT_EQ(describe(read_text("a.xml", declared)), cell);
+  expect_refusals(
+      "a.xml", declared,
+      {{"</model>",
+        R"(<comp:listOfSubmodels><comp:submodel comp:modelRef="m"/></comp:listOfSubmodels></model>)",
+        "line 21: submodels"}});
+}
+
 }  // namespace
 }  // namespace inandout::test

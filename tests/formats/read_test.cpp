@@ -1,4 +1,4 @@
-#include "host/formats/source.hpp"
+#include "host/formats/unpack.hpp"
 #include "tests/formats/examples.hpp"
 #include "tests/formats/support.hpp"
 
@@ -49,11 +49,24 @@ TEST(Read, RefusesDamagedOrOversizedGzip) {
   }
 
   const auto large = folder.write_gzipped("large.gz", std::string(2 << 20, '0'));
-  EXPECT_THAT(refusal([&] { formats::Source::read(large, 1 << 20); }), HasSubstr("the limit of 1 MiB"));
+  formats::Pulse pulse;
+  EXPECT_THAT(refusal([&] { formats::read_unpacked(large, pulse, formats::at_most(1 << 20, large)); }),
+              HasSubstr("the limit of 1 MiB"));
 }
 
 TEST(Read, MessagesHoldNoControlCharacters) {
   EXPECT_THAT(refusal("a.ine", replaced(triangle_ine, "3/2", "\x1B[2J")), HasSubstr("'?[2J'"));
+}
+
+TEST(Read, AChangedGzipFileIsNeverMisread) {
+  const Folder folder;
+  folder.write_gzipped("a.gz", triangle_csv);
+  const std::string whole = describe(read_polytope(folder / "a.gz"));
+  for (std::size_t k = 0; k < folder.read("a.gz").size(); ++k) {
+    std::string changed = folder.read("a.gz");
+    changed[k] ^= 1;
+    refusal([&] { EXPECT_EQ(describe(read_text("a.csv.gz", changed)), whole) << k; });
+  }
 }
 
 }  // namespace

@@ -49,6 +49,23 @@ TEST_F(SavedBody, ComesBackAsItWas) {
   }
 }
 
+TEST_F(SavedBody, RemembersThatTheObjectiveIsQuadratic) {
+  Polytope model = cube(1);
+  model.maximise = false;
+  model.quadratic_objective = true;
+  Body(model).save(path);
+  EXPECT_TRUE(Body::load(path).polytope().quadratic_objective);
+  EXPECT_FALSE(Body::load(path).polytope().maximise);
+}
+
+TEST_F(SavedBody, MayBeGzipped) {
+  const std::string bytes = bytes_of(simplex(3));
+  gzFile file = gzopen(path.c_str(), "wb");
+  gzwrite(file, bytes.data(), bytes.size());
+  gzclose(file);
+  EXPECT_EQ(Body::load(path).dimension(), 3);
+}
+
 TEST_F(SavedBody, ServesATargetAsTheOriginalDoes) {
   const Body body(simplex(3));
   body.save(path);

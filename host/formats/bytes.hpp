@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "host/formats/pulse.hpp"
+
+namespace inandout::formats {
+
+inline constexpr std::size_t max_unpacked_bytes = std::size_t{512} << 20;
+
+/// Told how many bytes a file has reached; it throws if they are too many.
+using SizeCheck = std::function<void(std::size_t)>;
+
+SizeCheck at_most(std::size_t max_bytes, const std::filesystem::path& path);
+
+[[noreturn]] void fail_to_read(const std::filesystem::path& path, std::string_view cause);
+
+/// Owns an open file descriptor, or -1.
+class Descriptor {
+ public:
+  explicit Descriptor(int number) : number_(number) {}
+  Descriptor(const Descriptor&) = delete;
+  Descriptor& operator=(const Descriptor&) = delete;
+  ~Descriptor() { close(); }
+
+  int get() const { return number_; }
+  void close();
+
+ private:
+  int number_;
+};
+
+/// All that a file or pipe gives. A pipe that stalls does not stall the pulse.
+std::string read_bytes(const std::filesystem::path& path, Pulse& pulse, const SizeCheck& check);
+std::string read_bytes(const Descriptor& file, const std::filesystem::path& path, Pulse& pulse,
+                       const SizeCheck& check);
+
+}  // namespace inandout::formats
