@@ -18,3 +18,9 @@ find_path(SBML_INCLUDE_DIR sbml/SBMLTypes.h REQUIRED)
 add_library(inandout::sbml INTERFACE IMPORTED)
 target_link_libraries(inandout::sbml INTERFACE ${SBML_LIBRARY})
 target_include_directories(inandout::sbml INTERFACE ${SBML_INCLUDE_DIR})
+
+find_library(MATIO_LIBRARY matio REQUIRED)
+find_path(MATIO_INCLUDE_DIR matio.h REQUIRED)
+# The file to load at run time, such as libmatio.so.14: its name fixes the layout of the structs.
+file(REAL_PATH ${MATIO_LIBRARY} MATIO_RUNTIME)
+string(REGEX REPLACE "(\\.so\\.[0-9]+)[.0-9]*$" "\\1" MATIO_RUNTIME ${MATIO_RUNTIME})

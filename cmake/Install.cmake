@@ -16,7 +16,8 @@ function(inandout_bundle folder)
   if(INANDOUT_BUNDLE_FROM)
     list(JOIN arg_FILES "\" \"" files)
     install(CODE "execute_process(
-      COMMAND \"${PROJECT_SOURCE_DIR}/tools/bundle-libraries\" \"${INANDOUT_BUNDLE_FROM}\" \"${folder}\" \"${files}\"
+      COMMAND \"${PROJECT_SOURCE_DIR}/tools/bundle-libraries\" \"${INANDOUT_BUNDLE_FROM}\" \"${folder}\"
+        \"${MATIO_RUNTIME}\" \"${files}\"
       WORKING_DIRECTORY \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}\" COMMAND_ERROR_IS_FATAL ANY)" ${arg_OPTIONS})
   endif()
 endfunction()

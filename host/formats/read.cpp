@@ -24,15 +24,12 @@ std::string extension_of(const std::filesystem::path& path) {
 
 /// How to convert a kind of file that users have but that cannot be read; empty for any other.
 std::string_view conversion_advice(std::string_view extension) {
-  if (is_one_of(extension, {".mat"}))
-    return "MATLAB files are not read; convert a model with cobrapy, "
-           "`cobra.io.write_sbml_model(cobra.io.load_matlab_model('model.mat'), 'model.xml')`, "
-           "or save inequalities with `writematrix([A b], 'body.csv')`";
   if (is_one_of(extension, {".ext", ".vrep", ".poi", ".off", ".ply", ".obj"}))
     return formats::vertex_list_advice;
   if (is_one_of(extension, {".xlsx", ".xls", ".ods"})) return "workbooks are not read; save the sheet as CSV";
-  if (is_one_of(extension, {".npy", ".npz"}))
-    return "NumPy files are not read; save the array with `np.savetxt('file.csv', array, delimiter=',')`";
+  if (is_one_of(extension, {".npy"}))
+    return "a lone NumPy array is not read; save it with `np.savetxt('file.csv', array, delimiter=',')`, or "
+           "a body with `np.savez('body.npz', A=A, b=b)`";
   if (is_one_of(extension, {".yml", ".yaml"}))
     return "YAML models are not read; convert with cobrapy, "
            "`cobra.io.write_sbml_model(cobra.io.load_yaml_model('model.yml'), 'model.xml')`";
@@ -128,12 +125,21 @@ Polytope read_text(const formats::Source& source, std::string_view extension, co
 
 Polytope read_polytope(const std::filesystem::path& path, const ReadOptions& options) {
   formats::Pulse pulse(options.control);
-  formats::File file = formats::only_file(open_files(path, pulse), path);
+  std::vector<formats::File> files = open_files(path, pulse);
+  if (formats::is_npz(files)) return formats::read_npz(files, {path.string(), pulse});
+  formats::File file = formats::only_file(std::move(files), path);
+  if (formats::is_mat(file.bytes)) return formats::read_mat(file.bytes, path, pulse);
+  if (is_one_of(extension_of(file.name), {".mat"}))
+    throw InputError(
+        fmt::format("{}: this is not a MATLAB file of version 5 or later; save it with -v7", path.string()));
   return read_text(text_of(file, path, pulse), extension_of(file.name), options);
 }
 
 Table read_table(const std::filesystem::path& path, const Control& control) {
   formats::Pulse pulse(control);
+  if (is_one_of(extension_of(path), {".mat", ".npz"}))
+    throw InputError(fmt::format(
+        "{}: a vector or matrix must be text; save it with writematrix or np.savetxt", path.string()));
   formats::File file = formats::only_file(open_files(path, pulse), path);
   return formats::read_labelled_table(text_of(file, path, pulse));
 }

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "host/formats/source.hpp"
+#include "host/formats/unpack.hpp"
 #include "inandout/files.hpp"
 
 namespace inandout::formats {
@@ -46,5 +47,13 @@ Polytope read_cobra_json(const Source& source);
 /// The feasible set of a linear program.
 Polytope read_mps(const Source& source, const ReadOptions& options);
 Polytope read_lp(const Source& source, const ReadOptions& options);
+
+/// A COBRA toolbox model or a plain system, in MATLAB's format 5 or 7.3.
+bool is_mat(std::string_view bytes);
+Polytope read_mat(std::string_view bytes, const std::filesystem::path& path, Pulse& pulse);
+
+/// The same arrays as NumPy saves them.
+bool is_npz(const std::vector<File>& files);
+Polytope read_npz(const std::vector<File>& files, const Source& source);
 
 }  // namespace inandout::formats

@@ -54,13 +54,6 @@ bool is_dispensable(std::string_view element) {
                              "listofgroups", "listoflayouts", "listofunitdefinitions"});
 }
 
-void append_utf8(std::string& text, std::size_t code) {
-  const int trailing = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-  const unsigned length_bits = trailing == 0 ? 0 : 0xFF80U >> trailing;
-  text += static_cast<char>(length_bits | code >> (6 * trailing));
-  for (int i = trailing - 1; i >= 0; --i) text += static_cast<char>(0x80 | (code >> (6 * i) & 0x3F));
-}
-
 }  // namespace
 
 std::string essential_sbml(const Source& source) {

@@ -60,6 +60,13 @@ inline std::string_view take_word(std::string_view& text) {
 
 inline std::string_view first_word(std::string_view text) { return take_word(text); }
 
+inline void append_utf8(std::string& text, std::size_t code) {
+  const int trailing = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
+  const unsigned length_bits = trailing == 0 ? 0 : 0xFF80U >> trailing;
+  text += static_cast<char>(length_bits | code >> (6 * trailing));
+  for (int i = trailing - 1; i >= 0; --i) text += static_cast<char>(0x80 | (code >> (6 * i) & 0x3F));
+}
+
 /// A piece of input as a message shows it: quoted, short, and with nothing that would drive a terminal.
 inline std::string shown(std::string_view text) {
   constexpr std::size_t longest = 60;

@@ -24,7 +24,6 @@ TEST(Read, JoinsGzipStreams) {
 }
 
 TEST(Read, AdvisesHowToConvertOtherFormats) {
-  EXPECT_THAT(refusal("model.mat", "MATLAB"), HasSubstr("load_matlab_model"));
   EXPECT_THAT(refusal("cube.ext", "begin"), HasSubstr("ConvexHull"));
   EXPECT_THAT(refusal("book.XLSX", "PK"), HasSubstr("save the sheet as CSV"));
 }

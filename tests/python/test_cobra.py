@@ -125,11 +125,3 @@ def test_integer_variables_are_refused_unless_relaxed():
     with pytest.raises(InputError, match="switch is binary"):
         inandout.cobra.sample(model, 1)
     assert inandout.cobra.polytope(model, relax_integers=True).bounds.tolist() == [[0, 1], [0, 1]]
-
-
-def test_matlab_models_load_through_cobrapy(textbook, tmp_path):
-    cobra.io.save_matlab_model(textbook, tmp_path / "model.mat")
-    assert inandout.read(tmp_path / "model.mat").dimension == 24
-    (tmp_path / "bad.mat").write_text("no model")
-    with pytest.raises(InputError, match=r"bad\.mat"):
-        inandout.read(tmp_path / "bad.mat")

@@ -1,0 +1,175 @@
+// Checks a MATLAB file, and has libmatio read it in a child process.
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <unistd.h>
+#include <zlib.h>
+
+#include <algorithm>
+#include <cstring>
+#include <memory>
+
+#include "host/formats/child.hpp"
+#include "host/formats/mat_arrays.hpp"
+#include "host/formats/readers.hpp"
+#include "inandout/error.hpp"
+
+namespace inandout::formats {
+namespace {
+
+constexpr std::size_t header_size = 128;
+constexpr std::string_view damaged = "the MATLAB file is damaged or cut short";
+
+/// Unpacks a compressed variable only to count its bytes and to test its checksum.
+void check_compressed(std::string_view packed, std::size_t& total, const SizeCheck& check,
+                      const Source& source) {
+  z_stream stream{};
+  if (inflateInit(&stream) != Z_OK) throw std::bad_alloc();
+  const std::unique_ptr<z_stream, int (*)(z_stream*)> owner(&stream, inflateEnd);
+  stream.next_in = reinterpret_cast<Bytef*>(const_cast<char*>(packed.data()));
+  stream.avail_in = packed.size();
+  std::vector<Bytef> chunk(1 << 16);
+  for (int status = Z_OK; status != Z_STREAM_END; source.poll()) {
+    stream.next_out = chunk.data();
+    stream.avail_out = chunk.size();
+    status = inflate(&stream, Z_NO_FLUSH);
+    if (status != Z_OK && status != Z_STREAM_END) source.fail(damaged);
+    check(total += chunk.size() - stream.avail_out);
+  }
+}
+
+/// libmatio takes a version 5 file that is cut short or spoilt for a whole one. Each variable there is a
+/// type, a length and that many bytes.
+void check_version5(std::string_view bytes, const SizeCheck& check, const Source& source) {
+  const bool swapped = bytes[header_size - 2] == 'M';
+  const auto word = [&](std::size_t offset) {
+    std::uint32_t value = 0;
+    std::memcpy(&value, &bytes[offset], sizeof value);
+    return swapped ? __builtin_bswap32(value) : value;
+  };
+  if (bytes[header_size - (swapped ? 4 : 3)] != 1) return;  // version 7.3, which HDF5 checks
+  constexpr std::size_t tag_size = 8;
+  std::size_t total = 0;
+  for (std::size_t at = header_size; at < bytes.size(); at += tag_size + word(at + 4)) {
+    source.tick();
+    if (bytes.size() - at < tag_size || word(at + 4) > bytes.size() - at - tag_size) source.fail(damaged);
+    if (word(at) == MAT_T_COMPRESSED)
+      check_compressed(bytes.substr(at + tag_size, word(at + 4)), total, check, source);
+  }
+}
+
+/// libmatio opens files only by name, so what came from a pipe or an archive goes to a temporary file.
+class NamedBytes {
+ public:
+  NamedBytes(std::string_view bytes, const std::filesystem::path& origin, Pulse& pulse) : name_(origin) {
+    std::error_code ignored;
+    if (std::filesystem::file_size(origin, ignored) == bytes.size()) return;
+    name_ = std::filesystem::temp_directory_path(ignored) / "inandout-XXXXXX";
+    const Descriptor copy(::mkostemp(name_.data(), O_CLOEXEC));
+    if (copy.get() >= 0) remover_.reset(name_.c_str());
+    for (constexpr std::size_t piece = 1 << 22; !bytes.empty();
+         bytes.remove_prefix(std::min(piece, bytes.size()))) {
+      pulse.poll();
+      if (!write_all(copy.get(), bytes.substr(0, piece)))
+        throw Error(
+            fmt::format("cannot unpack {} to {}; set TMPDIR to a folder with room", origin.string(), name_));
+    }
+  }
+
+  const std::string& name() const { return name_; }
+
+ private:
+  std::string name_;
+  std::unique_ptr<const char, int (*)(const char*)> remover_{nullptr, ::unlink};
+};
+
+/// Takes what the child sends in one order, for a `Sender` or a `Receiver`.
+template <class Channel>
+void transfer(Channel& channel, std::string& name, Array& array) {
+  channel.items(name);
+  channel.number(array.rows);
+  channel.number(array.columns);
+  channel.items(array.entries);
+  channel.items(array.fault);
+  std::size_t words = array.words.size();
+  channel.number(words);
+  array.words.resize(words);
+  for (std::string& word : array.words) channel.items(word);
+}
+
+struct Sender {
+  std::string bytes;
+
+  void number(std::size_t value) { bytes.append(reinterpret_cast<const char*>(&value), sizeof value); }
+  void items(const auto& list) {
+    number(list.size());
+    if (!list.empty()) bytes.append(reinterpret_cast<const char*>(list.data()), list.size() * sizeof list[0]);
+  }
+};
+
+struct Receiver {
+  std::string_view bytes;
+
+  void raw(void* data, std::size_t size) {
+    if (size > 0) bytes.remove_prefix(bytes.copy(static_cast<char*>(data), size));
+  }
+  void number(std::size_t& value) { raw(&value, sizeof value); }
+  void items(auto& list) {
+    std::size_t count = 0;
+    number(count);
+    list.resize(count);
+    raw(list.data(), count * sizeof list[0]);
+  }
+};
+
+/// What the child sends: why the file is refused, which is empty if it is not, and then the arrays.
+std::string load_and_pack(const Matio& library, const std::string& path) {
+  Arrays arrays;
+  std::string refusal;
+  try {
+    arrays = load_mat_arrays(library, path);
+  } catch (const InputError& error) {
+    refusal = error.what();
+  }
+  Sender sender;
+  sender.items(refusal);
+  for (auto& [key, array] : arrays) {
+    std::string name = key;
+    transfer(sender, name, array);
+  }
+  return std::move(sender.bytes);
+}
+
+}  // namespace
+
+bool is_mat(std::string_view bytes) {
+  if (bytes.size() < header_size) return false;
+  using namespace std::string_view_literals;
+  const std::string_view version = bytes.substr(header_size - 4, 4);
+  return version == "\0\1IM"sv || version == "\0\2IM"sv || version == "\1\0MI"sv || version == "\2\0MI"sv;
+}
+
+Polytope read_mat(std::string_view bytes, const std::filesystem::path& path, Pulse& pulse) {
+  const Source source(path.string(), pulse);
+  check_version5(bytes, at_most(max_unpacked_bytes, path), source);
+  const Matio& library = matio();
+  const NamedBytes file(bytes, path, pulse);
+  const std::optional<std::string> sent =
+      run_in_child([&] { return load_and_pack(library, file.name()); }, path, pulse);
+  if (!sent) source.fail("the MATLAB file is damaged, or needs too much memory");
+
+  Receiver receiver{*sent};
+  std::string refusal;
+  receiver.items(refusal);
+  if (!refusal.empty()) source.fail(refusal);
+  Arrays arrays;
+  while (!receiver.bytes.empty()) {
+    std::string name;
+    Array array;
+    transfer(receiver, name, array);
+    arrays[name] = std::move(array);
+    source.poll();
+  }
+  return polytope_of(arrays, source);
+}
+
+}  // namespace inandout::formats

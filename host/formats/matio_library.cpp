@@ -1,0 +1,49 @@
+#include "host/formats/matio_library.hpp"
+
+#include <dlfcn.h>
+#include <fmt/format.h>
+
+#include <filesystem>
+#include <string>
+
+#include "inandout/error.hpp"
+
+namespace inandout::formats {
+namespace {
+
+void* open_library() {
+  // An install that carries its own libraries renames them; see tools/bundle-libraries.
+  const std::string name = std::filesystem::path(INANDOUT_MATIO).filename();
+  const std::string bundled = std::string(name).insert(name.find(".so"), "-inandout");
+  for (const std::string& candidate : {bundled, name, std::string(INANDOUT_MATIO)})
+    if (void* library = ::dlopen(candidate.c_str(), RTLD_NOW | RTLD_LOCAL)) return library;
+  throw Error(fmt::format("reading a .mat file needs the library {}, which cannot be loaded", name));
+}
+
+template <class Function>
+void bind(Function& function, void* library, const char* name) {
+  function = reinterpret_cast<Function>(::dlsym(library, name));
+  if (function == nullptr) throw Error(fmt::format("libmatio lacks the function {}", name));
+}
+
+Matio load() {
+  void* library = open_library();
+  Matio functions{};
+  bind(functions.set_log, library, "Mat_LogInitFunc");
+  bind(functions.open, library, "Mat_Open");
+  bind(functions.next_variable, library, "Mat_VarReadNextInfo");
+  bind(functions.read_data, library, "Mat_VarReadDataAll");
+  bind(functions.field_count, library, "Mat_VarGetNumberOfFields");
+  bind(functions.field_names, library, "Mat_VarGetStructFieldnames");
+  bind(functions.field, library, "Mat_VarGetStructFieldByIndex");
+  return functions;
+}
+
+}  // namespace
+
+const Matio& matio() {
+  static const Matio functions = load();
+  return functions;
+}
+
+}  // namespace inandout::formats
