@@ -35,6 +35,11 @@ void name_variables(const Source& source, const Sheet& sheet, Polytope& polytope
     source.fail(sheet.header_line, fmt::format("the bound must be the last column, but column {} is named {}",
                                                bound - names.begin() + 1, shown(*bound)));
 
+  if (is_one_of(names[names.size() - 2], {"lb", "lower", "lhs", "min"}) &&
+      is_one_of(names.back(), {"ub", "upper", "rhs", "max"}))
+    source.fail(sheet.header_line,
+                "a row has one bound, not a range; write two rows, with a column of senses");
+
   std::unordered_set<std::string_view> seen;
   for (std::size_t j = 0; j < polytope.variables.size(); ++j) {
     std::string& name = polytope.variables[j].name;

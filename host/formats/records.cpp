@@ -27,7 +27,7 @@ char find_separator(const Source& source) {
   }
 
   std::string unquoted;
-  bool quoted = false;
+  bool quoted = std::ranges::count(last_row, '"') % 2 == 1;  // a label may span lines
   for (const char c : last_row) {
     if (c == '"') quoted = !quoted;
     if (!quoted) unquoted += c;

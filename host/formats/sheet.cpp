@@ -58,9 +58,9 @@ class SheetReader {
     lay_out(record);
     Records from_top(source_);
     for (Record above; from_top.next(above) && above.line < record.line;)
-      if (above.is_comment && above.line > sheet_.header_line) check_comment(above);
+      if (above.line > sheet_.header_line) check_skipped(above);
     do {
-      record.is_comment ? check_comment(record) : add_row(record);
+      record.is_comment ? check_skipped(record) : add_row(record);
     } while (records_.next(record));
     numbers_.check_unambiguous();
     return std::move(sheet_);
@@ -197,15 +197,15 @@ class SheetReader {
                    "0, 1, 2, ... may be a header or a row; delete it, or put a header of names above");
   }
 
-  /// Among labelled rows, one such as "# of trucks" looks the same as a row that is commented out.
-  void check_comment(const Record& comment) const {
+  /// Among labelled rows, one such as "# of trucks" looks the same as a row that is commented out. Split at
+  /// blanks, one with a long label looks like a title.
+  void check_skipped(const Record& skipped) const {
     const std::size_t count = width_ - sheet_.first_number;
     const auto is_value = [](std::string_view cell) { return looks_numeric(cell) || parse_sense(cell); };
-    if (labels_ != Labels::none && comment.cells.size() > count &&
-        std::ranges::all_of(Cells(comment.cells).last(count), is_value))
-      source_.fail(comment.line,
-                   "this line may be a comment or a row whose label starts with '#'; delete it, or put the "
-                   "label in quotes");
+    if (labels_ != Labels::none && skipped.cells.size() > count && (skipped.is_comment || count > 1) &&
+        std::ranges::all_of(Cells(skipped.cells).last(count), is_value))
+      source_.fail(skipped.line,
+                   "this line may be a comment or a labelled row; delete it, or put its label in quotes");
   }
 
   void add_row(const Record& record) {

@@ -27,7 +27,7 @@ Archive new_archive() {
   archive_read_support_filter_gzip(reader.get());
   archive_read_support_filter_bzip2(reader.get());
   archive_read_support_filter_xz(reader.get());
-  archive_read_support_format_zip(reader.get());
+  archive_read_support_format_zip_seekable(reader.get());  // only a whole archive has its directory
   archive_read_support_format_raw(reader.get());
   return reader;
 }
@@ -86,6 +86,7 @@ std::vector<File> read_unpacked(const std::filesystem::path& path, Pulse& pulse,
     const bool is_raw = archive_format(reader) == ARCHIVE_FORMAT_RAW;
     std::string& bytes = files.emplace_back(is_raw ? own_name : name_of(entry)).bytes;
     if (is_raw && archive_filter_code(reader, 0) == ARCHIVE_FILTER_NONE) {
+      if (stored.starts_with("PK\3\4")) fail_to_unpack(path, reader);
       bytes = std::move(stored);
       break;
     }

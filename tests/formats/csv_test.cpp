@@ -85,9 +85,11 @@ TEST(Csv, RowNumbersAreNoVariable) {
                 HasSubstr("may number the rows"));
 }
 
-TEST(Csv, ARowWithAHashDoesNotVanish) {
+TEST(Csv, ALabelledRowDoesNotVanish) {
   const std::string_view labelled = "name,rye,oats,b\nr,-1,0,0\n# remark, 1\no,0,-1,0\nc,1,2.5,1500\n";
   EXPECT_EQ(describe(read_text("a.csv", replaced(labelled, "c,", "\"# of trucks\","))), named);
+  EXPECT_EQ(describe(read_text("a.csv", replaced(labelled, "c,", "\"two\nlines\","))), named);
+  EXPECT_THAT(refusal("a.txt", "the least rye -1 0\nland 1 5\n"), HasSubstr("line 1: this line may be"));
   expect_refusals("a.csv", labelled,
                   {{"r,", "#1,", "line 2: this line may be a comment"},
                    {"c,", "# of trucks,", "line 5: this line may be a comment"}});
@@ -111,6 +113,7 @@ TEST(Csv, ReadsSensesAndNumbersAsNames) {
               "max | 2024, 2025 | 1 2024 [0, inf] | 1 2025 [2, 2] | 1 2024 2 2025 [-inf, 9]")
         << text;
   EXPECT_THAT(refusal("a.csv", "1,<=,2\n1,<>,3\n"), HasSubstr("line 2: '<>' is none of"));
+  EXPECT_THAT(refusal("a.csv", "p,lower,upper\n1,-1,2\n"), HasSubstr("not a range"));
   EXPECT_THAT(refusal("a.csv", "p,sense,b\n1,-1,2\n"), HasSubstr("'sense' must hold"));
 }
 

@@ -59,7 +59,7 @@ TEST_F(SavedBody, RemembersThatTheObjectiveIsQuadratic) {
 }
 
 TEST_F(SavedBody, MayBeGzipped) {
-  const std::string bytes = bytes_of(simplex(3));
+  const std::string bytes = bytes_of(cube(3));
   gzFile file = gzopen(path.c_str(), "wb");
   gzwrite(file, bytes.data(), bytes.size());
   gzclose(file);

@@ -80,7 +80,7 @@ def test_packed_files_and_their_damage(tmp_path, packer, prepared):
         packed.write_bytes(packer.compress(plain.read_bytes()))
     assert_reads_as(packed, inandout.Polytope(A, B))
     packed.write_bytes(packed.read_bytes()[: packed.stat().st_size * 2 // 3])
-    with pytest.raises(InputError, match="packed"):
+    with pytest.raises(InputError, match="cut short"):
         inandout.read(packed)
 
 
