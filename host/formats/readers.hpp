@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "host/formats/source.hpp"
+#include "host/formats/unpack.hpp"
 #include "inandout/files.hpp"
 
 namespace inandout::formats {
@@ -24,8 +25,17 @@ inline std::string row_name(std::size_t row, std::size_t line) {
 /// Solvers write a huge number where they mean no bound.
 inline double model_bound(double value) { return std::abs(value) >= 1e20 ? value * infinity : value; }
 
+/// The linear part of a quadratic objective must not pass for the whole.
+inline void mark_objective_quadratic(Polytope& polytope) {
+  polytope.quadratic_objective = true;
+  for (Variable& variable : polytope.variables) variable.objective = 0;
+}
+
 /// The H-representation of cdd and lrs: rows b, -a_1, ..., -a_d between `begin` and `end`.
 Polytope read_ine(const Source& source);
+
+/// The same rows after a line with their size, as LattE has them.
+Polytope read_latte(const Source& source);
 
 /// Rows a_1, ..., a_d, b, each meaning a . x <= b.
 Polytope read_csv(const Source& source);
@@ -37,5 +47,13 @@ Polytope read_cobra_json(const Source& source);
 /// The feasible set of a linear program.
 Polytope read_mps(const Source& source, const ReadOptions& options);
 Polytope read_lp(const Source& source, const ReadOptions& options);
+
+/// A COBRA toolbox model or a plain system, in MATLAB's format 5 or 7.3.
+bool is_mat(std::string_view bytes);
+Polytope read_mat(std::string_view bytes, const std::filesystem::path& path, Pulse& pulse);
+
+/// The same arrays as NumPy saves them.
+bool is_npz(const std::vector<File>& files);
+Polytope read_npz(const std::vector<File>& files, const Source& source);
 
 }  // namespace inandout::formats

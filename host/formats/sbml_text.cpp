@@ -54,13 +54,6 @@ bool is_dispensable(std::string_view element) {
                              "listofgroups", "listoflayouts", "listofunitdefinitions"});
 }
 
-void append_utf8(std::string& text, std::size_t code) {
-  const int trailing = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-  const unsigned length_bits = trailing == 0 ? 0 : 0xFF80U >> trailing;
-  text += static_cast<char>(length_bits | code >> (6 * trailing));
-  for (int i = trailing - 1; i >= 0; --i) text += static_cast<char>(0x80 | (code >> (6 * i) & 0x3F));
-}
-
 }  // namespace
 
 std::string essential_sbml(const Source& source) {
@@ -79,6 +72,7 @@ std::string essential_sbml(const Source& source) {
   std::size_t offset = 0;
   for (std::size_t start = 0; (start = text.find('<', offset)) != std::string_view::npos;) {
     pass_on(text.substr(offset, start - offset), dropped_from == 0);
+    source.tick();
     const Markup markup = markup_at(source, start);
     if (markup.opens) {
       source.check_nesting(++depth, start);
@@ -86,6 +80,9 @@ std::string essential_sbml(const Source& source) {
         source.fail(source.line_at(start),
                     "this is not SBML: the outermost element is " + shown(markup.name));
       if (dropped_from == 0 && is_dispensable(markup.name)) dropped_from = depth;
+      if (dropped_from == 0 && markup.name == "submodel")
+        source.fail(source.line_at(start),
+                    "submodels (the comp package) are not read; flatten the model first");
       if (dropped_from == 0 && markup.name == "reaction") ++reactions;
       if (dropped_from == 0 && ++elements > max_elements)
         source.fail(fmt::format("the model has more than the limit of {} XML elements", max_elements));
