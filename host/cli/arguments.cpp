@@ -1,6 +1,6 @@
 #include "host/cli/arguments.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -45,10 +45,11 @@ std::optional<double> to_number(const std::string& text) {
   return value;
 }
 
-Input read_input(const std::string& path, const BodyArguments& arguments, Seconds& seconds) {
+Input read_input(const std::string& path, const BodyArguments& arguments, const Control& control,
+                 Seconds& seconds) {
   const Stopwatch clock;
   std::optional<Body> saved = Body::is_saved(path) ? std::optional(Body::load(path)) : std::nullopt;
-  Polytope polytope = saved ? saved->polytope() : read_polytope(path, arguments.reading);
+  Polytope polytope = saved ? saved->polytope() : read_polytope(path, {arguments.relax_integers, control});
   for (const std::string& bound : arguments.bounds) apply_bound(bound, polytope);
   if (!arguments.bounds.empty() || arguments.objective_fraction) saved.reset();
   seconds.read += clock.seconds();
@@ -70,10 +71,16 @@ Body prepare_input(Input input, const BodyArguments& arguments, const Control& c
 }
 
 Body load_body(const Arguments& arguments, Console& console, Seconds& seconds) {
-  Input input = read_input(arguments.paths.front(), arguments.body, seconds);
+  Input input = read_input(arguments.paths.front(), arguments.body, console.control(), seconds);
   Body body = prepare_input(std::move(input), arguments.body, console.control(), seconds);
-  console.warn(body.caveat());
+  console.warn(caveats_of(body));
   return body;
+}
+
+std::string caveats_of(const Body& body) {
+  std::vector<std::string> caveats = body.polytope().notes;
+  if (!body.caveat().empty()) caveats.push_back(body.caveat());
+  return fmt::format("{}", fmt::join(caveats, "; "));
 }
 
 void require_distinct(const Arguments& arguments) {

@@ -11,7 +11,7 @@
 namespace inandout::cli {
 
 struct BodyArguments {
-  ReadOptions reading;
+  bool relax_integers = false;
   std::vector<std::string> bounds;  ///< each NAME=LOW:HIGH
   std::optional<double> objective_fraction;
 };
@@ -56,10 +56,14 @@ struct Input {
 };
 
 // Each of these adds its time to `seconds`.
-Input read_input(const std::string& path, const BodyArguments& arguments, Seconds& seconds);
+Input read_input(const std::string& path, const BodyArguments& arguments, const Control& control,
+                 Seconds& seconds);
 Body prepare_input(Input input, const BodyArguments& arguments, const Control& control, Seconds& seconds);
 /// Both steps for the command's one body, whose caveat it shows.
 Body load_body(const Arguments& arguments, Console& console, Seconds& seconds);
+
+/// What the reader and the preparation had to assume; empty where nothing.
+std::string caveats_of(const Body& body);
 
 /// Refuses an output that would replace an input.
 void require_distinct(const Arguments& arguments);

@@ -3,12 +3,12 @@
 namespace inandout::cli {
 
 BodyCheckpoint::BodyCheckpoint(CheckpointFolder& folder, const Arguments& arguments, std::size_t index,
-                               Seconds& seconds)
+                               const Control& control, Seconds& seconds)
     : folder_(folder),
       arguments_(arguments.body),
       index_(index),
       seconds_(seconds),
-      input_(read_input(arguments.paths[index], arguments.body, seconds)),
+      input_(read_input(arguments.paths[index], arguments.body, control, seconds)),
       polytope_(checksum(input_.polytope)),
       saved_(folder.find(index, polytope_)) {}
 

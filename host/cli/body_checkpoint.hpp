@@ -8,7 +8,8 @@ namespace inandout::cli {
 class BodyCheckpoint final : public Checkpoints {
  public:
   /// Reads the command's body number `index`, and refuses a checkpoint that has another in its place.
-  BodyCheckpoint(CheckpointFolder& folder, const Arguments& arguments, std::size_t index, Seconds& seconds);
+  BodyCheckpoint(CheckpointFolder& folder, const Arguments& arguments, std::size_t index,
+                 const Control& control, Seconds& seconds);
 
   /// What an earlier attempt gave to `finish`, if it got that far. There is then nothing to start.
   std::optional<std::string> result() const;

@@ -14,7 +14,7 @@ Json to_json(const Body& body, const Seconds& seconds) {
               {"facets", empty ? Json() : Json(body.facets())},
               {"seconds", {{"read", seconds.read}, {"prepare", seconds.prepare}}}};
   if (!body.diagnosis().empty()) report["diagnosis"] = body.diagnosis();
-  if (!body.caveat().empty()) report["caveat"] = body.caveat();
+  if (const std::string caveats = caveats_of(body); !caveats.empty()) report["caveat"] = caveats;
   return report;
 }
 

@@ -82,8 +82,9 @@ void add_body_options(CLI::App& command, Arguments& arguments, int max_bodies = 
   const auto group = [](CLI::Option* option) { return option->group("Body"); };
   BodyArguments& body = arguments.body;
   command
-      .add_option("BODY", arguments.paths,
-                  ".ine, SBML, COBRA JSON, MPS, LP, CSV, or a prepared body; plain or gzipped")
+      .add_option(
+          "BODY", arguments.paths,
+          ".ine, LattE, SBML, COBRA JSON, .mat, .npz, MPS, LP, CSV, or a prepared body; plain or packed")
       ->required()
       ->expected(1, max_bodies);
   group(command.add_option("--bound", body.bounds, "Change a variable's bounds; may be repeated"))
@@ -92,8 +93,7 @@ void add_body_options(CLI::App& command, Arguments& arguments, int max_bodies = 
   group(command.add_option("--objective-fraction", body.objective_fraction,
                            "Keep the objective within this share of its optimum"))
       ->transform(any_number());
-  group(command.add_flag("--relax-integers", body.reading.relax_integers,
-                         "Treat integer variables as continuous"));
+  group(command.add_flag("--relax-integers", body.relax_integers, "Treat integer variables as continuous"));
 }
 
 void add_run_options(CLI::App& command, Arguments& arguments) {

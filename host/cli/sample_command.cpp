@@ -54,7 +54,7 @@ class Output {
       : arguments_(arguments), target_(target), console_(console), opened_(open_sink(arguments)) {
     if (formats::AtomicFile* file = opened_.file; file != nullptr && !file->destination().empty()) {
       folder_.emplace(file->destination().string() + ".resume", arguments, target, file, console);
-      checkpoint_.emplace(*folder_, arguments, 0, seconds_);
+      checkpoint_.emplace(*folder_, arguments, 0, console.control(), seconds_);
     } else if (arguments.resume) {
       throw InputError("--resume needs an output file: what went into a pipe cannot be taken back");
     }
@@ -66,7 +66,7 @@ class Output {
   Body start(RunOptions& options) {
     Body body = checkpoint_ ? checkpoint_->start(options, console_.control())
                             : load_body(arguments_, console_, seconds_);
-    if (checkpoint_) console_.warn(body.caveat());
+    if (checkpoint_) console_.warn(caveats_of(body));
     options.target = target_.on(body.polytope());
     options.control = console_.control();
     return body;

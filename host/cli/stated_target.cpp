@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <ranges>
 
 #include "host/cli/checksums.hpp"
@@ -12,7 +13,7 @@ namespace inandout::cli {
 namespace {
 
 /// A comma list, or a file that holds one row or one column.
-Table to_column(const char* option, const std::string& text, const Control& control) {
+Table to_row(const char* option, const std::string& text, const Control& control) {
   Table list;
   for (const auto item : std::views::split(text, ',')) {
     const std::string word(item.begin(), item.end());
@@ -28,10 +29,20 @@ Table to_column(const char* option, const std::string& text, const Control& cont
       throw InputError(fmt::format("{}: {} has {} rows of {} numbers, not one row or one column", option,
                                    text, table.rows, table.columns));
     // A lone entry's header may be a mere title.
-    if (table.columns > 1) table.row_names = std::move(table.column_names);
+    if (table.columns == 1) {
+      table.column_names = std::move(table.row_names);
+      table.column_names_in_doubt = false;
+    }
     return table;
   }
   return list;
+}
+
+/// Names in doubt count only if one of them is a variable's.
+std::vector<std::string> trusted_columns(const Table& table, const std::vector<std::string>& names) {
+  const bool counts = !table.column_names_in_doubt ||
+                      std::ranges::find_first_of(table.column_names, names) != table.column_names.end();
+  return counts ? table.column_names : std::vector<std::string>();
 }
 
 }  // namespace
@@ -42,8 +53,8 @@ StatedTarget::StatedTarget(const TargetArguments& arguments, const Control& cont
     throw InputError("--mean, --sigma and --cov need --target gaussian");
   if ((arguments.kind == "exponential") == arguments.slope.empty())
     throw InputError("--slope and --target exponential need each other");
-  vector_ = arguments.slope.empty() ? to_column("--mean", arguments.mean, control)
-                                    : to_column("--slope", arguments.slope, control);
+  vector_ = arguments.slope.empty() ? to_row("--mean", arguments.mean, control)
+                                    : to_row("--slope", arguments.slope, control);
   if (!arguments.covariance.empty()) covariance_ = read_table(arguments.covariance, control);
   if (covariance_.rows != covariance_.columns)
     throw InputError(fmt::format("--cov: {} has {} rows of {} numbers, but a covariance is square",
@@ -52,14 +63,15 @@ StatedTarget::StatedTarget(const TargetArguments& arguments, const Control& cont
 
 Target StatedTarget::on(const Polytope& polytope) const {
   if (arguments_.kind == "uniform") return Uniform{};
-  NameMatcher variables(polytope.names(), "variable");
+  const std::vector<std::string> names = polytope.names();
+  NameMatcher variables(names, "variable");
   std::vector<double> vector;
   for (const std::size_t place : variables.places(arguments_.slope.empty() ? "--mean" : "--slope",
-                                                  vector_.row_names, vector_.values.size()))
+                                                  trusted_columns(vector_, names), vector_.values.size()))
     vector.push_back(vector_.values[place]);
   std::vector<double> covariance;
-  const auto [rows, columns] =
-      variables.places_in_square("--cov", covariance_.row_names, covariance_.column_names, covariance_.rows);
+  const auto [rows, columns] = variables.places_in_square(
+      "--cov", covariance_.row_names, trusted_columns(covariance_, names), covariance_.rows);
   for (const std::size_t row : rows)
     for (const std::size_t column : columns)
       covariance.push_back(covariance_.values[row * covariance_.columns + column]);
@@ -69,7 +81,7 @@ Target StatedTarget::on(const Polytope& polytope) const {
 std::uint32_t StatedTarget::checksum() const {
   std::uint32_t sum =
       arguments_.kind == "uniform" ? 0 : cli::checksum(with(vector_.values, covariance_.values));
-  for (const auto* labels : {&vector_.row_names, &covariance_.row_names, &covariance_.column_names})
+  for (const auto* labels : {&vector_.column_names, &covariance_.row_names, &covariance_.column_names})
     for (const std::string& label : *labels) sum = cli::checksum(Archive::of(label), sum);
   return sum;
 }

@@ -18,7 +18,7 @@ class StatedTarget {
   Target with(std::vector<double> vector, std::vector<double> covariance) const;
 
   const TargetArguments& arguments_;
-  Table vector_;  ///< the mean or the slope, as one column
+  Table vector_;  ///< the mean or the slope, as one row
   Table covariance_;
 };
 

@@ -58,7 +58,9 @@ Outcome outcome_of(const VolumeEstimate& estimate, const std::string& caveat) {
 Outcome measure(const Arguments& arguments, const StatedTarget& target, std::size_t index,
                 VolumeOptions options, const Stopwatch& clock, CheckpointFolder& folder) {
   Seconds seconds;
-  BodyCheckpoint checkpoint(folder, arguments, index, seconds);
+  const double limit = options.control.max_seconds;
+  options.control.max_seconds = limit - clock.seconds();
+  BodyCheckpoint checkpoint(folder, arguments, index, options.control, seconds);
   Outcome outcome;
   if (const std::optional<std::string> result = checkpoint.result()) {
     Archive saved(*result);
@@ -66,7 +68,6 @@ Outcome measure(const Arguments& arguments, const StatedTarget& target, std::siz
     return outcome;
   }
 
-  const double limit = options.control.max_seconds;
   options.control.max_seconds = limit - clock.seconds();
   const Body body = checkpoint.start(options, options.control);
   options.control.max_seconds = limit - clock.seconds();
@@ -74,7 +75,7 @@ Outcome measure(const Arguments& arguments, const StatedTarget& target, std::siz
   VolumeEstimate estimate = volume(body, options);
   add_loading(seconds, estimate);
 
-  outcome = outcome_of(estimate, body.caveat());
+  outcome = outcome_of(estimate, caveats_of(body));
   Archive result;
   outcome.transfer(result);
   checkpoint.finish(result.bytes());

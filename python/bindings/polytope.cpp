@@ -47,7 +47,8 @@ nb::list to_texts(const std::vector<std::string>& names) {
 void transfer(Archive& archive, Polytope& polytope) {
   std::size_t variables = polytope.variables.size();
   std::size_t constraints = polytope.constraints.size();
-  archive(variables, constraints, polytope.maximise, polytope.objective_constant);
+  archive(variables, constraints, polytope.maximise, polytope.objective_constant,
+          polytope.quadratic_objective);
   polytope.variables.resize(variables);
   polytope.constraints.resize(constraints);
   for (Variable& variable : polytope.variables)
@@ -118,6 +119,7 @@ void bind_polytope(nb::module_& module) {
       .def("__getstate__", get_state)
       .def("__setstate__", set_state)
       .def("names", [](const Polytope& polytope) { return to_texts(polytope.names()); })
+      .def("notes", [](const Polytope& polytope) { return to_texts(polytope.notes); })
       .def("bounds", bounds_of)
       .def("set_variables", set_variables)
       .def("add_constraints", add_constraints)
@@ -127,14 +129,14 @@ void bind_polytope(nb::module_& module) {
       });
   bind_body(module);
 
-  module.def("read_polytope", [](const Path& path, bool relax_integers) {
-    const nb::gil_scoped_release release;
-    return read_polytope(path, {relax_integers});
+  module.def("read_polytope", [](const Path& path, bool relax_integers, Job& job, nb::handle progress) {
+    return job.run(progress, [&] { return read_polytope(path, {relax_integers, job.control()}); });
   });
-  module.def("read_table", [](const Path& path) {
-    Table table = read_table(path);
+  module.def("read_table", [](const Path& path, Job& job, nb::handle progress) {
+    Table table = job.run(progress, [&] { return read_table(path, job.control()); });
     return nb::make_tuple(to_array(std::move(table.values), table.rows, table.columns),
-                          to_texts(table.row_names), to_texts(table.column_names));
+                          to_texts(table.row_names), to_texts(table.column_names),
+                          table.column_names_in_doubt);
   });
   nb::class_<NameMatcher>(module, "NameMatcher")
       .def(nb::init<std::vector<std::string>, std::string>())

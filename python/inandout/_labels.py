@@ -9,10 +9,15 @@ import numpy as np
 from . import _core
 from ._arguments import Floats, Numbers, as_floats, as_intervals, as_vector
 from ._errors import InputError
+from ._job import Job
 
 Labels = list[str]
 _UPPER_WORDS = {"upper", "high", "max", "maximum", "ub", "hi", "upper_bound"}
 _LOWER_WORDS = {"lower", "low", "min", "minimum", "lb", "lo", "lower_bound"}
+
+
+class Doubtful(Labels):
+    """The words of a file's comment, or R's V1, V2, ... They count as labels only if one is a variable's name."""
 
 
 class Labelled(NamedTuple):
@@ -28,7 +33,9 @@ class Labelled(NamedTuple):
         if isinstance(value, Labelled):
             return value
         if isinstance(value, str | os.PathLike):
-            return cls(*_core.read_table(value))
+            with Job().running() as job:
+                values, rows, columns, in_doubt = _core.read_table(value, *job)
+            return cls(values, rows, Doubtful(columns) if in_doubt else columns)
         if isinstance(value, Mapping) and not hasattr(value, "tocsr"):
             return cls(list(value.values()), _texts(value), [])
         if hasattr(value, "get_index"):
@@ -54,9 +61,13 @@ class Variables:
 
     def __init__(self, names: Sequence[str]) -> None:
         self._matcher = _core.NameMatcher(list(names), "variable")
+        self._names = set(names)
+
+    def _trusted(self, labels: Labels) -> Labels:
+        return [] if isinstance(labels, Doubtful) and self._names.isdisjoint(labels) else labels
 
     def places(self, name: str, labels: Labels, count: int) -> list[int]:
-        return self._matcher.places(name, labels, count)
+        return self._matcher.places(name, self._trusted(labels), count)
 
     def vector(self, name: str, value: Numbers | Labelled) -> Floats:
         entries, labels = Labelled.of(value).vector(name)
@@ -76,7 +87,9 @@ class Variables:
         matrix = as_floats(name, table.values)
         if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
             raise InputError(f"{name} has the shape {matrix.shape}, but a covariance or form is square")
-        rows, columns = self._matcher.places_in_square(name, table.rows, table.columns, len(matrix))
+        rows, columns = self._matcher.places_in_square(
+            name, table.rows, self._trusted(table.columns), len(matrix)
+        )
         return matrix[np.ix_(rows, columns)]
 
 

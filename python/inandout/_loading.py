@@ -46,7 +46,7 @@ def load(body: BodyLike, job: Job) -> Loaded:
     if isinstance(body, ByOracle):
         return Loaded(body._body, body.names, is_density=isinstance(body, Density))
     start = time.perf_counter()
-    polytope = as_polytope(body)
+    polytope = as_polytope(body, job)
     read = time.perf_counter()
     prepared = polytope._prepared(job)
     return Loaded(prepared, polytope.names, read - start, time.perf_counter() - read)

@@ -10,7 +10,7 @@ import numpy as np
 from . import _core
 from ._arguments import Floats, Numbers, SparseRows, as_rows
 from ._errors import InputError
-from ._labels import Labelled, Labels, Variables, labelled_bounds
+from ._labels import Doubtful, Labelled, Labels, Variables, labelled_bounds
 
 
 class Block(NamedTuple):
@@ -39,7 +39,11 @@ def block_of(name: str, matrix: Numbers | None, side_name: str, side: Numbers | 
     if len(rows) != len(values):
         raise InputError(f"{name} has {len(rows)} rows, but {side_name} has {len(values)} entries")
     # Rows that are merely counted give other labels nothing to match.
-    if table.rows and (table.rows != _counted(len(rows)) or set(labels) == set(table.rows)):
+    if (
+        table.rows
+        and not isinstance(labels, Doubtful)
+        and (table.rows != _counted(len(rows)) or set(labels) == set(table.rows))
+    ):
         values = values[
             _core.NameMatcher(table.rows, f"row of {name}").places(side_name, labels, len(values))
         ]
@@ -64,7 +68,7 @@ def stated_polytope(
     count = _agreed_count(counts)
 
     stated = _core.Polytope(count)
-    headers = [block.labels for block in blocks if not all(map(str.isdigit, block.labels))]
+    headers = [block.labels for block in blocks if _are_names(block.labels)]
     chosen = _distinct([str(name) for name in names] if names is not None else [*headers, stated.names()][0])
     # Names that share nothing with the matrices' columns replace them, in their order.
     variables = Variables(headers[0] if headers and set(headers[0]).isdisjoint(chosen) else chosen)
@@ -84,6 +88,10 @@ def stated_polytope(
         np.zeros(count) if coefficients is None else coefficients[places("objective", objective_labels)],
     )
     return stated
+
+
+def _are_names(labels: Labels) -> bool:
+    return not isinstance(labels, Doubtful) and not all(map(str.isdigit, labels))
 
 
 def _counted(count: int) -> Labels:

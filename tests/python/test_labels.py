@@ -79,6 +79,27 @@ def test_files_are_matched_as_frames_are_and_as_the_command_does(tmp_path):
     np.testing.assert_array_equal(np.load(tmp_path / "rows.npy"), expected)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# barley oats rye\n2 1 0.3\n",
+        "# from the lab\n0.3 1 2\n",
+        '"V1","V2","V3"\n0.3,1,2\n',
+        ",0\n0,0.3\n1,1\n2,2\n",
+    ],
+)
+def test_words_above_a_vector_are_labels_only_where_they_name_something(text, tmp_path):
+    path = tmp_path / "mean.txt"
+    path.write_text(text)
+    body = Polytope(A, B)
+    expected = rows(body, target=Gaussian(MEAN.values))
+    np.testing.assert_array_equal(rows(body, target=Gaussian(path)), expected)
+    body.save(tmp_path / "body")
+    target = ["--target", "gaussian", "--mean", path]
+    command("sample", tmp_path / "body", "-n", 40, "--seed", 1, "-o", tmp_path / "rows.npy", *target)
+    np.testing.assert_array_equal(np.load(tmp_path / "rows.npy"), expected)
+
+
 def test_bounds_may_be_pairs_by_name():
     pairs = {"oats": (None, 3), "barley": (0.5, 4), "rye": (0, 2)}
     expected = [[0, 2], [-np.inf, 3], [0.5, 4]]
