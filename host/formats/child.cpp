@@ -46,10 +46,12 @@ std::size_t address_space_in_use() {
 }
 
 /// The result's length comes first, since the host program may reap the child and its exit status with it.
-[[noreturn]] void serve(const std::function<std::string()>& work, int output, rlim_t address_space) {
+[[noreturn]] void serve(const std::function<std::string()>& work, int output, rlim_t address_space,
+                        rlim_t cpu_seconds) {
   ::prctl(PR_SET_PDEATHSIG, SIGKILL);
-  for (const int signal : {SIGSEGV, SIGBUS, SIGABRT, SIGFPE}) std::signal(signal, SIG_DFL);
-  for (const auto& [resource, most] : {std::pair{RLIMIT_AS, address_space}, {RLIMIT_CORE, 0}}) {
+  for (const int signal : {SIGSEGV, SIGBUS, SIGABRT, SIGFPE, SIGXCPU}) std::signal(signal, SIG_DFL);
+  for (const auto& [resource, most] :
+       {std::pair{RLIMIT_AS, address_space}, {RLIMIT_CPU, cpu_seconds}, {RLIMIT_CORE, 0}}) {
     rlimit limit{};
     ::getrlimit(resource, &limit);
     limit.rlim_cur = std::min(limit.rlim_cur, most);
@@ -81,7 +83,7 @@ bool write_all(int descriptor, std::string_view bytes) {
   return true;
 }
 
-std::optional<std::string> run_in_child(const std::function<std::string()>& work,
+std::optional<std::string> run_in_child(const std::function<std::string()>& work, std::size_t cpu_seconds,
                                         const std::filesystem::path& path, Pulse& pulse) {
   std::array<int, 2> ends{};
   if (::pipe2(ends.data(), O_CLOEXEC) != 0) fail_to_start(path);
@@ -90,7 +92,7 @@ std::optional<std::string> run_in_child(const std::function<std::string()>& work
   const rlim_t address_space = address_space_in_use() + memory_allowance;
   const pid_t id = ::fork();
   if (id < 0) fail_to_start(path);
-  if (id == 0) serve(work, output.get(), address_space);
+  if (id == 0) serve(work, output.get(), address_space, cpu_seconds);
 
   const Child child(id);
   output.close();

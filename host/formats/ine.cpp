@@ -124,18 +124,19 @@ class IneReader {
     }
     if (nonnegative_)
       for (Variable& variable : polytope_.variables) variable.lower = 0;
-    if (long_numbers_) check_exact_rows();
+    if (exact_) exact_->check(source_, polytope_);
     return std::move(polytope_);
   }
 
-  void check_exact_rows() {
+  /// Goes over the rows again, which only a file with long numbers pays for.
+  ExactRows read_exactly(Words words) const {
     ExactRows exact;
     std::vector<std::string_view> row(columns_);
     for (std::size_t i = 0; i < polytope_.constraints.size(); ++i) {
-      for (std::string_view& word : row) word = first_row_->next();
+      for (std::string_view& word : row) word = words.next();
       exact.add(row);
     }
-    exact.check(source_, polytope_);
+    return exact;
   }
 
   [[noreturn]] void fail(std::string_view cause) const { source_.fail(words_.line(), cause); }
@@ -207,7 +208,8 @@ class IneReader {
 
   /// Reads up to the word `end` or, in a format that has none, the rows declared.
   void read_rows(bool has_end) {
-    first_row_.emplace(words_);
+    const Words start = words_;
+    bool long_numbers = false;
     std::vector<long double> row;
     std::size_t row_line = 0;
     std::size_t lines = 0;
@@ -218,7 +220,7 @@ class IneReader {
       if (word.empty())
         fail(has_end ? "the file is cut short: there is no 'end'"
                      : "the file is cut short: it has fewer rows than declared");
-      long_numbers_ = long_numbers_ || is_long_exact(word);
+      long_numbers = long_numbers || is_long_exact(word);
       const auto value = parse_number(word);
       if (!value || std::isinf(*value)) fail(why_not_finite(word));
       if (row.empty()) row_line = words_.line();
@@ -243,17 +245,17 @@ class IneReader {
       source_.fail(line, fmt::format("this row does not have the {} numbers declared", columns_));
     if (declared_rows_ && *declared_rows_ != rows)
       fail(fmt::format("'end' comes after {} rows, but {} were declared", rows, *declared_rows_));
+    if (long_numbers) exact_ = read_exactly(start);
   }
 
   const Source& source_;
   Words words_;
-  std::optional<Words> first_row_;
   Polytope polytope_;
   std::optional<std::size_t> declared_rows_;
   std::size_t columns_ = 0;
   std::vector<Equality> equalities_;
+  std::optional<ExactRows> exact_;
   bool nonnegative_ = false;
-  bool long_numbers_ = false;
 };
 
 }  // namespace

@@ -153,9 +153,11 @@ Polytope read_mat(std::string_view bytes, const std::filesystem::path& path, Pul
   check_version5(bytes, at_most(max_unpacked_bytes, path), source);
   const Matio& library = matio();
   const NamedBytes file(bytes, path, pulse);
+  // HDF5 can loop for ever on a damaged file. A sound one takes under a second for each megabyte.
+  const std::size_t cpu_seconds = 30 + (bytes.size() >> 18);
   const std::optional<std::string> sent =
-      run_in_child([&] { return load_and_pack(library, file.name()); }, path, pulse);
-  if (!sent) source.fail("the MATLAB file is damaged, or needs too much memory");
+      run_in_child([&] { return load_and_pack(library, file.name()); }, cpu_seconds, path, pulse);
+  if (!sent) source.fail("the MATLAB file is damaged, or needs too much memory or time");
 
   Receiver receiver{*sent};
   std::string refusal;

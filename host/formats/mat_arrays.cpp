@@ -100,7 +100,7 @@ std::vector<std::string> lines_of(const matvar_t& variable) {
     const bool is_surrogate = code >= 0xD800 && code <= 0xDFFF;
     is_utf8 ? line.push_back(static_cast<char>(code)) : append_utf8(line, is_surrogate ? '?' : code);
   }
-  for (std::string& line : lines) line = std::string(trimmed(line.c_str()));
+  for (std::string& line : lines) line = std::string(trimmed(line.substr(0, line.find('\0'))));
   return lines;
 }
 
@@ -121,13 +121,16 @@ class MatFile {
 
   Arrays read() {
     Fields variables;
-    while (matvar_t* variable = library_.next_variable(file_))
+    while (matvar_t* variable = library_.next_variable(file_)) {
       variables.emplace_back(variable->name != nullptr ? variable->name : "", variable);
+      has_gaps_ = std::exchange(has_complained(), false) || has_gaps_;
+    }
+    ended_early_ = has_complained();
     Arrays arrays;
     for (const auto& [name, variable] : find_model(variables)) {
       Array& array = arrays[name];
       try {
-        if (variable != nullptr && is_wanted(name)) copy(*variable, array);
+        if (is_wanted(name)) copy(variable, array);
       } catch (const InputError& fault) {
         array.fault = fault.what();
       }
@@ -150,7 +153,7 @@ class MatFile {
       return std::ranges::any_of(fields, [](const auto& field) { return is_matrix_name(field.first); });
     };
     std::vector<std::pair<std::string, Fields>> models;
-    if (has_matrix(variables)) models.emplace_back("its loose variables", variables);
+    if (has_matrix(variables) && !ended_early_) models.emplace_back("its loose variables", variables);
     for (const auto& [name, variable] : variables) {
       Fields fields = fields_of(*variable);
       if (!has_matrix(fields)) continue;
@@ -162,14 +165,18 @@ class MatFile {
       throw InputError(fmt::format("the file holds several models, such as {} and {}; save one alone",
                                    models[0].first, models[1].first));
     if (models.empty())
-      throw InputError(has_complained()
+      throw InputError(has_gaps_ || ended_early_
                            ? "the MATLAB file is damaged or cut short"
                            : "there is no matrix named S, A or Aeq, alone or as the field of a struct");
     return models[0].second;
   }
 
-  void copy(matvar_t& variable, Array& array) const {
-    if (variable.class_type == MAT_C_EMPTY) return;
+  void copy(matvar_t* found, Array& array) const {
+    if (found == nullptr || found->class_type == MAT_C_EMPTY) {
+      if (has_gaps_) throw InputError("is damaged");
+      return;
+    }
+    matvar_t& variable = *found;
     if (variable.class_type == MAT_C_STRUCT || variable.class_type == MAT_C_OBJECT ||
         variable.class_type >= MAT_C_FUNCTION)
       throw InputError("is not a plain array; save strings with cellstr(), and tables with table2array()");
@@ -203,6 +210,8 @@ class MatFile {
 
   const Matio& library_;
   mat_t* file_;
+  bool has_gaps_ = false;     ///< some field could not be read, and may look empty
+  bool ended_early_ = false;  ///< variables may be missing from the list
 };
 
 }  // namespace

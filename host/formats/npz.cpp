@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <cstring>
 #include <optional>
 
 #include "host/formats/arrays.hpp"
@@ -35,9 +34,9 @@ std::string_view field(std::string_view header, std::string_view key, char open,
 }
 
 template <class Number>
-Number load(const char* item, bool big_endian) {
+Number load(std::string_view item, bool big_endian) {
   std::array<char, sizeof(Number)> bytes{};
-  std::memcpy(bytes.data(), item, bytes.size());
+  item.copy(bytes.data(), bytes.size());
   if (big_endian) std::ranges::reverse(bytes);
   return std::bit_cast<Number>(bytes);
 }
@@ -47,7 +46,7 @@ std::optional<Layout> parse_header(std::string_view bytes) {
   const bool is_short = bytes[6] == 1;
   const std::size_t start = is_short ? 10 : 12;
   const std::size_t length =
-      is_short ? load<std::uint16_t>(&bytes[8], false) : load<std::uint32_t>(&bytes[8], false);
+      is_short ? load<std::uint16_t>(bytes.substr(8), false) : load<std::uint32_t>(bytes.substr(8), false);
   if (length > bytes.size() - start) return std::nullopt;
   const std::string_view header = bytes.substr(start, length);
   const std::string_view type = field(header, "'descr'", '\'', '\'');
@@ -73,14 +72,14 @@ std::optional<Layout> parse_header(std::string_view bytes) {
 
 /// Integers past 53 bits give none, since rounding them may flatten the body.
 template <class Number>
-std::optional<double> exactly(const char* item, const Layout& layout) {
+std::optional<double> exactly(std::string_view item, const Layout& layout) {
   const auto value = load<Number>(item, layout.big_endian);
   const auto rounded = static_cast<double>(value);
   if (std::is_integral_v<Number> && static_cast<long double>(value) != rounded) return std::nullopt;
   return rounded;
 }
 
-using Loader = std::optional<double> (*)(const char*, const Layout&);
+using Loader = std::optional<double> (*)(std::string_view, const Layout&);
 
 Loader loader_for(const Layout& layout) {
   const std::string type = fmt::format("{}{}", layout.kind, layout.item_size);
@@ -103,8 +102,8 @@ Loader loader_for(const Layout& layout) {
 std::string word_of(std::string_view item, const Layout& layout) {
   if (layout.kind == 'S') return std::string(item.substr(0, item.find('\0')));
   std::string word;
-  for (; !item.empty() && load<std::uint32_t>(item.data(), false) != 0; item.remove_prefix(4))
-    append_utf8(word, load<std::uint32_t>(item.data(), layout.big_endian));
+  for (; !item.empty() && load<std::uint32_t>(item, false) != 0; item.remove_prefix(4))
+    append_utf8(word, load<std::uint32_t>(item, layout.big_endian));
   return word;
 }
 
@@ -129,7 +128,7 @@ std::string fill(Array& array, const Layout& layout, const Source& source) {
       array.words.push_back(word_of(item, layout));
       continue;
     }
-    const auto value = loader(item.data(), layout);
+    const auto value = loader(item, layout);
     if (!value) return "holds integers that the 53 bits of a double cannot; round them with astype(float)";
     if (*value == 0) continue;
     const auto row = static_cast<std::uint32_t>(layout.by_columns ? k % array.rows : k / array.columns);

@@ -25,8 +25,8 @@ struct Table {
   std::size_t columns = 0;
   std::vector<double> values;  ///< row by row
   /// Empty where the file has none, or only counts from 0 or 1. The corner cell is in neither.
-  std::vector<std::string> row_names = {};
-  std::vector<std::string> column_names = {};
+  std::vector<std::string> row_names;
+  std::vector<std::string> column_names;
   /// The column names come from a comment or are R's V1, V2, ..., so they need not name anything.
   bool column_names_in_doubt = false;
 };

@@ -65,9 +65,10 @@ TEST(Stop, EveryReaderPollsAfterTheBytesHaveCome) {
 
 TEST(Stop, AChildThatHangsIsEndedAndOneThatCrashesGivesNothing) {
   formats::Pulse hurried(limited(0.1));
-  EXPECT_THROW(formats::run_in_child([] { return std::to_string(::sleep(60)); }, "a", hurried), NotConverged);
+  EXPECT_THROW(formats::run_in_child([] { return std::to_string(::sleep(60)); }, 5, "a", hurried),
+               NotConverged);
   formats::Pulse patient;
-  EXPECT_EQ(formats::run_in_child([]() -> std::string { std::abort(); }, "a", patient), std::nullopt);
+  EXPECT_EQ(formats::run_in_child([]() -> std::string { std::abort(); }, 5, "a", patient), std::nullopt);
 }
 
 }  // namespace
