@@ -24,7 +24,7 @@ bool names_coordinates(std::span<const std::string> names) {
 void name_variables(const Source& source, const Sheet& sheet, Polytope& polytope) {
   const std::vector<std::string>& names = sheet.table.column_names;
   if (names_coordinates(names))
-    source.fail(sheet.header_line,
+    source.fail(sheet.layout.header.line,
                 fmt::format("the header suggests points. If the rows are inequalities, name the last column "
                             "'b'. Otherwise, {}",
                             vertex_list_advice));
@@ -32,12 +32,13 @@ void name_variables(const Source& source, const Sheet& sheet, Polytope& polytope
   const auto bound = std::ranges::find_if(names, names_the_bound);
   const bool is_lettered = bound != names.begin() && is_one_of(*(bound - 1), {"a"});
   if (bound != names.end() && !is_lettered && !names_the_bound(names.back()))
-    source.fail(sheet.header_line, fmt::format("the bound must be the last column, but column {} is named {}",
-                                               bound - names.begin() + 1, shown(*bound)));
+    source.fail(sheet.layout.header.line,
+                fmt::format("the bound must be the last column, but column {} is named {}",
+                            bound - names.begin() + 1, shown(*bound)));
 
   if (is_one_of(names[names.size() - 2], {"lb", "lower", "lhs", "min"}) &&
       is_one_of(names.back(), {"ub", "upper", "rhs", "max"}))
-    source.fail(sheet.header_line,
+    source.fail(sheet.layout.header.line,
                 "a row has one bound, not a range; write two rows, with a column of senses");
 
   std::unordered_set<std::string_view> seen;
@@ -45,22 +46,11 @@ void name_variables(const Source& source, const Sheet& sheet, Polytope& polytope
     std::string& name = polytope.variables[j].name;
     if (!names[j].empty()) name = names[j];
     if (is_one_of(name, {"sense", "csense"}))
-      source.fail(sheet.header_line,
+      source.fail(sheet.layout.header.line,
                   fmt::format("the column {} must hold <=, >= or =, next to the bound", shown(name)));
     if (!seen.insert(name).second)
-      source.fail(sheet.header_line, fmt::format("two columns are named {}", shown(name)));
+      source.fail(sheet.layout.header.line, fmt::format("two columns are named {}", shown(name)));
   }
-}
-
-/// A comment may be prose. It is a header if it names the bound, or is split by more than blanks.
-bool has_names(const Sheet& sheet) {
-  const Table& table = sheet.table;
-  if (table.column_names.empty() || !table.column_names_in_doubt) return !table.column_names.empty();
-  const auto is_relation = [](std::string_view name) {
-    return name.find_first_of("<>=") != std::string::npos;
-  };
-  if (std::ranges::any_of(table.column_names, is_relation)) return false;
-  return std::ranges::any_of(table.column_names, names_the_bound) || sheet.header_is_delimited;
 }
 
 /// Whether the first column is 0, 1, 2, ... or 1, 2, 3, ... No bounded body has such a column.
@@ -85,7 +75,7 @@ void check_exact_rows(const Source& source, const Sheet& sheet, Polytope& polyto
   for (Record record; records.next(record);) {
     if (record.is_comment || record.line < sheet.row_lines.front()) continue;
     std::vector<std::string_view> row;
-    for (const std::string& cell : std::span(record.cells).subspan(sheet.first_number))
+    for (const std::string& cell : std::span(record.cells).subspan(sheet.layout.first_number()))
       if (!parse_sense(cell)) row.emplace_back(cell);
     exact.add(row);
   }
@@ -103,9 +93,9 @@ Polytope read_csv(const Source& source) {
   source.check_size(table.columns - 1, table.rows);
 
   Polytope polytope(table.columns - 1);
-  if (has_names(sheet)) name_variables(source, sheet, polytope);
-  if (starts_with_row_numbers(sheet) &&
-      (!has_names(sheet) || may_name_row_numbers(polytope.variables[0].name)))
+  const bool has_names = !table.column_names.empty() && !sheet.layout.header_may_be_prose;
+  if (has_names) name_variables(source, sheet, polytope);
+  if (starts_with_row_numbers(sheet) && (!has_names || may_name_row_numbers(polytope.variables[0].name)))
     source.fail(sheet.row_lines.front(),
                 "the first column may number the rows; if so, delete it or name it 'id', and if not, name "
                 "its variable in a header");

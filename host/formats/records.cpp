@@ -57,6 +57,13 @@ bool Records::next(Record& record) {
   return !record.cells.empty();
 }
 
+std::optional<Record> Records::peek_row() const {
+  Records ahead = *this;
+  for (Record record; ahead.next(record);)
+    if (!record.is_comment) return record;
+  return std::nullopt;
+}
+
 void Records::split_line(Record& record) {
   // Room for a constant, labels and a spreadsheet's empty columns, while a hostile line stays cheap.
   constexpr std::size_t max_cells = 2 * max_variables;

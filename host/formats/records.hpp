@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -26,6 +27,9 @@ class Records {
 
   /// Moves to the next record that is not empty, and says whether there was one.
   bool next(Record& record);
+
+  /// The next record that is no comment, without moving.
+  std::optional<Record> peek_row() const;
 
   bool splits_at_blanks() const { return separator_ == ' '; }
 

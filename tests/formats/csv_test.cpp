@@ -98,8 +98,8 @@ TEST(Csv, ALabelledRowDoesNotVanish) {
 TEST(Csv, ReadsTheHeaderOfSavetxt) {
   const std::string rows = "-1 0 0\n0 -1 0\n1 2.5 1500\n";
   for (const std::string& body : {rows, replaced(rows, " ", ",")}) {
-    EXPECT_EQ(describe(read_text("a.txt", "# rye oats b\n" + body)), named);
-    EXPECT_EQ(read_text("a.txt", "# my own triangle\n" + body).names()[0], "x1");
+    EXPECT_EQ(describe(read_text("a.txt", "My own triangle\n# rye oats b\n" + body)), named);
+    EXPECT_EQ(read_text("a.txt", "# no header here\n" + body).names()[0], "x1");
     for (const std::string header : {"# b rye oats\n", "# b,rye,oats\n", "# b -A\n"})
       EXPECT_THAT(refusal("a.txt", header + body), HasSubstr("line 1: the bound must be the last column"));
   }

@@ -112,6 +112,11 @@ TEST(Sbml, TheSuffixMarksTheBoundaryWhereNothingElseDoes) {
   EXPECT_EQ(describe(old), cell);
   EXPECT_THAT(old.notes, testing::ElementsAre(HasSubstr("read as boundary species")));
   EXPECT_EQ(describe(read_text("a.xml", replaced(cell_fbc2, "M_a", "M_a_b"))), cell);
+  // Beside an exchange reaction, a dead end is still the boundary.
+  const std::string demand = replaced(
+      replaced(unmarked, "M_out", "M_out_b"),
+      R"(<listOfProducts><speciesReference species="M_a" stoichiometry="0.5"/></listOfProducts>)", "");
+  EXPECT_EQ(read_text("a.xml", demand).constraints.size(), 1);
   const Polytope blood = read_text("a.xml", replaced(cell_level2, "M_a", "M_a_b"));
   EXPECT_EQ(describe(blood), cell);
   EXPECT_THAT(blood.notes, testing::ElementsAre(HasSubstr("are balanced")));
