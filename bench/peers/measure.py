@@ -1,6 +1,7 @@
 """Measures one sampler on one body, at the best of its settings."""
 
 import math
+import statistics
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,6 +17,7 @@ PILOT_ROWS = 1000
 MAX_VALUES = 4_000_000
 MAX_ROWS = 40_000
 MIN_DRAWS = 20
+MAX_REPEATS = 8
 
 
 @dataclass
@@ -68,7 +70,12 @@ def tuned_run(worker: Worker, seconds: float, limit: float) -> tuple[Drawn, int]
         spent, step_seconds = spent + drawn.seconds, drawn.seconds / (draws * thin)
     most = min(MAX_ROWS, MAX_VALUES // width) // chains
     fitting = int(max(seconds - spent, seconds / 3) / (step_seconds * thin))
-    return settled(worker.draw(max(MIN_DRAWS, min(most, fitting)), thin, limit)), thin
+    draws = max(MIN_DRAWS, min(most, fitting))
+    drawn = worker.draw(draws, thin, limit)
+    # A run of a few milliseconds is at the mercy of page faults, so it is timed again while there is time.
+    repeats = min(MAX_REPEATS, int(seconds / 3 / drawn.seconds))
+    times = [drawn.seconds, *(worker.draw(draws, thin, limit).seconds for _ in range(repeats))]
+    return settled(drawn._replace(seconds=statistics.median(times))), thin
 
 
 def judged(result: Result, drawn: Drawn, thin: int, law: UniformLaw | None) -> Result:
