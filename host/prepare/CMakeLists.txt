@@ -1,6 +1,6 @@
 inandout_library(prepare
   SOURCES
-    body.cpp centre.cpp chart.cpp ellipsoid.cpp frame.cpp half_spaces.cpp hull.cpp hull_search.cpp interior.cpp
+    body.cpp centre.cpp chart.cpp default_bound.cpp ellipsoid.cpp frame.cpp half_spaces.cpp hull.cpp hull_search.cpp interior.cpp
     matrix.cpp memory.cpp nearest_point.cpp objective.cpp preparation.cpp quantities.cpp redundancy.cpp
     region.cpp rows.cpp saved_body.cpp shape_target.cpp span.cpp tableau.cpp tracked.cpp
   USES inandout_common inandout_formats inandout::openblas ZLIB::ZLIB)

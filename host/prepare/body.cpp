@@ -1,6 +1,7 @@
 #include "inandout/body.hpp"
 
 #include "host/prepare/preparation.hpp"
+#include "host/prepare/quantities.hpp"
 #include "kernels/cpu/parallel.hpp"
 
 namespace inandout {
@@ -19,7 +20,8 @@ std::string_view name_of(Status status) {
   return "point";
 }
 
-Body::Body(Polytope polytope, const Control& control) {
+Body::Body(Polytope polytope, const Control& control, double tolerance) {
+  prepare::validate_tolerance(tolerance);
   const Watch watch(control);
   with_threads(control.threads, [&] {
     prepared_ = std::make_shared<const Prepared>(prepare::prepare(std::move(polytope), watch));

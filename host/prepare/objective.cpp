@@ -24,7 +24,8 @@ Constraint gain_of(const Polytope& polytope) {
 
 }  // namespace
 
-void restrict_objective(Polytope& polytope, double fraction, const Control& control) {
+void restrict_objective(Polytope& polytope, double fraction, const Control& control, double tolerance) {
+  prepare::validate_tolerance(tolerance);
   if (!(fraction >= 0 && fraction <= 1))
     throw InputError(fmt::format("the objective fraction is {}, but must be from 0 to 1", fraction));
   Constraint gain = gain_of(polytope);

@@ -76,6 +76,11 @@ void validate(const Polytope& polytope) {
   }
 }
 
+void validate_tolerance(double tolerance) {
+  if (!(tolerance >= 0 && tolerance < 1))
+    throw InputError(fmt::format("the tolerance is {}, but must be at least 0 and under 1", tolerance));
+}
+
 int quantity_count(const Polytope& polytope) {
   return static_cast<int>(polytope.variables.size() + polytope.constraints.size());
 }

@@ -19,6 +19,7 @@ struct Range {
 
 /// Throws `InputError` for a polytope that is too large, or holds a number or an index that makes no sense.
 void validate(const Polytope& polytope);
+void validate_tolerance(double tolerance);
 
 int quantity_count(const Polytope& polytope);
 Range range_of(const Polytope& polytope, int quantity);
