@@ -24,7 +24,7 @@ Body::Body(Polytope polytope, const Control& control, double tolerance) {
   prepare::validate_tolerance(tolerance);
   const Watch watch(control);
   with_threads(control.threads, [&] {
-    prepared_ = std::make_shared<const Prepared>(prepare::prepare(std::move(polytope), watch));
+    prepared_ = std::make_shared<const Prepared>(prepare::prepare(std::move(polytope), tolerance, watch));
   });
 }
 

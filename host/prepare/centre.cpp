@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "host/prepare/stage.hpp"
+
 namespace inandout::prepare {
 namespace {
 
@@ -40,10 +42,10 @@ class Centring {
   }
 
   /// Of the Newton matrix.
-  std::optional<Matrix> factor(const Watch& watch) {
+  std::optional<Matrix> factor() {
     Vector weights(slacks_.size());
     for (std::size_t i = 0; i < slacks_.size(); ++i) weights[i] = prices_[i] / slacks_[i];
-    return region_.factor(weights, 1, [&] { watch.poll("centring"); });
+    return region_.factor(weights, 1);
   }
 
   /// Raises the prices until they can hold the potential, so that the path is followed from its start.
@@ -102,7 +104,8 @@ class Centring {
 std::optional<Matrix> find_centre(Region& region, const Watch& watch, double most_change) {
   Centring centring(region);
   for (int step = 0; step < most_steps && centring.largest_change() <= most_change; ++step) {
-    std::optional<Matrix> factor = centring.factor(watch);
+    const Stage stage(watch, "centring");
+    std::optional<Matrix> factor = centring.factor();
     if (!factor) break;
     if (step == 0 && norm(region.gradient()) > 0) {
       centring.match_potential(*factor);

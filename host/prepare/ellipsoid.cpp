@@ -7,6 +7,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "host/prepare/stage.hpp"
 #include "inandout/error.hpp"
 #include "inandout/polytope.hpp"
 
@@ -85,14 +86,14 @@ struct Ellipsoid {
   Vector reaches;  ///< how far it reaches towards each row, 1 if touching
 };
 
-Ellipsoid ellipsoid_of(Region& region, Vector weights, const Poll& poll) {
+Ellipsoid ellipsoid_of(Region& region, Vector weights) {
   for (std::size_t i = 0; i < weights.size(); ++i)
     weights[i] = weights[i] / region.slacks[i] / region.slacks[i];
-  std::optional<Matrix> factor = region.factor(weights, 1.0 / 3, poll);
+  std::optional<Matrix> factor = region.factor(weights, 1.0 / 3);
   if (!factor) throw NotConverged("the body is too thin to be rounded in double precision");
   Matrix inverse = *factor;
   invert_triangle(inverse);
-  Vector reaches = region.normals.lengths_after(inverse, poll);
+  Vector reaches = region.normals.lengths_after(inverse);
   for (std::size_t i = 0; i < reaches.size(); ++i) reaches[i] /= region.slacks[i];
   return {std::move(*factor), std::move(inverse), std::move(reaches)};
 }
@@ -114,9 +115,9 @@ double fit_ellipsoid(Region& region, const Watch& watch) {
   const double least_weight = 0.1 * accuracy * d / std::max<double>(region.rows(), d);
   Vector weights(region.rows(), 1);
   Vector growth(region.rows());
-  const Poll poll = [&] { watch.poll("rounding"); };
   for (int round = 0;; ++round) {
-    Ellipsoid ellipsoid = ellipsoid_of(region, weights, poll);
+    const Stage stage(watch, "rounding");
+    Ellipsoid ellipsoid = ellipsoid_of(region, weights);
     Vector& reaches = ellipsoid.reaches;
     double longest = 0;
     double misfit = 0;
@@ -130,7 +131,7 @@ double fit_ellipsoid(Region& region, const Watch& watch) {
     region.keep_rows(kept);
     if ((longest < 1 + accuracy && misfit < accuracy) || round == most_rounds) {
       // Left to the end, since it costs sparse rows their zeros.
-      region.whiten(ellipsoid.inverse, poll);
+      region.whiten(ellipsoid.inverse);
       return radius;
     }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "host/prepare/rows.hpp"
+#include "host/prepare/stage.hpp"
 #include "host/prepare/tolerances.hpp"
 
 namespace inandout::prepare {
@@ -27,7 +28,7 @@ double magnitude_of(const Polytope& polytope, int quantity, const Vector& sizes)
 }  // namespace
 
 TooThin::TooThin(const Polytope& polytope, Limit where)
-    : InputError(fmt::format(
+    : Undecided(fmt::format(
           "double precision cannot decide the dimension: the room left by {} is lost in the rounding of its "
           "terms. If it is meant as an equality, state it as one; if not, widen it, or shift the variables "
           "towards 0",
@@ -65,6 +66,7 @@ Frame frame_of(const Polytope& polytope, const std::vector<Limit>& limits, Vecto
   Matrix normals = gradients_of(polytope, quantities, basis);
   Vector offsets(limits.size());
   for (std::size_t facet = 0; facet < limits.size(); ++facet) {
+    Stage::poll_at(facet);
     const auto [quantity, upper] = limits[facet];
     const Wide value = value_at(polytope, quantity, shift);
     const double gap = (Wide{range_of(polytope, quantity).end(upper)} - value).high;
@@ -96,7 +98,7 @@ void verify_equalities(const Polytope& polytope, const std::vector<Range>& range
     const double error = (value_at(polytope, quantity, shift) - Wide{bound}).high;
     if (!(std::abs(error) + norm(gradients[k]) <=
           tolerance::feasibility * (magnitude_of(polytope, quantity, sizes) + std::abs(bound))))
-      throw InputError(fmt::format(
+      throw Undecided(fmt::format(
           "double precision cannot decide the dimension: {} is too nearly dependent on the other equalities",
           name_of(polytope, quantity)));
   }

@@ -8,8 +8,13 @@
 
 namespace inandout::prepare {
 
+/// Double precision cannot decide the dimension.
+struct Undecided : InputError {
+  using InputError::InputError;
+};
+
 /// Doubles are too coarse to tell a limit from the centre.
-struct TooThin : InputError {
+struct TooThin : Undecided {
   TooThin(const Polytope& polytope, Limit where);
 
   Limit limit;
@@ -30,7 +35,7 @@ Vector variable_sizes(const Vector& shift, const Matrix& basis);
 Frame frame_of(const Polytope& polytope, const std::vector<Limit>& limits, Vector shift, Matrix basis,
                double log_jacobian);
 
-/// Throws `InputError` unless the map keeps every constraint whose range is fixed.
+/// Throws `Undecided` unless the map keeps every constraint whose range is fixed.
 void verify_equalities(const Polytope& polytope, const std::vector<Range>& ranges, const Vector& shift,
                        const Matrix& basis);
 

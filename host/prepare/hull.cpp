@@ -5,9 +5,16 @@
 
 namespace inandout::prepare {
 
-Hull::Hull(const Polytope& polytope, const Watch& watch, bool coarse)
+Conflict conflict_of_ends(int quantity, Range range) {
+  return {{{quantity, false}, {quantity, true}},
+          (range.upper - range.lower) / (std::abs(range.upper) + std::abs(range.lower)),
+          {1, 1},
+          range.lower - range.upper};
+}
+
+Hull::Hull(const Polytope& polytope, const Watch& watch, Caution caution)
     : Hull(Tableau(polytope), ranges_of(polytope), units_of(polytope), watch) {
-  coarse_ = coarse;
+  caution_ = caution;
   for (const Tableau::Row& row : tableau_.rows())
     for (const Tableau::Entry& entry : row.entries)
       rounded_terms_[row.basic] += entry.coefficient.sensitivity() * units_[entry.quantity];
@@ -26,7 +33,9 @@ Hull::Hull(Tableau tableau, std::vector<Range> ranges, Vector units, const Watch
       point_(ranges_.size()) {}
 
 bool Hull::reduce() {
-  return place_columns() && eliminate_equalities() && search_until([] { return true; });
+  if (!settle_ranges()) return false;
+  place_columns();
+  return eliminate_equalities() && search_until([] { return true; });
 }
 
 Hull Hull::relaxed_to(std::vector<bool> quantities) const {
@@ -37,7 +46,7 @@ Hull Hull::relaxed_to(std::vector<bool> quantities) const {
   }
   Hull part(tableau_.with_rows_of(quantities), std::move(ranges), units_, *watch_);
   part.rounded_terms_ = rounded_terms_;
-  part.coarse_ = coarse_;
+  part.caution_ = caution_;
   return part;
 }
 
@@ -57,17 +66,26 @@ Conflict Hull::explain_conflict(const Polytope& polytope) const {
   for (std::size_t quantity = 0; quantity < ranges_.size(); ++quantity)
     involved[quantity] = ranges_[quantity].fixed();
   for (const Limit limit : conflict_.limits) involved[limit.quantity] = true;
-  Hull again = Hull(polytope, *watch_).relaxed_to(std::move(involved));
+  Hull again(polytope, *watch_, {.steady = caution_.steady});
+  for (std::size_t quantity = 0; quantity < ranges_.size(); ++quantity)
+    if (!involved[quantity]) again.ranges_[quantity] = {-infinity, infinity};
+  again = again.relaxed_to(std::move(involved));
   again.explain_ = true;
   again.strict_ = false;
   return again.reduce() && again.mend_rows() ? conflict_ : again.conflict_;
 }
 
 Hull Hull::recession_cone() const {
-  std::vector<Range> cone = ranges_;
-  for (Range& range : cone)
+  std::vector<Range> ranges = ranges_;
+  for (Range& range : ranges)
     range = {std::isfinite(range.lower) ? 0 : -infinity, std::isfinite(range.upper) ? 0 : infinity};
-  return {tableau_, std::move(cone), units_, *watch_};
+  return cone(std::move(ranges));
+}
+
+Hull Hull::cone(std::vector<Range> ranges) const {
+  Hull result(tableau_, std::move(ranges), units_, *watch_);
+  result.caution_.steady = caution_.steady;
+  return result;
 }
 
 std::vector<int> Hull::coordinates() const {
@@ -114,29 +132,34 @@ void Hull::balance(const Vector& sizes) {
   }
 }
 
-/// Puts each column at the point of its range nearest to 0.
-bool Hull::place_columns() {
+/// Closes up each range whose ends are within rounding. False if one is the wrong way round by more.
+bool Hull::settle_ranges() {
   for (int quantity = 0; quantity < std::ssize(ranges_); ++quantity) {
     Range& range = ranges_[quantity];
-    if (!range.fixed() && std::isfinite(range.upper - range.lower)) {
-      const Conflict ends{{{quantity, false}, {quantity, true}},
-                          (range.upper - range.lower) / (std::abs(range.upper) + std::abs(range.lower))};
-      if (ends.gap < -tolerance::gap) {
-        conflict_ = ends;
-        return false;
-      }
-      if (ends.gap <= tolerance::gap) {
-        note_doubt(ends);
-        range.upper = range.lower;
-      }
+    if (range.fixed() || !std::isfinite(range.upper - range.lower)) continue;
+    const Conflict ends = conflict_of_ends(quantity, range);
+    if (ends.gap < -tolerance::gap) {
+      conflict_ = ends;
+      return false;
     }
+    if (ends.gap > tolerance::gap) continue;
+    note_doubt(ends);
+    range.upper = range.lower;
+  }
+  return true;
+}
+
+/// Puts each column at the point of its range nearest to 0.
+void Hull::place_columns() {
+  for (int quantity = 0; quantity < std::ssize(ranges_); ++quantity) {
+    Stage::poll_at(quantity);
+    const Range range = ranges_[quantity];
     if (tableau_.is_basic(quantity)) continue;
     values_[quantity] = std::clamp(0.0, range.lower, range.upper);
     inward_[quantity] = range.lower >= 0 ? 1 : (range.upper <= 0 ? -1 : 0);
     costs_[quantity] = fresh_cost(quantity);
     if (range.fixed()) fix(quantity, range.lower);
   }
-  return true;
 }
 
 /// Pivots fixed quantities out of the basis, short rows and columns first to keep the tableau sparse.
@@ -198,6 +221,7 @@ int Hull::sparsest_column(int row, const std::vector<int>& counts) const {
 
 /// Takes a row that no column can mend, and fixes all its quantities. False if it proves the body empty.
 bool Hull::close_up(int row) {
+  Stage::poll();
   const Conflict conflict = conflict_in(row);
   if (conflict.gap < -tolerance::gap) {
     conflict_ = conflict;
@@ -232,7 +256,12 @@ Conflict Hull::conflict_in(int row) const {
   }
   std::ranges::stable_sort(terms, std::greater{}, [](const auto& term) { return term.first; });
   Conflict conflict;
-  for (const auto& term : terms) conflict.limits.push_back(term.second);
+  for (const auto& [size, limit] : terms) {
+    conflict.limits.push_back(limit);
+    conflict.weights.push_back(
+        limit.quantity == relation.basic ? 1 : std::abs(tableau_.coefficient(row, limit.quantity)));
+  }
+  conflict.miss = std::abs(excess.high);
   if (excess.high != 0) conflict.gap = excess.high / (standing.magnitude + std::abs(bound));
   if (upper) conflict.gap = -conflict.gap;
   if (ranges_[relation.basic].fixed()) conflict.gap = -std::abs(conflict.gap);

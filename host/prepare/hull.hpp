@@ -12,7 +12,23 @@ namespace inandout::prepare {
 /// Limits whose positive combination leaves no room, the weightiest first.
 struct Conflict {
   std::vector<Limit> limits;
-  double gap = 0;  ///< the room left, against the size of the terms; negative where they miss one another
+  double gap = 0;   ///< the room left, against the size of the terms; negative where they miss one another
+  Vector weights;   ///< of each limit in the combination
+  double miss = 0;  ///< by how much the weighted bounds miss one another
+};
+
+/// Between the two ends of a finite range.
+Conflict conflict_of_ends(int quantity, Range range);
+
+/// Where a quantity stands at a vertex.
+enum class Place { basic, lower, upper, free };
+
+/// Ways to search that are tried only where the plain one fails.
+struct Caution {
+  /// Takes any room that may be due to the rounding of a constraint's terms to be none.
+  bool coarse = false;
+  /// Shuns small pivots, whose vertices are too ill-conditioned to judge, at the price of more steps.
+  bool steady = false;
 };
 
 /// Finds the affine hull of a polytope, and a point in its relative interior.
@@ -22,8 +38,7 @@ struct Conflict {
 /// its quantities are at their bounds throughout the body. Those are fixed, and the search goes on.
 class Hull {
  public:
-  /// A `coarse` hull takes any room that may be due to the rounding of a constraint's terms to be none.
-  Hull(const Polytope& polytope, const Watch& watch, bool coarse = false);
+  Hull(const Polytope& polytope, const Watch& watch, Caution caution = {});
 
   /// Eliminates the stated equalities, and those that single rows force. False if the body is empty.
   bool reduce();
@@ -39,10 +54,16 @@ class Hull {
   /// For a hull found empty, the conflict in terms of the stated bounds alone.
   Conflict explain_conflict(const Polytope& polytope) const;
 
-  /// In place of `reduce` and `search`: the largest value of a constraint's sum, given a lower bound on it
-  /// that is too high. Returns that bound if it is not too high after all, and nothing if the body is empty.
-  std::optional<double> maximise(int quantity);
+  /// In place of `reduce` and `search`: the largest value, which may be infinite, of the sum of a constraint
+  /// without bounds; nothing if the body is empty. `start` is a guess at the best vertex, or empty.
+  std::optional<double> maximise(int quantity, const std::vector<Place>& start);
 
+  /// In place of `reduce` and `search`: takes these ranges, and widens some, at most to `widest`, until they
+  /// hold a point, to which it moves. Fixed ranges stay. False if the widest hold none.
+  bool widen(std::vector<Range> ranges, const std::vector<Range>& widest);
+
+  /// A new hull with the same relations, and ranges whose ends are 0 or infinite.
+  Hull cone(std::vector<Range> ranges) const;
   /// A new hull, of the directions in which the body, which must not be empty, has no end.
   Hull recession_cone() const;
 
@@ -81,7 +102,8 @@ class Hull {
   /// The hull with no bounds but those of these quantities and of fixed ones.
   Hull relaxed_to(std::vector<bool> quantities) const;
 
-  bool place_columns();
+  bool settle_ranges();
+  void place_columns();
   bool eliminate_equalities();
   int sparsest_column(int row, const std::vector<int>& counts) const;
   bool mend_rows(const std::function<bool()>& enough = {});
@@ -99,6 +121,14 @@ class Hull {
   double nudge_of(int quantity) const;
   double fresh_cost(int quantity) const;
   void step_inside(double share);
+  double value_of(int row) const;
+  void require_progress(std::size_t step) const;
+
+  bool give_way(int row, const std::vector<Range>& stated, const std::vector<Range>& widest);
+
+  void start_from(const std::vector<Place>& start, int objective);
+  const Tableau::Entry* best_column(int row, bool first) const;
+  double advance(int column, int direction, bool lowest);
 
   Tableau tableau_;
   std::vector<Range> ranges_;
@@ -107,7 +137,7 @@ class Hull {
   /// small difference of them, with an error that no vertex shows.
   Vector rounded_terms_;
   const Watch* watch_;
-  bool coarse_ = false;
+  Caution caution_;
   bool explain_ = false;  ///< whether quantities fixed at 0 keep their columns, so that a conflict names them
   bool strict_ = true;    ///< whether the inequalities are tightened
 

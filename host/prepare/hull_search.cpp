@@ -15,8 +15,8 @@ double room(double value, double magnitude, Range range, bool upper) {
   return std::isfinite(bound) && std::abs(gap) <= noise ? 0 : gap;
 }
 
-/// Far more steps than the simplex method takes, unless rounding has made it cycle.
-std::size_t step_limit(std::size_t quantities) { return 1000 + 10 * quantities; }
+/// A steady search takes no pivot that is smaller than this share of the best on offer.
+constexpr double least_pivot = 1e-4;
 
 }  // namespace
 
@@ -41,25 +41,20 @@ bool Hull::search_until(const std::function<bool()>& enough) {
   return true;
 }
 
-// Each proof that the bound is too high gives a lower one, which the same proof cannot refute again.
-std::optional<double> Hull::maximise(int quantity) {
-  strict_ = false;
-  if (!place_columns() || !eliminate_equalities()) return std::nullopt;
-  for (std::size_t round = 0; round < step_limit(ranges_.size()); ++round) {
-    if (mend_rows()) return ranges_[quantity].lower;
-    const int row = worst_row();
-    if (std::ranges::count(conflict_.limits, quantity, &Limit::quantity) == 0) return std::nullopt;
-    if (!tableau_.is_basic(quantity)) {
-      costs_[tableau_.rows()[row].basic] = fresh_cost(tableau_.rows()[row].basic);
-      pivot(row, quantity, standings_[row].direction);
-    }
-    for (int column = 0; column < std::ssize(values_); ++column) point_[column] = {values_[column]};
-    tableau_.evaluate(point_);
-    const double best = point_[quantity].high;
-    ranges_[quantity].lower = std::abs(best) > tolerance::gap * standings_[row].magnitude ? best : 0;
-    measure({row});
-  }
-  throw NotConverged("the optimum of the objective was not found");
+/// Allows far more steps than the simplex method takes, unless rounding has made it cycle.
+void Hull::require_progress(std::size_t step) const {
+  if (step >= 1000 + 10 * ranges_.size())
+    throw NotConverged(
+        "double precision cannot decide the body's dimension: the search for a point inside it "
+        "does not settle. State its equalities as such, or widen its thinnest directions");
+}
+
+/// At the current vertex, to the last digit; exactly 0 where its terms cancel.
+double Hull::value_of(int row) const {
+  Wide sum;
+  for (const Tableau::Entry& entry : tableau_.rows()[row].entries)
+    sum = sum + entry.coefficient.value * Wide{values_[entry.quantity]};
+  return std::abs(sum.high) > tolerance::arithmetic * standings_[row].magnitude ? sum.high : 0;
 }
 
 void Hull::step_inside(double share) {
@@ -71,7 +66,8 @@ void Hull::step_inside(double share) {
 
 /// Asks `enough` before each pivot.
 bool Hull::mend_rows(const std::function<bool()>& enough) {
-  for (std::size_t step = 0; step < step_limit(ranges_.size()); ++step) {
+  for (std::size_t step = 0;; ++step) {
+    require_progress(step);
     watch_->poll(strict_ ? "finding hidden equalities" : "solving a linear program");
     const int row = worst_row();
     if (row < 0) return true;
@@ -83,9 +79,6 @@ bool Hull::mend_rows(const std::function<bool()>& enough) {
       return true;
     }
   }
-  throw NotConverged(
-      "double precision cannot decide the body's dimension: the search for a point inside it "
-      "does not settle. State its equalities as such, or widen its thinnest directions");
 }
 
 /// In one sweep, since every row of a recession cone may be stuck. Finite violations wait their turn.
@@ -107,11 +100,19 @@ int Hull::worst_row() const {
 void Hull::mend(int row) {
   const Tableau::Row& relation = tableau_.rows()[row];
   const int direction = standings_[row].direction;
+  const auto effect_of = [&](const Tableau::Entry& entry) {
+    const bool helps =
+        !ranges_[entry.quantity].fixed() && direction * inward_[entry.quantity] * entry.rounded() >= 0;
+    return helps ? std::abs(entry.rounded()) * units_[entry.quantity] : -1;
+  };
+  double least = 0;
+  if (caution_.steady)
+    for (const Tableau::Entry& entry : relation.entries)
+      least = std::max(least, least_pivot * effect_of(entry));
   int entering = -1;
   double ratio = infinity;
   for (const Tableau::Entry& entry : relation.entries) {
-    if (ranges_[entry.quantity].fixed() || direction * inward_[entry.quantity] * entry.rounded() < 0)
-      continue;
+    if (effect_of(entry) < least) continue;
     const double own = costs_[entry.quantity] / std::abs(entry.rounded());
     if (entering >= 0 && own >= ratio) continue;
     ratio = own;
@@ -157,7 +158,7 @@ Hull::Standing Hull::standing_of(int row) const {
     can_rise |= coefficient * inward_[column] >= 0;
     can_fall |= coefficient * inward_[column] <= 0;
   }
-  if (coarse_) standing.magnitude += unseen_terms_of(row);
+  if (caution_.coarse) standing.magnitude += unseen_terms_of(row);
   const Range range = ranges_[relation.basic];
   if (range.fixed()) return standing;
   const double unit = units_[relation.basic];

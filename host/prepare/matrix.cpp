@@ -8,6 +8,8 @@
 #include <numeric>
 #include <utility>
 
+#include "host/prepare/panels.hpp"
+#include "host/prepare/stage.hpp"
 #include "inandout/error.hpp"
 #include "kernels/cpu/parallel.hpp"
 
@@ -28,16 +30,19 @@ void keep_blas_serial() {
   if (openblas_get_num_threads() != 1) openblas_set_num_threads(1);
 }
 
+/// Whether a single call of LAPACK for this many operations would delay a stop. It is about 0.3 s of work.
+bool is_long(double operations) { return operations > 1e10; }
+
+double cube_of(int size) { return std::pow(size, 3); }
+
 int blocks_in(int count, int size) { return (count + size - 1) / size; }
 
 /// Adds the Gram matrix of the rows from `first` to before `end` to `sum`, one task for each band of `sum`.
-void add_gram_of(Matrix& sum, const Matrix& a, std::span<const double> weights, int first, int end,
-                 const Poll& poll = {}) {
+void add_gram_of(Matrix& sum, const Matrix& a, std::span<const double> weights, int first, int end) {
   const int d = a.columns;
   constexpr int slab = 2 * block;
   Matrix scaled(std::min(slab, end - first), d);
   for (int start = first; start < end; start += slab) {
-    if (poll && start > 0) poll();
     const int count = std::min(slab, end - start);
     for (int i = 0; i < count; ++i) {
       const double root = std::sqrt(weights[start + i]);
@@ -46,6 +51,7 @@ void add_gram_of(Matrix& sum, const Matrix& a, std::span<const double> weights, 
     const int bands = blocks_in(d, block);
     const int height = blocks_in(d, bands);
     parallel_for(bands, [&](std::size_t index) {
+      Stage::poll();
       const int top = static_cast<int>(index) * height;
       const int size = std::min(height, d - top);
       const double* band = &scaled[0][top];
@@ -60,6 +66,7 @@ void add_gram_of(Matrix& sum, const Matrix& a, std::span<const double> weights, 
 Vector matrix_vector(const Matrix& a, CBLAS_TRANSPOSE form, std::span<const double> x) {
   Vector result(form == CblasTrans ? a.columns : a.rows);
   keep_blas_serial();
+  if (a.values.size() > 1000000) Stage::poll();
   if (!a.values.empty())
     cblas_dgemv(CblasRowMajor, form, a.rows, a.columns, 1, a.values.data(), a.columns, x.data(), 1, 0,
                 result.data(), 1);
@@ -75,6 +82,10 @@ struct Elimination {
 Elimination eliminate(const Matrix& a) {
   keep_blas_serial();
   Matrix factors = transposed(a);
+  if (is_long(static_cast<double>(a.values.size()) * a.columns)) {
+    std::vector<blasint> swaps = panels::eliminate(factors);
+    return {std::move(factors), std::move(swaps)};
+  }
   std::vector<blasint> swaps(a.columns);
   blasint rows = a.rows;
   blasint columns = a.columns;
@@ -91,26 +102,24 @@ Matrix Matrix::identity(int size) {
   return result;
 }
 
-void for_row_blocks(int rows, int columns, const std::function<void(int, int)>& work, const Poll& poll) {
+void for_row_blocks(int rows, int columns, const std::function<void(int, int)>& work) {
   if (columns == 0) return;
   keep_blas_serial();
   const int size = std::max(block, 65536 / columns);
-  const int blocks = blocks_in(rows, size);
-  const int batch = 4 * thread_count();
-  for (int start = 0; start < blocks; start += batch) {
-    if (poll && start > 0) poll();
-    parallel_for(std::min(batch, blocks - start), [&](std::size_t index) {
-      const int first = (start + static_cast<int>(index)) * size;
-      work(first, std::min(size, rows - first));
-    });
-  }
+  parallel_for(blocks_in(rows, size), [&](std::size_t index) {
+    Stage::poll();
+    const int first = static_cast<int>(index) * size;
+    work(first, std::min(size, rows - first));
+  });
 }
 
 Matrix transposed(const Matrix& a) {
   Matrix result(a.columns, a.rows);
-  for (int start = 0; start < a.rows; start += 16)
+  for (int start = 0; start < a.rows; start += 16) {
+    Stage::poll_at(start / 16);
     for (int j = 0; j < a.columns; ++j)
       for (int i = start; i < std::min(start + 16, a.rows); ++i) result[j][i] = a[i][j];
+  }
   return result;
 }
 
@@ -174,12 +183,12 @@ void apply_triangle(Matrix& a, const Matrix& lower) {
   });
 }
 
-void add_gram(Matrix& sum, const Matrix& a, std::span<const double> weights, const Poll& poll) {
+void add_gram(Matrix& sum, const Matrix& a, std::span<const double> weights) {
   if (a.values.empty()) return;
   keep_blas_serial();
   // A narrow sum has a single band, so a tall matrix is shared out by rows instead.
   const int parts = a.columns > block ? 1 : std::min(blocks_in(a.rows, 16 * block), 16);
-  if (parts <= 1) return add_gram_of(sum, a, weights, 0, a.rows, poll);
+  if (parts <= 1) return add_gram_of(sum, a, weights, 0, a.rows);
   const int size = blocks_in(a.rows, parts);
   std::vector<Matrix> partial(parts, Matrix(a.columns, a.columns));
   parallel_for(parts, [&](std::size_t part) {
@@ -193,7 +202,11 @@ bool factor_cholesky(Matrix& a) {
   keep_blas_serial();
   char upper = 'U';
   blasint info = 0;
-  BLASFUNC(dpotrf)(&upper, &a.rows, a.values.data(), &a.rows, &info);
+  if (!is_long(cube_of(a.rows) / 3)) {
+    BLASFUNC(dpotrf)(&upper, &a.rows, a.values.data(), &a.rows, &info);
+  } else if (!panels::factor_cholesky(a)) {
+    return false;
+  }
   for (int i = 0; i < a.rows; ++i)
     if (!std::isfinite(a[i][i])) return false;
   return info == 0;
@@ -201,6 +214,7 @@ bool factor_cholesky(Matrix& a) {
 
 void invert_triangle(Matrix& lower) {
   keep_blas_serial();
+  if (is_long(cube_of(lower.rows) / 3)) return panels::invert_triangle(lower);
   char upper = 'U';
   char general_diagonal = 'N';
   blasint info = 0;
@@ -211,6 +225,7 @@ void invert_triangle(Matrix& lower) {
 void solve_triangle(const Matrix& lower, Matrix& b) {
   keep_blas_serial();
   parallel_for(blocks_in(b.columns, block), [&](std::size_t index) {
+    Stage::poll();
     const int first = static_cast<int>(index) * block;
     cblas_dtrsm(CblasRowMajor, CblasLeft, CblasLower, CblasNoTrans, CblasNonUnit, b.rows,
                 std::min(block, b.columns - first), 1, lower.values.data(), b.rows, &b[0][first], b.columns);
@@ -247,6 +262,7 @@ std::vector<int> independent_rows(const Matrix& a) {
 
 Matrix eigenvectors(Matrix a) {
   keep_blas_serial();
+  if (is_long(6 * cube_of(a.rows))) return panels::eigenvectors(a);
   const blasint size = a.rows;
   const blasint work_size = 1 + 6 * size + 2 * size * size;
   const blasint integer_work_size = 3 + 5 * size;
@@ -276,7 +292,10 @@ double condition_columns(Matrix& a) {
 
 Matrix select(const Matrix& a, std::span<const int> rows) {
   Matrix result(static_cast<int>(rows.size()), a.columns);
-  for (int i = 0; i < result.rows; ++i) std::ranges::copy(a[rows[i]], result[i].begin());
+  for (int i = 0; i < result.rows; ++i) {
+    Stage::poll_at(i);
+    std::ranges::copy(a[rows[i]], result[i].begin());
+  }
   return result;
 }
 

@@ -6,13 +6,10 @@
 #include <vector>
 
 // Dense linear algebra. BLAS runs single-threaded on blocks that depend on the sizes alone, so results
-// are the same to the bit for any number of threads.
+// are the same to the bit for any number of threads. Long work polls the current `Stage`.
 namespace inandout::prepare {
 
 using Vector = std::vector<double>;
-
-/// Called on the calling thread between the parts of a long product, so that it can be interrupted.
-using Poll = std::function<void()>;
 
 /// Stored row by row.
 struct Matrix {
@@ -37,7 +34,7 @@ struct Matrix {
 };
 
 /// Calls work(first, count) on blocks of a matrix's rows, each large enough to repay a task.
-void for_row_blocks(int rows, int columns, const std::function<void(int, int)>& work, const Poll& poll = {});
+void for_row_blocks(int rows, int columns, const std::function<void(int, int)>& work);
 
 Matrix transposed(const Matrix& a);
 
@@ -60,7 +57,7 @@ std::vector<float> mapped(const Matrix& a, std::span<const float> points);
 void apply_triangle(Matrix& a, const Matrix& lower);
 
 /// Adds a' diag(weights) a to the lower triangle of `sum`.
-void add_gram(Matrix& sum, const Matrix& a, std::span<const double> weights, const Poll& poll = {});
+void add_gram(Matrix& sum, const Matrix& a, std::span<const double> weights);
 /// Replaces the lower triangle of L L' by L; false if the matrix is not positive definite.
 bool factor_cholesky(Matrix& a);
 void invert_triangle(Matrix& lower);

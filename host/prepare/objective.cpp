@@ -1,13 +1,12 @@
 #include <fmt/format.h>
 
+#include "host/prepare/highs.hpp"
 #include "host/prepare/hull.hpp"
+#include "host/prepare/preparation.hpp"
 #include "inandout/error.hpp"
 
 namespace inandout {
 namespace {
-
-/// Above any optimum that the numbers of a valid polytope can sensibly give.
-constexpr double unreachable = 1e150;
 
 /// The objective, less its constant, as a sum to be maximised.
 Constraint gain_of(const Polytope& polytope) {
@@ -22,6 +21,26 @@ Constraint gain_of(const Polytope& polytope) {
   return gain;
 }
 
+/// Nothing if the polytope is empty as it stands.
+std::optional<double> maximise(Polytope problem, const Constraint& gain, const Watch& watch) {
+  problem.constraints.push_back(gain);
+  prepare::validate(problem);
+  const std::vector<prepare::Place> guess = prepare::guess_optimal_vertex(problem, gain.terms, watch);
+  return prepare::Hull(problem, watch, {.steady = true})
+      .maximise(prepare::quantity_count(problem) - 1, guess);
+}
+
+/// Nothing if `Body` finds the polytope empty too. A repair is not kept, so that `Body` reports it.
+std::optional<double> find_optimum(const Polytope& polytope, const Constraint& gain, double tolerance,
+                                   const Watch& watch) {
+  const prepare::Stage stage(watch, "solving a linear program");
+  if (const std::optional<double> optimum = maximise(polytope, gain, watch)) return optimum;
+  Prepared body = prepare::prepare(polytope, tolerance, watch);
+  if (body.status == Status::empty) return std::nullopt;
+  if (const std::optional<double> optimum = maximise(std::move(body.polytope), gain, watch)) return optimum;
+  throw NotConverged("the optimum of the objective was not found: the body is too thin for double precision");
+}
+
 }  // namespace
 
 void restrict_objective(Polytope& polytope, double fraction, const Control& control, double tolerance) {
@@ -29,21 +48,16 @@ void restrict_objective(Polytope& polytope, double fraction, const Control& cont
   if (!(fraction >= 0 && fraction <= 1))
     throw InputError(fmt::format("the objective fraction is {}, but must be from 0 to 1", fraction));
   Constraint gain = gain_of(polytope);
-  Polytope problem = polytope;
-  problem.constraints.push_back(gain);
-  prepare::validate(problem);
-  problem.constraints.back().lower = unreachable;
-
   const Watch watch(control);
   std::optional<double> optimum;
-  with_threads(control.threads, [&] {
-    optimum = prepare::Hull(problem, watch).maximise(prepare::quantity_count(problem) - 1);
-  });
+  with_threads(control.threads, [&] { optimum = find_optimum(polytope, gain, tolerance, watch); });
   // An empty polytope stays empty, and `Body` says why.
   if (!optimum) return;
-  if (*optimum == unreachable)
+  if (*optimum == infinity)
     throw InputError(
-        fmt::format("the objective is unbounded: it has no {}", polytope.maximise ? "maximum" : "minimum"));
+        fmt::format("the objective is unbounded: it has no {}; bound its variables, or replace every "
+                    "infinite bound with --default-bound",
+                    polytope.maximise ? "maximum" : "minimum"));
   const double constant = polytope.maximise ? polytope.objective_constant : -polytope.objective_constant;
   gain.lower = *optimum - (1 - fraction) * std::abs(*optimum + constant);
   polytope.constraints.push_back(std::move(gain));

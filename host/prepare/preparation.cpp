@@ -2,12 +2,18 @@
 
 #include <fmt/format.h>
 
+#include <array>
+#include <exception>
+
 #include "host/prepare/ellipsoid.hpp"
+#include "host/prepare/explain.hpp"
 #include "host/prepare/frame.hpp"
 #include "host/prepare/interior.hpp"
 #include "host/prepare/memory.hpp"
 #include "host/prepare/redundancy.hpp"
+#include "host/prepare/repair.hpp"
 #include "host/prepare/span.hpp"
+#include "host/prepare/stage.hpp"
 #include "inandout/error.hpp"
 
 namespace inandout::prepare {
@@ -19,23 +25,6 @@ void refuse_hopeless_size(const Polytope& polytope) {
   const int n = static_cast<int>(polytope.variables.size());
   const int d = std::max<int>(0, n - std::ranges::count_if(ranges_of(polytope), &Range::fixed));
   require_memory_for_rounding(d, 0, n);
-}
-
-std::string explain_emptiness(const Polytope& polytope, const Conflict& conflict) {
-  std::string text =
-      fmt::format("{} cannot {}hold", describe(polytope, conflict.limits),
-                  conflict.limits.size() == 1 ? "" : (conflict.limits.size() == 2 ? "both " : "all "));
-  if (conflict.gap > -1e-6)
-    text += fmt::format("; they miss by only {:.1e} of their size, so a bound may have been rounded",
-                        -conflict.gap);
-  return text;
-}
-
-std::string explain_doubt(const Polytope& polytope, const Conflict& doubt) {
-  return fmt::format(
-      "double precision cannot decide the dimension: the room left by {} is within rounding of none, and was "
-      "taken to be none",
-      describe(polytope, doubt.limits));
 }
 
 std::optional<std::string> endless_variable(const Polytope& polytope, const Hull& hull, const Watch& watch) {
@@ -80,64 +69,159 @@ void round_body(Prepared& body, Hull& hull, const Watch& watch) {
   const double radius = fit_ellipsoid(region, watch);
   hull.move(region.origin);
 
-  watch.poll("mapping back");
+  const Stage stage(watch, "mapping back");
   const Rows embedding = embedding_of(hull);
   const double log_jacobian = Span(embedding.dense()).log_volume() + region.log_determinant;
   Matrix basis = embedding.times(region.axes.dense());
   body.limits =
       select(chart.limits, needed_rows({std::move(region), std::move(first_normals)}, radius, watch));
-  watch.poll("mapping back");
   Vector shift = shift_of(body.polytope, hull);
   verify_equalities(body.polytope, hull.ranges(), shift, basis);
   body.frame = frame_of(body.polytope, body.limits, std::move(shift), std::move(basis), log_jacobian);
   if (body.frame.facets() > 0) rescale(body.frame, least_offset(body.frame));
 }
 
-void work_out(Prepared& body, bool coarse, const Watch& watch) {
-  Hull hull(body.polytope, watch, coarse);
+/// The ways to search for a hull, in the order in which they are tried.
+constexpr std::array<Caution, 4> cautions{
+    {{}, {.coarse = true}, {.steady = true}, {.coarse = true, .steady = true}}};
+
+/// Returns the conflict if the body is empty.
+std::optional<Conflict> work_out(Prepared& body, Caution caution, const Watch& watch) {
+  Hull hull(body.polytope, watch, caution);
   const auto [exists, sizes] = find_interior(hull, watch);
-  if (!exists) {
-    body.diagnosis = explain_emptiness(body.polytope, hull.explain_conflict(body.polytope));
-    return;
-  }
-  if (hull.doubt()) body.caveat = explain_doubt(body.polytope, *hull.doubt());
+  if (!exists) return hull.explain_conflict(body.polytope);
+  if (hull.doubt()) body.caveat = explain_doubt(body.polytope, hull.doubt()->limits);
   if (hull.coordinates().empty()) {
     body.status = Status::point;
     body.frame.shift = shift_of(body.polytope, hull);
-    return;
+    return std::nullopt;
   }
-  if (!sizes) body.diagnosis = endless_variable(body.polytope, hull, watch).value_or("");
+  if (const auto endless = sizes ? std::nullopt : endless_variable(body.polytope, hull, watch))
+    body.diagnosis = *endless + "; bound it, or replace every infinite bound with --default-bound";
   body.status = body.diagnosis.empty() ? Status::bounded : Status::unbounded;
   hull.balance(sizes ? *sizes : centre_from_inside(body, hull, watch));
   round_body(body, hull, watch);
+  return std::nullopt;
+}
+
+void forget_results(Prepared& body) {
+  Prepared fresh;
+  fresh.polytope = std::move(body.polytope);
+  body = std::move(fresh);
+}
+
+/// Why an attempt gave no body, if it gave none.
+struct Failure {
+  std::optional<Conflict> conflict;
+  std::exception_ptr undecided;
+
+  explicit operator bool() const { return conflict || undecided; }
+};
+
+Failure attempt(Prepared& body, bool steady, const Watch& watch) {
+  try {
+    try {
+      forget_results(body);
+      return {work_out(body, {.steady = steady}, watch), nullptr};
+    } catch (const TooThin& fault) {
+      forget_results(body);
+      body.caveat = explain_doubt(body.polytope, {fault.limit});
+      return {work_out(body, {.coarse = true, .steady = steady}, watch), nullptr};
+    }
+  } catch (const Undecided&) {
+    return {std::nullopt, std::current_exception()};
+  } catch (const NotConverged&) {
+    if (watch.seconds_left() < 0) throw;
+    return {std::nullopt, std::current_exception()};
+  }
+}
+
+/// The size of the largest variable over the body, or rather more.
+double extent_of(const Frame& frame) {
+  Matrix basis(frame.variables(), frame.dimension, frame.basis);
+  scale(basis.values, frame.dimension);
+  return std::ranges::max(variable_sizes(frame.shift, basis));
+}
+
+/// For repaired bounds. They are rounded in their turn, which may call for a far smaller repair.
+Failure attempt_polished(Prepared& body, const Allowance& allowance, const Watch& watch) {
+  Failure failure = attempt(body, true, watch);
+  for (int round = 0; failure && round < 3; ++round) {
+    const Allowance slight(body.polytope, 1e-3 * allowance.tolerance(), allowance.floor());
+    const Repair repair = repair_bounds(body.polytope, slight, watch);
+    if (repair.ranges.empty()) break;
+    set_ranges(body.polytope, repair.ranges);
+    failure = attempt(body, true, watch);
+  }
+  return failure;
+}
+
+/// Prepares the body with its bounds repaired, or leaves them as stated and says why not. The body's extent
+/// is known only afterwards; if it is too small for the allowance, that shrinks, and the repair starts over.
+Failure attempt_repaired(Prepared& body, Failure failure, Allowance& allowance, const Watch& watch) {
+  const std::vector<Range> stated = ranges_of(body.polytope);
+  while (!failure.conflict || allowance.needed_for(*failure.conflict) <= allowance.tolerance()) {
+    const Repair repair = repair_bounds(body.polytope, allowance, watch);
+    if (repair.ranges.empty()) return {repair.conflict, nullptr};
+    set_ranges(body.polytope, repair.ranges);
+    const Failure again = attempt_polished(body, allowance, watch);
+    const std::vector<Range> repaired = ranges_of(body.polytope);
+    set_ranges(body.polytope, stated);
+    const std::string report = explain_repair(body.polytope, repaired, allowance.tolerance());
+    if (!again && report.empty()) return {};
+    const double extent = again || body.status == Status::unbounded ? infinity : extent_of(body.frame);
+    if (!again && extent >= allowance.floor() / 2) {
+      set_ranges(body.polytope, repaired);
+      body.caveat = report;
+      return {};
+    }
+    if (again) break;
+    allowance = Allowance(body.polytope, allowance.tolerance(), extent);
+  }
+  return failure;
+}
+
+/// Finds the hull again, in the way that gave this dimension.
+Hull hull_of(const Polytope& polytope, int dimension, const Watch& watch) {
+  for (const Caution caution : cautions) {
+    Hull hull(polytope, watch, caution);
+    try {
+      if (find_interior(hull, watch).exists && std::ssize(hull.coordinates()) == dimension) return hull;
+    } catch (const NotConverged&) {
+      if (watch.seconds_left() < 0) throw;
+    }
+  }
+  throw NotConverged("the body's equalities could not be found again; prepare it afresh from its model");
 }
 
 }  // namespace
 
-Prepared prepare(Polytope polytope, const Watch& watch) {
+Prepared prepare(Polytope polytope, double tolerance, const Watch& watch) {
+  const Stage stage(watch, "preparing");
   validate(polytope);
   refuse_hopeless_size(polytope);
   Prepared body;
   body.polytope = std::move(polytope);
-  try {
-    work_out(body, false, watch);
-  } catch (const TooThin& fault) {
-    Prepared second;
-    second.polytope = std::move(body.polytope);
-    second.caveat = explain_doubt(second.polytope, {{fault.limit}});
-    work_out(second, true, watch);
-    return second;
+  Failure failure = attempt(body, false, watch);
+  if (!failure) return body;
+
+  Allowance allowance(body.polytope, tolerance);
+  // An ill-conditioned vertex can also feign a conflict, though only a slight one.
+  const bool slight = !failure.conflict || failure.conflict->gap > -1e-6;
+  if (tolerance > 0) {
+    failure = attempt_repaired(body, failure, allowance, watch);
+  } else if (slight) {
+    failure = attempt(body, true, watch);
   }
+  if (!failure) return body;
+  if (failure.undecided) std::rethrow_exception(failure.undecided);
+  forget_results(body);
+  if (failure.conflict) body.diagnosis = explain_emptiness(body.polytope, *failure.conflict, allowance);
   return body;
 }
 
 Frame anchor_at(const Prepared& body, const Frame& frame, const Watch& watch) {
-  Hull hull(body.polytope, watch);
-  find_interior(hull, watch);
-  if (std::ssize(hull.coordinates()) != frame.dimension) {
-    hull = Hull(body.polytope, watch, true);
-    find_interior(hull, watch);
-  }
+  Hull hull = hull_of(body.polytope, frame.dimension, watch);
   const Matrix basis(frame.variables(), frame.dimension, frame.basis);
   std::vector<int> traced = indices(basis.rows);
   for (const int coordinate : hull.coordinates())

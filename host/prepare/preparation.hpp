@@ -7,8 +7,8 @@
 
 namespace inandout::prepare {
 
-/// Everything from the user's polytope to its rounded frame.
-Prepared prepare(Polytope polytope, const Watch& watch);
+/// Everything from the user's polytope to its rounded frame. Bounds are repaired only if that fails without.
+Prepared prepare(Polytope polytope, double tolerance, const Watch& watch);
 
 /// The body about the origin of one of its frames, in unrounded coordinates that are exact there.
 Frame anchor_at(const Prepared& body, const Frame& frame, const Watch& watch);

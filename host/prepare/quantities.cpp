@@ -7,6 +7,7 @@
 #include <cmath>
 #include <cstdint>
 
+#include "host/prepare/stage.hpp"
 #include "inandout/error.hpp"
 
 namespace inandout::prepare {
@@ -66,6 +67,7 @@ void validate(const Polytope& polytope) {
   if (!std::isfinite(polytope.objective_constant))
     throw InputError(fmt::format("the objective has the constant {}", polytope.objective_constant));
   for (int quantity = 0; quantity < quantity_count(polytope); ++quantity) {
+    Stage::poll_at(quantity);
     validate_range(polytope, quantity);
     if (quantity >= variable_count(polytope)) {
       validate_terms(polytope, quantity);
@@ -96,6 +98,17 @@ std::vector<Range> ranges_of(const Polytope& polytope) {
   for (int quantity = 0; quantity < std::ssize(ranges); ++quantity)
     ranges[quantity] = range_of(polytope, quantity);
   return ranges;
+}
+
+void set_ranges(Polytope& polytope, const std::vector<Range>& ranges) {
+  const Range* range = ranges.data();
+  const auto set = [&](auto& quantity) {
+    quantity.lower = range->lower;
+    quantity.upper = range->upper;
+    ++range;
+  };
+  std::ranges::for_each(polytope.variables, set);
+  std::ranges::for_each(polytope.constraints, set);
 }
 
 std::string name_of(const Polytope& polytope, int quantity) {
@@ -137,6 +150,7 @@ Vector units_of(const Polytope& polytope) {
     Vector sums = stated;
     Vector counts = votes;
     for (int quantity = n; quantity < count; ++quantity) {
+      Stage::poll_at(quantity);
       const std::vector<Term>& terms = polytope.constraints[quantity - n].terms;
       for (const auto [variable, coefficient] : terms) {
         if (coefficient == 0) continue;

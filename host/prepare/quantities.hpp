@@ -15,6 +15,7 @@ struct Range {
 
   bool fixed() const { return lower == upper; }
   double end(bool at_upper) const { return at_upper ? upper : lower; }
+  double& end(bool at_upper) { return at_upper ? upper : lower; }
 };
 
 /// Throws `InputError` for a polytope that is too large, or holds a number or an index that makes no sense.
@@ -24,6 +25,7 @@ void validate_tolerance(double tolerance);
 int quantity_count(const Polytope& polytope);
 Range range_of(const Polytope& polytope, int quantity);
 std::vector<Range> ranges_of(const Polytope& polytope);
+void set_ranges(Polytope& polytope, const std::vector<Range>& ranges);
 std::string name_of(const Polytope& polytope, int quantity);
 /// A few of the limits, for a message: "ATPM >= 8.39, row 3 and 4 more".
 std::string describe(const Polytope& polytope, const std::vector<Limit>& limits);

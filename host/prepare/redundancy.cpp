@@ -8,6 +8,7 @@
 #include <ranges>
 
 #include "host/prepare/nearest_point.hpp"
+#include "host/prepare/stage.hpp"
 
 namespace inandout::prepare {
 namespace {
@@ -66,8 +67,9 @@ class Pruner {
   /// Tests the rows farthest first, so that removing some leaves the numbers of those to come unchanged.
   void run_pass(std::vector<int> queue, const Watch& watch) {
     const auto total = static_cast<double>(queue.size());
+    Stage stage(watch, "removing redundant rows");
     while (!queue.empty() && worthwhile()) {
-      watch.poll("removing redundant rows", 1 - static_cast<double>(queue.size()) / total);
+      stage.set_share(1 - static_cast<double>(queue.size()) / total);
       const auto wave = static_cast<std::size_t>(
           std::min({largest_wave, most_work_in_wave / allowance_, 8 + most_heights_in_wave / rows_.count()}));
       const std::size_t left = queue.size() - std::min(wave, queue.size());
@@ -152,6 +154,7 @@ class Pruner {
 
   /// Moves the point into the half-spaces that it breaks most. False if there is no more to do.
   bool advance(Search& search, std::span<const double> heights) const {
+    Stage::poll();
     Trial& trial = *search.trial;
     NearestPoint& nearest = search.nearest;
     const auto breaks = [&](double height, int row) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "host/prepare/stage.hpp"
 #include "host/prepare/tracked.hpp"
 
 namespace inandout::prepare {
@@ -59,14 +60,14 @@ void Region::keep_rows(std::span<const int> kept) {
 
 // The Gram matrix squares the condition number, so one factorisation can undo only about six orders of
 // magnitude. A ridge keeps it from failing, and it is repeated until the ridge no longer matters.
-std::optional<Matrix> Region::factor(const Vector& weights, double stiffness, const Poll& poll) {
+std::optional<Matrix> Region::factor(const Vector& weights, double stiffness) {
   const int d = dimension();
   const double ridge = 1e-15 * (d + std::sqrt(rows() + springs.count()));
   for (int pass = 0; pass < 8; ++pass) {
-    poll();
+    Stage::poll();
     Matrix lower(d, d);
     add_scaled(lower.values, stiffness, precision.values);
-    normals.add_gram(lower, weights, poll);
+    normals.add_gram(lower, weights);
     Vector ridges(d);
     for (int j = 0; j < d; ++j) {
       ridges[j] = ridge * lower[j][j];
@@ -75,14 +76,14 @@ std::optional<Matrix> Region::factor(const Vector& weights, double stiffness, co
     if (!factor_cholesky(lower)) break;
     if (whitened_trace(lower, ridges) < 1e-3) return lower;
     invert_triangle(lower);
-    whiten(lower, poll);
+    whiten(lower);
   }
   return std::nullopt;
 }
 
-void Region::whiten(const Matrix& triangle, const Poll& poll) {
-  for (Rows* part : {&normals, &axes}) *part = Rows(part->after(triangle, poll));
-  if (springs.count() > 0) set_springs(Rows(springs.after(triangle, poll)), stretches);
+void Region::whiten(const Matrix& triangle) {
+  for (Rows* part : {&normals, &axes}) *part = Rows(part->after(triangle));
+  if (springs.count() > 0) set_springs(Rows(springs.after(triangle)), stretches);
   slope = times(triangle, slope);
   for (int j = 0; j < dimension(); ++j) log_determinant += std::log(triangle[j][j]);
 }

@@ -34,10 +34,10 @@ struct Region {
   void keep_rows(std::span<const int> kept);
   /// The Cholesky factor L of normals' diag(weights) normals + stiffness precision; nothing if that matrix is
   /// singular. Changes coordinates first if they are too skewed to find it in.
-  std::optional<Matrix> factor(const Vector& weights, double stiffness, const Poll& poll);
+  std::optional<Matrix> factor(const Vector& weights, double stiffness);
   /// Takes L^-1, and makes that matrix the identity. The change is triangular, so a box stays aligned with
   /// the axes; other sparse rows fill in.
-  void whiten(const Matrix& triangle, const Poll& poll);
+  void whiten(const Matrix& triangle);
 };
 
 }  // namespace inandout::prepare

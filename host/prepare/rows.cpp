@@ -4,11 +4,14 @@
 #include <cmath>
 #include <utility>
 
+#include "host/prepare/stage.hpp"
+
 namespace inandout::prepare {
 
 Rows::Rows(Matrix matrix) : dense_(std::move(matrix)) {
   const int rows = std::exchange(dense_.rows, 0);
   for (int i = 0; i < rows; ++i) {
+    Stage::poll_at(i);
     const std::span<const double> row = dense_[i];
     if (is_short(row.size() - std::ranges::count(row, 0))) {
       for (int j = 0; j < columns(); ++j)
@@ -31,6 +34,7 @@ Rows Rows::identity(int size) {
 }
 
 void Rows::append(std::span<const Term> terms) {
+  Stage::poll_at(count());
   if (is_short(terms.size())) {
     terms_.insert(terms_.end(), terms.begin(), terms.end());
     starts_.push_back(terms_.size());
@@ -106,15 +110,17 @@ Matrix Rows::times(const Matrix& b) const {
   return result;
 }
 
-void Rows::add_gram(Matrix& sum, const Vector& weights, const Poll& poll) const {
-  for (int i = 0; i < count(); ++i)
+void Rows::add_gram(Matrix& sum, const Vector& weights) const {
+  for (int i = 0; i < count(); ++i) {
+    Stage::poll_at(i);
     for (const auto [first, first_value] : terms_of(i)) {
       const std::span<double> sums = sum[first];
       const double factor = weights[i] * first_value;
       for (const auto [second, second_value] : terms_of(i))
         if (second <= first) sums[second] += factor * second_value;
     }
-  prepare::add_gram(sum, dense_, prepare::select(weights, dense_rows_), poll);
+  }
+  prepare::add_gram(sum, dense_, prepare::select(weights, dense_rows_));
 }
 
 Vector Rows::lengths() const {
@@ -127,29 +133,29 @@ Vector Rows::lengths() const {
   return result;
 }
 
-Matrix Rows::after(const Matrix& lower, const Poll& poll) const {
+Matrix Rows::after(const Matrix& lower) const {
   Matrix result(count(), columns());
-  visit_after(lower, poll, [&](int row, std::span<const double> values) {
+  visit_after(lower, [&](int row, std::span<const double> values) {
     std::ranges::copy(values, result[row].begin());
   });
   return result;
 }
 
-Vector Rows::lengths_after(const Matrix& lower, const Poll& poll) const {
+Vector Rows::lengths_after(const Matrix& lower) const {
   Vector result(count());
-  visit_after(lower, poll, [&](int row, std::span<const double> values) { result[row] = norm(values); });
+  visit_after(lower, [&](int row, std::span<const double> values) { result[row] = norm(values); });
   return result;
 }
 
 /// Leaves out rows without terms.
-void Rows::visit_after(const Matrix& lower, const Poll& poll, const Visit& visit) const {
+void Rows::visit_after(const Matrix& lower, const Visit& visit) const {
   const auto dense_block = [&](int first, int size) {
     const double* start = dense_[first].data();
     Matrix block(size, columns(), Vector(start, start + static_cast<std::ptrdiff_t>(size) * columns()));
     apply_triangle(block, lower);
     for (int k = 0; k < size; ++k) visit(dense_rows_[first + k], block[k]);
   };
-  for_row_blocks(dense_.rows, columns(), dense_block, poll);
+  for_row_blocks(dense_.rows, columns(), dense_block);
   if (terms_.empty()) return;
 
   const Matrix upper = transposed(lower);
@@ -163,7 +169,7 @@ void Rows::visit_after(const Matrix& lower, const Poll& poll, const Visit& visit
       visit(i, values);
     }
   };
-  for_row_blocks(count(), columns(), sparse_block, poll);
+  for_row_blocks(count(), columns(), sparse_block);
 }
 
 }  // namespace inandout::prepare

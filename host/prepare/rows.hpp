@@ -28,13 +28,13 @@ class Rows {
   Vector transposed_times(std::span<const double> x) const;
   Matrix times(const Matrix& b) const;
   /// Adds rows' diag(weights) rows to the lower triangle of `sum`.
-  void add_gram(Matrix& sum, const Vector& weights, const Poll& poll = {}) const;
+  void add_gram(Matrix& sum, const Vector& weights) const;
 
   Vector lengths() const;
   /// rows lower', for a lower triangular matrix.
-  Matrix after(const Matrix& lower, const Poll& poll = {}) const;
+  Matrix after(const Matrix& lower) const;
   /// The lengths of those rows.
-  Vector lengths_after(const Matrix& lower, const Poll& poll = {}) const;
+  Vector lengths_after(const Matrix& lower) const;
 
  private:
   using Visit = std::function<void(int row, std::span<const double> values)>;
@@ -42,7 +42,7 @@ class Rows {
   bool is_short(std::size_t terms) const { return 8 * terms <= static_cast<std::size_t>(columns()); }
   std::span<const Term> terms_of(std::size_t row) const;
   std::span<double> append_dense();
-  void visit_after(const Matrix& lower, const Poll& poll, const Visit& visit) const;
+  void visit_after(const Matrix& lower, const Visit& visit) const;
 
   std::vector<Term> terms_;
   std::vector<std::size_t> starts_{0};  ///< of each row's terms; a dense row has none

@@ -11,6 +11,7 @@
 #include "host/prepare/preparation.hpp"
 #include "host/prepare/quantities.hpp"
 #include "host/prepare/span.hpp"
+#include "host/prepare/stage.hpp"
 
 namespace inandout {
 namespace prepare {
@@ -40,13 +41,15 @@ class Standardiser {
     }
     require_numbers(gaussian.covariance, static_cast<std::size_t>(n) * n, "covariance");
     root_ = Matrix(n, n, gaussian.covariance);
-    for (int i = 0; i < n; ++i)
+    for (int i = 0; i < n; ++i) {
+      Stage::poll_at(i);
       for (int j = 0; j < i; ++j) {
         if (std::abs(root_[i][j] - root_[j][i]) > 1e-6 * std::sqrt(std::abs(root_[i][i] * root_[j][j])))
           throw InputError(fmt::format("the covariance is not symmetric: row {}, column {} is {}, against {}",
                                        i + 1, j + 1, root_[i][j], root_[j][i]));
         root_[i][j] = (root_[i][j] + root_[j][i]) / 2;
       }
+    }
     if (!factor_cholesky(root_))
       throw InputError(
           "the covariance is not positive definite in double precision; state a direction without variance "
@@ -200,6 +203,7 @@ ShapedTarget shape_for_oracle(const Prepared& body, const Target& target, const 
 ShapedTarget shape_target(const Prepared& body, const Target& target, const Watch& watch) {
   prepare::require_points(body);
   if (body.frame.oracle) return prepare::shape_for_oracle(body, target, watch);
+  const prepare::Stage stage(watch, "rounding for the target");
   const auto frame_entries = static_cast<double>(body.frame.normals.size() + body.frame.basis.size());
   prepare::require_memory((std::holds_alternative<Uniform>(target) ? 1 : 5) * frame_entries * sizeof(double),
                           "rounding for the target");

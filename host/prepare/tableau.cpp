@@ -121,8 +121,15 @@ Tableau Tableau::with_rows_of(const std::vector<bool>& quantities) const {
   Tableau part;
   part.row_of_ = row_of_;
   part.signatures_ = signatures_;
-  for (const Row& row : rows_) part.rows_.push_back(quantities[row.basic] ? row : Row{row.basic, {}});
+  for (const Row& row : rows_) {
+    Stage::poll_at(part.rows_.size());
+    part.rows_.push_back(quantities[row.basic] ? row : Row{row.basic, {}});
+  }
   return part;
+}
+
+double Tableau::coefficient(int row, int quantity) const {
+  return position_of(rows_[row].entries, quantity)->rounded();
 }
 
 std::size_t Tableau::entry_count() const {
@@ -172,7 +179,10 @@ void Tableau::erase_column(int quantity, const std::vector<int>& rows) {
 }
 
 void Tableau::evaluate(std::vector<Wide>& values) const {
-  for (const Row& row : rows_) values[row.basic] = sum_of(row, values);
+  for (std::size_t row = 0; row < rows_.size(); ++row) {
+    Stage::poll_at(row);
+    values[rows_[row].basic] = sum_of(rows_[row], values);
+  }
 }
 
 }  // namespace inandout::prepare

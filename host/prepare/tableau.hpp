@@ -4,6 +4,7 @@
 #include <bitset>
 #include <vector>
 
+#include "host/prepare/stage.hpp"
 #include "host/prepare/tracked.hpp"
 #include "inandout/polytope.hpp"
 #include "kernels/cpu/parallel.hpp"
@@ -39,6 +40,8 @@ class Tableau {
   const std::vector<Row>& rows() const { return rows_; }
   bool is_basic(int quantity) const { return row_of_[quantity] >= 0; }
   int row_of(int quantity) const { return row_of_[quantity]; }
+  /// Of a column that the row holds.
+  double coefficient(int row, int quantity) const;
   std::size_t entry_count() const;
 
   /// Makes `entering` basic in that row, and returns the rows that changed. If `leaves_as_zero`, the row's
@@ -71,6 +74,7 @@ template <class Work>
 void for_each_row(std::size_t count, std::size_t entries, const Work& work) {
   const std::size_t group = 1 + 8192 / (entries + 1);
   parallel_for((count + group - 1) / group, [&](std::size_t index) {
+    Stage::poll();
     for (std::size_t k = index * group; k < std::min(count, (index + 1) * group); ++k) work(k);
   });
 }

@@ -1,5 +1,6 @@
 #include "host/prepare/tracked.hpp"
 
+#include <algorithm>
 #include <charconv>
 
 namespace inandout::prepare {
@@ -14,6 +15,31 @@ Wide power_of_ten(int exponent) {
   return result;
 }
 
+/// significand * 10^exponent
+struct Decimal {
+  std::int64_t significand = 0;
+  int digits = 0;
+  int exponent = 0;
+};
+
+/// The shortest one that gives the size of a finite number.
+Decimal decimal_of(double number) {
+  std::array<char, 32> text{};
+  const char* end =
+      std::to_chars(text.data(), text.data() + text.size(), std::abs(number), std::chars_format::scientific)
+          .ptr;
+  Decimal decimal;
+  const char* next = text.data();
+  for (; *next != 'e'; ++next) {
+    if (*next == '.') continue;
+    decimal.significand = 10 * decimal.significand + (*next - '0');
+    ++decimal.digits;
+  }
+  std::from_chars(next + (next[1] == '+' ? 2 : 1), end, decimal.exponent);
+  decimal.exponent -= decimal.digits - 1;
+  return decimal;
+}
+
 }  // namespace
 
 double scatter(std::uint64_t key) {
@@ -22,26 +48,17 @@ double scatter(std::uint64_t key) {
   return static_cast<double>(key >> 11U) * 0x1p-53;
 }
 
+int significant_digits(double number) {
+  return number == 0 || std::isinf(number) ? 0 : decimal_of(number).digits;
+}
+
+double noisiness_of(double number) { return std::pow(4, std::min(significant_digits(number), exact_digits)); }
+
 Tracked track(double coefficient, std::uint64_t key) {
-  std::array<char, 32> text{};
-  const char* end = std::to_chars(text.data(), text.data() + text.size(), std::abs(coefficient),
-                                  std::chars_format::scientific)
-                        .ptr;
-  std::int64_t significand = 0;
-  int digits = 0;
-  const char* next = text.data();
-  for (; *next != 'e'; ++next) {
-    if (*next == '.') continue;
-    significand = 10 * significand + (*next - '0');
-    ++digits;
-  }
+  const auto [significand, digits, exponent] = decimal_of(coefficient);
   if (digits > exact_digits)
     return {{coefficient},
             {coefficient * (2 * scatter(2 * key) - 1), coefficient * (2 * scatter(2 * key + 1) - 1)}};
-
-  int exponent = 0;
-  std::from_chars(next + (next[1] == '+' ? 2 : 1), end, exponent);
-  exponent -= digits - 1;
   const Wide whole{std::copysign(static_cast<double>(significand), coefficient)};
   return {exponent >= 0 ? whole * power_of_ten(exponent) : whole / power_of_ten(-exponent)};
 }

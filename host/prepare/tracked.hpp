@@ -68,6 +68,12 @@ inline Tracked reciprocal(const Tracked& a) {
 /// A number in [0, 1) that depends on the key alone, and looks random.
 double scatter(std::uint64_t key);
 
+/// In the shortest decimal that gives the number; 0 for 0 and for an infinity.
+int significant_digits(double number);
+
+/// A weight that grows with the odds that a number was computed rather than typed, judged by its digits.
+double noisiness_of(double number);
+
 /// An input coefficient. A short decimal is taken to be exactly that decimal, and any other number to be
 /// rounded, with a drift chosen by `key`.
 Tracked track(double coefficient, std::uint64_t key);

@@ -16,9 +16,10 @@ auto refuses(const Words&... words) {
   return ::testing::ThrowsMessage<InputError>(AllOf(HasSubstr(words)...));
 }
 
-/// Prepares the polytope, and checks its status, its dimension and that its frame maps into it.
+/// Prepares the polytope without repair, and checks its status, its dimension and that its frame maps into
+/// it.
 inline Body expect_body(const Polytope& polytope, Status status, int dimension) {
-  Body body(polytope);
+  Body body(polytope, {}, 0);
   EXPECT_EQ(name_of(body.status()), name_of(status)) << body.diagnosis();
   EXPECT_EQ(body.dimension(), dimension);
   if (body.status() != Status::empty) {

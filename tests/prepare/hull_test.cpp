@@ -58,7 +58,7 @@ TEST(Hull, RowsWithoutTermsHoldOrNot) {
   polytope.add_equality(Vector{0, 0}, 0);
   expect_body(polytope, Status::bounded, 2);
   polytope.add_inequality(Vector{0, 0}, -1e-30);
-  EXPECT_EQ(expect_body(polytope, Status::empty, -1).diagnosis(), "row 3 cannot hold");
+  EXPECT_THAT(expect_body(polytope, Status::empty, -1).diagnosis(), HasSubstr("row 3 cannot hold"));
 }
 
 TEST(Hull, FindsAPoint) {
@@ -156,17 +156,17 @@ TEST(Hull, NamesTheConflictAlone) {
   polytope.add_inequality(Vector{0, 0, 1, 1}, 1);
   polytope.add_equality(Vector{1, -1, 0, 0}, 0);
   polytope.add_inequality(Vector{0, 1, 1, 0}, 0.5);
-  EXPECT_EQ(expect_body(polytope, Status::empty, -1).diagnosis(),
-            "x1 >= 1, row 3, x3 >= 0 and row 2 cannot all hold");
-  EXPECT_EQ(Body(box({2}, {1})).diagnosis(), "x1 >= 2 and x1 <= 1 cannot both hold");
-  EXPECT_THAT(Body(slab(-1e-10)).diagnosis(), HasSubstr("may have been rounded"));
+  EXPECT_THAT(expect_body(polytope, Status::empty, -1).diagnosis(),
+              HasSubstr("x1 >= 1, row 3, x3 >= 0 and row 2 cannot all hold; x1 >= 1 misses by 0.5"));
+  EXPECT_THAT(Body(box({2}, {1})).diagnosis(), HasSubstr("x1 >= 2 and x1 <= 1 cannot both hold"));
+  EXPECT_THAT(Body(slab(-1e-10), {}, 0).diagnosis(), HasSubstr("--tolerance from 0 to over 5e-11"));
 }
 
 TEST(Hull, NamesAVariableWithoutEnd) {
-  EXPECT_EQ(expect_body(box({0, 0}, {1, infinity}), Status::unbounded, 2).diagnosis(),
-            "x2 can grow without limit");
-  EXPECT_EQ(expect_body(box({-infinity, 3}, {1, 3}), Status::unbounded, 1).diagnosis(),
-            "x1 can fall without limit");
+  EXPECT_THAT(expect_body(box({0, 0}, {1, infinity}), Status::unbounded, 2).diagnosis(),
+              AllOf(HasSubstr("x2 can grow without limit"), HasSubstr("--default-bound")));
+  EXPECT_THAT(expect_body(box({-infinity, 3}, {1, 3}), Status::unbounded, 1).diagnosis(),
+              HasSubstr("x1 can fall without limit"));
   EXPECT_THAT(expect_body(box({0, -infinity}, {1, infinity}), Status::unbounded, 2).diagnosis(),
               HasSubstr("x2"));
   EXPECT_EQ(expect_body(Polytope(3), Status::unbounded, 3).facets(), 0);
@@ -222,6 +222,18 @@ TEST(Input, BadNumbersAndIndicesAreRefusedByName) {
   EXPECT_THAT(preparing({"odd", {{0, 1}}, infinity, infinity}), refuses("odd", "bounds"));
   EXPECT_THAT([] { Body{Polytope()}; }, refuses("no variables", "polytope"));
   EXPECT_THAT([] { Body{Polytope(max_variables + 1)}; }, refuses("limit", "50000"));
+}
+
+TEST(Input, ADefaultBoundClosesOnlyOpenSides) {
+  Polytope polytope = box({-infinity, 2, -50}, {infinity, infinity, 50});
+  for (const double bad : {0.0, -1.0, infinity, std::nan("")})
+    EXPECT_THAT([&] { apply_default_bound(polytope, bad); }, refuses("default bound", "positive and finite"));
+  EXPECT_THAT([&] { apply_default_bound(polytope, 1); }, refuses("default bound 1", "x2 >= 2"));
+  apply_default_bound(polytope, 10);
+  Vector bounds;
+  for (const Variable& variable : polytope.variables)
+    bounds.insert(bounds.end(), {variable.lower, variable.upper});
+  EXPECT_EQ(bounds, (Vector{-10, 10, 2, 10, -50, 50}));
 }
 
 TEST(Input, WorkBeyondTheMemoryIsRefused) {

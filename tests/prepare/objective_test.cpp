@@ -1,3 +1,7 @@
+#include <array>
+#include <cmath>
+#include <numeric>
+
 #include "tests/prepare/checks.hpp"
 
 namespace inandout::testing {
@@ -96,6 +100,49 @@ TEST(Objective, AgreesWithEnumeratingVertices) {
     EXPECT_NEAR(assignment.constraints.back().lower, best, 1e-14);
     expect_body(assignment, Status::point, 0);
   }
+}
+
+/// The lightest truss on a grid that carries a load at its far corner to its first column. Its directions are
+/// rounded to 9 digits, so many sets of bars are very nearly dependent.
+Polytope truss(int columns, int rows) {
+  const auto rounded = [](double value) { return std::round(1e9 * value) / 1e9; };
+  Polytope model;
+  model.maximise = false;
+  model.constraints.assign(2 * static_cast<std::size_t>(columns - 1) * rows, {"", {}, 0, 0});
+  model.constraints.back().lower = model.constraints.back().upper = -1;
+  for (int to = rows; to < columns * rows; ++to)
+    for (int from = 0; from < to; ++from) {
+      const std::array step{to / rows - from / rows, to % rows - from % rows};
+      const double length = std::hypot(step[0], step[1]);
+      if (std::gcd(step[0], step[1]) != 1 || length > 3) continue;
+      for (const int sign : {1, -1}) {
+        const int bar = static_cast<int>(model.variables.size());
+        model.variables.push_back({"", 0, infinity, rounded(length)});
+        for (const int axis : {0, 1}) {
+          const double pull = sign * rounded(step[axis] / length);
+          model.constraints[2 * (to - rows) + axis].terms.push_back({bar, pull});
+          if (from >= rows) model.constraints[2 * (from - rows) + axis].terms.push_back({bar, -pull});
+        }
+      }
+    }
+  return model;
+}
+
+TEST(Objective, NearlyDependentColumnsKeepTheirOptimalFace) {
+  for (const auto& [columns, rows] : {std::pair{5, 3}, {7, 3}, {6, 4}, {8, 5}}) {
+    const Polytope model = truss(columns, rows);
+    EXPECT_NE(Body(restricted(model, 1), {}, 0).status(), Status::empty);
+    EXPECT_EQ(Body(restricted(model, 0.9), {}, 0).dimension(),
+              std::ssize(model.variables) - std::ssize(model.constraints));
+  }
+}
+
+TEST(Objective, NoisyBoundsDoNotLoseTheFraction) {
+  Polytope model = cell();
+  model.variables[secretion] = {"secretion", 3.1234567e-12, 0};
+  model = restricted(model, 0.5);
+  EXPECT_NEAR(model.constraints.back().lower, 0.5 * most_growth, 1e-12);
+  EXPECT_THAT(Body(model).caveat(), HasSubstr("secretion"));
 }
 
 TEST(Objective, AnEmptyBodyStaysEmpty) {
