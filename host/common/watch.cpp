@@ -12,4 +12,8 @@ void Watch::poll(std::string_view stage, double share) const {
   if (seconds_left() < 0) throw NotConverged(fmt::format("the time limit ran out while {}", stage));
 }
 
+void Watch::warn(std::string_view text) const {
+  if (control_.on_warning) control_.on_warning(text);
+}
+
 }  // namespace inandout

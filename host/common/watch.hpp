@@ -32,6 +32,9 @@ class Watch {
   /// Call it from the thread that started the work, several times a second.
   void poll(std::string_view stage, double share = -1) const;
 
+  /// Passes the text to `Control::on_warning`. Call it from the same thread.
+  void warn(std::string_view text) const;
+
   double seconds_left() const { return control_.max_seconds - clock_.seconds(); }
 
  private:

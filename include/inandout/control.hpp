@@ -14,6 +14,8 @@ struct Control {
   std::function<void(std::string_view stage, double share)> on_progress;
   /// Asked often; on true the call throws `Interrupted`.
   std::function<bool()> should_stop;
+  /// Told what the user should know though the call goes on, such as why a GPU was passed over.
+  std::function<void(std::string_view text)> on_warning = nullptr;
 };
 
 }  // namespace inandout
