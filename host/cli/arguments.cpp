@@ -51,7 +51,9 @@ Input read_input(const std::string& path, const BodyArguments& arguments, const 
   std::optional<Body> saved = Body::is_saved(path) ? std::optional(Body::load(path)) : std::nullopt;
   Polytope polytope = saved ? saved->polytope() : read_polytope(path, {arguments.relax_integers, control});
   for (const std::string& bound : arguments.bounds) apply_bound(bound, polytope);
-  if (!arguments.bounds.empty() || arguments.objective_fraction) saved.reset();
+  if (!arguments.bounds.empty() || arguments.default_bound || arguments.objective_fraction ||
+      arguments.tolerance)
+    saved.reset();
   seconds.read += clock.seconds();
   return {path, std::move(polytope), std::move(saved)};
 }
@@ -60,9 +62,11 @@ Body prepare_input(Input input, const BodyArguments& arguments, const Control& c
   if (input.prepared) return *input.prepared;
   const Stopwatch clock;
   try {
+    const double tolerance = arguments.tolerance.value_or(default_tolerance);
+    if (arguments.default_bound) apply_default_bound(input.polytope, *arguments.default_bound);
     if (arguments.objective_fraction)
-      restrict_objective(input.polytope, *arguments.objective_fraction, control);
-    Body body(std::move(input.polytope), control);
+      restrict_objective(input.polytope, *arguments.objective_fraction, control, tolerance);
+    Body body(std::move(input.polytope), control, tolerance);
     seconds.prepare += clock.seconds();
     return body;
   } catch (const InputError& error) {

@@ -13,7 +13,9 @@ namespace inandout::cli {
 struct BodyArguments {
   bool relax_integers = false;
   std::vector<std::string> bounds;  ///< each NAME=LOW:HIGH
+  std::optional<double> default_bound;
   std::optional<double> objective_fraction;
+  std::optional<double> tolerance;
 };
 
 struct TargetArguments {

@@ -76,6 +76,8 @@ Json identity_of(const Arguments& arguments, const StatedTarget& target) {
                 {"--talk-schedule", arguments.talk_schedule},
                 {"--error", arguments.error},
                 {"--schedule", name_of(arguments.schedule)},
+                {"--default-bound", or_null(arguments.body.default_bound)},
+                {"--tolerance", arguments.body.tolerance.value_or(default_tolerance)},
                 {"--objective-fraction", or_null(arguments.body.objective_fraction)}};
   // Rows have their output's name to tell them apart, and their body may move.
   if (std::error_code ignored; arguments.output.empty()) {

@@ -22,6 +22,7 @@ Console::Console(const CommonOptions& options)
 
 Control Console::control() {
   Control control{options_.threads, options_.max_seconds - clock_.seconds(), {}, is_stop_requested};
+  control.on_warning = [this](std::string_view text) { warn(std::string(text)); };
   if (!options_.quiet)
     control.on_progress =
         std::bind_front(on_terminal_ ? &Console::show_progress : &Console::log_progress, this);

@@ -90,6 +90,12 @@ void add_body_options(CLI::App& command, Arguments& arguments, int max_bodies = 
   group(command.add_option("--bound", body.bounds, "Change a variable's bounds; may be repeated"))
       ->type_name("NAME=LOW:HIGH")
       ->allow_extra_args(false);
+  group(command.add_option("--default-bound", body.default_bound,
+                           "Replace each infinite bound of a variable by this, or its negative"))
+      ->transform(positive());
+  group(command.add_option("--tolerance", body.tolerance,
+                           "How far a bound may move to make up for a solver's noise (default: 1e-7)"))
+      ->transform(any_number());
   group(command.add_option("--objective-fraction", body.objective_fraction,
                            "Keep the objective within this share of its optimum"))
       ->transform(any_number());

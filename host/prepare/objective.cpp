@@ -10,6 +10,8 @@ namespace {
 
 /// The objective, less its constant, as a sum to be maximised.
 Constraint gain_of(const Polytope& polytope) {
+  if (polytope.quadratic_objective)
+    throw InputError("the objective is quadratic, and an objective fraction needs a linear one");
   Constraint gain;
   for (int j = 0; j < std::ssize(polytope.variables); ++j) {
     const double coefficient = polytope.variables[j].objective;

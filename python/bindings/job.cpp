@@ -17,7 +17,16 @@ Control Job::control() {
     stage_ = stage;
     share_ = share;
   };
-  return {threads_, max_seconds_ - clock_.seconds(), remember, [this] { return should_stop(); }};
+  return {threads_, max_seconds_ - clock_.seconds(), remember, [this] { return should_stop(); },
+          [this](std::string_view text) { warn(text); }};
+}
+
+void Job::warn(std::string_view text) {
+  const nb::gil_scoped_acquire acquire;
+  // A filter may turn the warning into an exception.
+  if (PyErr_WarnEx(PyExc_RuntimeWarning, std::string(text).c_str(), 1) == 0) return;
+  raised_ = std::make_exception_ptr(nb::python_error());
+  throw Interrupted();
 }
 
 bool Job::should_stop() {

@@ -34,6 +34,7 @@ class Job {
 
  private:
   bool should_stop();
+  void warn(std::string_view text);
 
   int threads_;
   double max_seconds_;
@@ -42,7 +43,7 @@ class Job {
   std::string stage_;
   double share_ = -1;
   nb::handle progress_;        ///< borrowed, for the length of `run`
-  std::exception_ptr raised_;  ///< by a signal handler or by `progress_`
+  std::exception_ptr raised_;  ///< by a signal handler, a warning or `progress_`
 };
 
 }  // namespace inandout::python

@@ -92,8 +92,8 @@ nb::tuple frame_of(const Body& body) {
 void bind_body(nb::module_& module) {
   nb::class_<Body>(module, "Body")
       .def_static("prepare",
-                  [](const Polytope& polytope, Job& job, nb::handle progress) {
-                    return job.run(progress, [&] { return Body(polytope, job.control()); });
+                  [](const Polytope& polytope, double tolerance, Job& job, nb::handle progress) {
+                    return job.run(progress, [&] { return Body(polytope, job.control(), tolerance); });
                   })
       .def_static("is_saved", &Body::is_saved)
       .def_static("load", &Body::load, nb::call_guard<nb::gil_scoped_release>())
@@ -124,9 +124,12 @@ void bind_polytope(nb::module_& module) {
       .def("set_variables", set_variables)
       .def("add_constraints", add_constraints)
       .def("set_bounds", set_bounds)
-      .def("restrict_objective", [](Polytope& polytope, double fraction, Job& job, nb::handle progress) {
-        job.run(progress, [&] { restrict_objective(polytope, fraction, job.control()); });
-      });
+      .def("apply_default_bound", apply_default_bound)
+      .def("restrict_objective",
+           [](Polytope& polytope, double fraction, double tolerance, Job& job, nb::handle progress) {
+             job.run(progress, [&] { restrict_objective(polytope, fraction, job.control(), tolerance); });
+           });
+  module.attr("default_tolerance") = default_tolerance;
   bind_body(module);
 
   module.def("read_polytope", [](const Path& path, bool relax_integers, Job& job, nb::handle progress) {

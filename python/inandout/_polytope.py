@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple, Self
 
 from . import _core
-from ._arguments import Floats, Immutable, Numbers, Path, as_floats, as_intervals
+from ._arguments import Floats, Immutable, Numbers, Path, as_floats, as_intervals, as_positive
 from ._errors import InputError
 from ._job import Job, Progress
 from ._statement import block_of, stated_polytope
@@ -42,6 +42,8 @@ class Polytope(Immutable):
     objective, maximise
         A linear objective and its sense, for `with_objective_fraction`.
     """
+
+    _tolerance = _core.default_tolerance
 
     def __init__(
         self,
@@ -119,14 +121,26 @@ class Polytope(Immutable):
             if interval.ndim != 1 or not interval[0] <= interval[1]:
                 raise InputError(f"the bounds of {name} are {pair!r}, but must be a pair with low <= high")
             changed.set_bounds(index[name], *interval)
-        return self._wrap(changed)
+        return self._restated(changed)
+
+    def with_default_bound(self, bound: float) -> Self:
+        """Return a copy in which each infinite bound of a variable is ``-bound`` or `bound`."""
+        changed = self._stated.copy()
+        changed.apply_default_bound(as_positive("bound", bound))
+        return self._restated(changed)
+
+    def with_tolerance(self, tolerance: float) -> Self:
+        """Return a copy whose bounds may move by this share to make up for a solver's noise; 0 moves none."""
+        polytope = self._wrap(self._stated)
+        polytope._tolerance = as_floats("tolerance", tolerance).item()
+        return polytope
 
     def with_objective_fraction(self, fraction: float) -> Self:
         """Return the part where the objective is within `fraction` of its optimum; 1 is the optimal face."""
         changed = self._stated.copy()
         with Job().running() as job:
-            changed.restrict_objective(as_floats("fraction", fraction).item(), *job)
-        return self._wrap(changed)
+            changed.restrict_objective(as_floats("fraction", fraction).item(), self._tolerance, *job)
+        return self._restated(changed)
 
     def prepare(
         self, *, threads: int | None = None, max_seconds: float | None = None, progress: Progress = None
@@ -145,10 +159,13 @@ class Polytope(Immutable):
         """Write the prepared body to a file that `read` and every command accept."""
         self._prepared().save(path)
 
+    def _restated(self, stated: _core.Polytope) -> Self:
+        return self._wrap(stated).with_tolerance(self._tolerance)
+
     def _prepared(self, job: Job | None = None) -> _core.Body:
         if self._body is None:
             with (job or Job()).running() as arguments:
-                self._body = _core.Body.prepare(self._stated, *arguments)
+                self._body = _core.Body.prepare(self._stated, self._tolerance, *arguments)
             warn_of_caveat(self._body)
         return self._body
 

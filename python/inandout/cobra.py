@@ -25,6 +25,8 @@ def sample(
     seed: int | None = None,
     *,
     objective_fraction: float | None = None,
+    default_bound: float | None = None,
+    tolerance: float | None = None,
     **options: Unpack[WalkOptions],
 ) -> "pandas.DataFrame":
     """Sample a model's fluxes, in place of `cobra.sampling.sample`.
@@ -46,6 +48,10 @@ def sample(
         Fixes the rows.
     objective_fraction
         Keeps the objective within this share of its optimum.
+    default_bound
+        Replaces each infinite bound by this, or its negative.
+    tolerance
+        How far a bound may move to make up for a solver's noise; by default, 1e-7 of its size.
     **options
         As for `inandout.Sampler`.
 
@@ -60,6 +66,10 @@ def sample(
     if processes is not None:
         options.setdefault("threads", as_count("processes", processes))
     body = polytope(model)
+    if default_bound is not None:
+        body = body.with_default_bound(default_bound)
+    if tolerance is not None:
+        body = body.with_tolerance(tolerance)
     if objective_fraction is not None:
         body = body.with_objective_fraction(objective_fraction)
     frame = _sampler.sample(body, as_count("n", n, least=0), seed=seed, **options).to_pandas()

@@ -45,6 +45,28 @@ TEST_F(Cli, KeepsTheObjectiveNearItsOptimum) {
       std::log(0.375), 0.04);
 }
 
+TEST_F(Cli, ADefaultBoundClosesOpenSidesBeforeTheObjectiveIsSolved) {
+  write("open.lp", "Maximize\n x\nSubject To\n c: y <= 1\nEnd\n");
+  EXPECT_EQ(report("info open.lp")["status"], "unbounded");
+  EXPECT_NEAR(
+      report("volume open.lp --default-bound 8 --objective-fraction 0.5 --error 0.01 --seed 1")["log_volume"]
+          .get<double>(),
+      std::log(4), 0.04);
+  ASSERT_EQ(shell("io prepare open.lp -o saved"), 0);
+  EXPECT_EQ(report("info saved --default-bound 8")["status"], "bounded");
+}
+
+TEST_F(Cli, TheToleranceSetsHowMuchNoiseIsRepaired) {
+  const auto status = [&](const std::string& miss, const std::string& option) {
+    return report("info triangle.ine --bound x1=" + miss + ": " + option)["status"];
+  };
+  EXPECT_EQ(status("1.000000001", ""), "point");
+  EXPECT_EQ(status("1.000000001", "--tolerance 0"), "empty");
+  EXPECT_EQ(status("1.00001", ""), "empty");
+  EXPECT_EQ(status("1.00001", "--tolerance 1e-4"), "point");
+  EXPECT_EQ(shell("io info triangle.ine --tolerance -1"), 2);
+}
+
 TEST_F(Cli, ReadsAVectorFromAListOrAFile) {
   write("slope.txt", "-1\n2.5\n");
   const std::string command = "io sample triangle.ine --seed 1 --target exponential ";
