@@ -7,13 +7,13 @@ inandout_library(engine
     anneal/cooling.cpp anneal/family.cpp anneal/first_stage.cpp anneal/increments.cpp anneal/pilot.cpp
     anneal/setting.cpp anneal/volume.cpp
     certify/certify.cpp certify/chains.cpp certify/describe.cpp certify/evidence.cpp certify/gpus.cpp
-    certify/plan.cpp certify/radii.cpp
+    certify/machine.cpp certify/plan.cpp certify/radii.cpp
     oracle/charted.cpp oracle/checks.cpp oracle/intersection.cpp oracle/lines.cpp oracle/oracle.cpp
     oracle/probe_potential.cpp oracle/probe_set.cpp oracle/rounding.cpp oracle/sandwich.cpp
     ranks/remote_batch.cpp
     sample/aligned_frame.cpp sample/canonical_pairs.cpp sample/diagnostics.cpp sample/edges.cpp sample/feasibility.cpp sample/features.cpp
-    sample/judge.cpp sample/monitor.cpp sample/row_stream.cpp sample/sampler.cpp sample/setup.cpp sample/slow_directions.cpp
-    sample/trace.cpp sample/tuning.cpp sample/warm_up.cpp sample/window.cpp
+    sample/judge.cpp sample/monitor.cpp sample/placement.cpp sample/row_stream.cpp sample/sampler.cpp sample/setup.cpp
+    sample/slow_directions.cpp sample/trace.cpp sample/tuning.cpp sample/warm_up.cpp sample/window.cpp
   USES inandout_formats inandout_prepare inandout_kernels hwy::hwy_contrib)
 target_compile_options(inandout_engine PRIVATE -fopenmp-simd)
 

@@ -16,25 +16,11 @@ std::uint64_t fingerprint_of(const Problem& problem) {
 
 }  // namespace
 
-double operations_per_step(Walk walk, int dimension, int facets) {
-  const double d = dimension;
-  const double m = facets;
-  switch (family_of(walk)) {
-    case Family::trial:
-      return 2 * m * d + 100 * d + 100;
-    case Family::flight:
-      return 20 * (m + 100) * (d + 1);
-    case Family::chord:
-      break;
-  }
-  return 10 * m + 4 * d + 100;
-}
-
-Batch::Batch(const Problem& problem, const BatchSpec& spec, double operations_per_leg)
+Batch::Batch(const Problem& problem, const BatchSpec& spec, const Pacing& pacing)
     : facets_(problem.facets()),
       has_oracle_(problem.oracle != nullptr),
       fingerprint_(fingerprint_of(problem)),
-      operations_per_leg_(operations_per_leg),
+      pacing_(pacing),
       poll_(spec.poll) {
   leg_.walk = spec.walk;
   leg_.stream = spec.stream;
@@ -72,11 +58,8 @@ void Batch::transfer(Archive& archive) {
   set_log_weights(weights);
 }
 
-// Legs decide which random numbers a step gets, so their length depends on the job alone, never on timings.
 std::int64_t Batch::steps_per_leg() const {
-  const double trials = std::min(leg_.pace.max_trials, 16);
-  double steps =
-      operations_per_leg_ / (chains() * trials * operations_per_step(walk(), dimension(), facets_));
+  auto steps = static_cast<double>(pacing_.steps_for(leg_));
   // The kernels count trials in floats.
   steps = std::min(steps, 0x1p24 / leg_.pace.max_trials);
   // Each step of hit-and-run has its own row in a table that should stay in cache.
@@ -88,13 +71,18 @@ void Batch::run_in_legs(int draws, std::int64_t steps, bool recorded) {
   const std::int64_t limit = steps_per_leg();
   std::int64_t steps_done = 0;
   for (int draw = 0; draw < draws;) {
-    if (poll_) poll_((draw + static_cast<double>(steps_done) / static_cast<double>(steps + 1)) / draws);
+    const double share = (draw + static_cast<double>(steps_done) / static_cast<double>(steps + 1)) / draws;
     leg_.steps = static_cast<int>(std::min(steps - steps_done, limit));
     leg_.draws =
         static_cast<int>(std::clamp<std::int64_t>(limit / std::max<std::int64_t>(steps, 1), 1, draws - draw));
     steps_done = steps_done + leg_.steps == steps ? 0 : steps_done + leg_.steps;
-    run(leg_, recorded && steps_done == 0 ? draw : -1);
-    leg_.position = leg_.position_of(leg_.draws);
+    Leg leg = leg_;
+    for (leg.slices = slices_for(leg); leg.slice < leg.slices; ++leg.slice) {
+      poll(share);
+      run(leg, recorded && steps_done == 0 ? draw : -1);
+      // Even if the poll ends the call between two slices, no position is used twice.
+      leg_.position = leg.position_of(leg.draws);
+    }
     if (steps_done == 0) draw += leg_.draws;
   }
 }

@@ -11,6 +11,7 @@
 #include "kernels/dither.hpp"
 #include "kernels/gpus.hpp"
 #include "kernels/leg.hpp"
+#include "kernels/pacing.hpp"
 #include "kernels/walker.hpp"
 #include "kernels/weights.hpp"
 
@@ -42,9 +43,6 @@ struct RowSpace {
   double* first = nullptr;
   std::size_t draw_stride = 0;
 };
-
-/// Roughly the arithmetic in one query: a trial, a flight or a chord.
-double operations_per_step(Walk walk, int dimension, int facets);
 
 /// Independent chains of one walk, on one device. They start at the origin.
 class Batch {
@@ -105,11 +103,17 @@ class Batch {
   virtual void run(const Leg& leg, int first_draw) = 0;
   /// Sets the number of draws in the record, and the dither of its map back.
   virtual void reserve_draws(int draws, const Dither& dither) = 0;
-  double operations_per_leg() const { return operations_per_leg_; }
+  const Pacing& pacing() const { return pacing_; }
+  /// The launches that this leg needs.
+  virtual int slices_for(const Leg& leg) const { return pacing_.slices_for(leg, chains()); }
 
  protected:
-  /// `operations_per_leg` bounds a launch, so that progress shows and an interruption is prompt.
-  Batch(const Problem& problem, const BatchSpec& spec, double operations_per_leg);
+  Batch(const Problem& problem, const BatchSpec& spec, const Pacing& pacing);
+
+  /// See `BatchSpec::poll`.
+  void poll(double share) const {
+    if (poll_) poll_(share);
+  }
 
  private:
   std::int64_t steps_per_leg() const;
@@ -119,7 +123,7 @@ class Batch {
   int facets_;
   bool has_oracle_;
   std::uint64_t fingerprint_;
-  double operations_per_leg_;
+  Pacing pacing_;
   std::function<void(double)> poll_;
 };
 
@@ -128,6 +132,10 @@ constexpr std::int64_t values_per_block(bool on_gpu) { return on_gpu ? 1 << 22 :
 
 std::unique_ptr<Batch> make_cpu_batch(const Problem& problem, const BatchSpec& spec);
 /// Chains in the host's memory that another device's walker moves.
+std::unique_ptr<Batch> make_host_batch(const Problem& problem, const BatchSpec& spec,
+                                       std::unique_ptr<Walker> walker, std::string device,
+                                       const Pacing& pacing);
+/// The same, paced as on the CPU.
 std::unique_ptr<Batch> make_host_batch(const Problem& problem, const BatchSpec& spec,
                                        std::unique_ptr<Walker> walker, std::string device,
                                        double operations_per_leg);

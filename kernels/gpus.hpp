@@ -1,14 +1,37 @@
 #pragma once
 
+#include <cstddef>
 #include <string>
+
+#include "kernels/card.hpp"
 
 namespace inandout {
 
-/// The number of usable GPUs; where that is 0, `why_none` says why.
+/// The number of GPUs that the driver offers; where that is 0, `why_none` says why.
 int cuda_device_count(std::string& why_none);
+/// Whether there is an NVIDIA driver, but one that cannot be used.
+bool has_faulty_driver();
 /// As in "cuda:0 (NVIDIA H100)".
 std::string gpu_name(int device);
-/// Makes it the calling thread's GPU.
-void select_gpu(int device);
+Card card_of(int device);
+/// Throws an `Error` with the cause and the remedy, unless the GPU runs this build's kernels and has this
+/// much memory free.
+void require_usable(int device, std::size_t bytes);
+
+/// Makes a GPU the calling thread's for as long as it lives, and then puts the caller's back. All that
+/// touches a GPU, down to freeing its memory, does so in one of these.
+class GpuScope {
+ public:
+  explicit GpuScope(int device);
+  GpuScope(const GpuScope&) = delete;
+  GpuScope& operator=(const GpuScope&) = delete;
+  ~GpuScope();
+
+ private:
+  void restore() const;
+
+  int device_ = 0;
+  void* context_ = nullptr;
+};
 
 }  // namespace inandout

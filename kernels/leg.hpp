@@ -78,7 +78,7 @@ struct Tally {
   }
 };
 
-/// One launch: `draws` times, every chain completes `steps` steps and is then recorded.
+/// `draws` times, every chain completes `steps` steps and is then recorded.
 struct Leg {
   Walk walk = Walk::in_and_out;
   Stream stream;
@@ -93,6 +93,14 @@ struct Leg {
   float* points = nullptr;  ///< chains x dimension
   float* record = nullptr;  ///< draws x chains x dimension, or null
   Tally* tallies = nullptr;
+  /// A GPU's launch runs one of this many equal slices of the chains.
+  int slices = 1;
+  int slice = 0;
+  int record_gap = 0;  ///< on a GPU, the chains of other slices that lie between two draws of the record
+
+  constexpr int first_of_slice(int index) const {
+    return static_cast<int>(static_cast<std::int64_t>(chains) * index / slices);
+  }
 
   constexpr bool shaped() const { return !potential.uniform || stage.enclosed(); }
   constexpr bool curved() const { return !potential.uniform || stage.precision > 0; }

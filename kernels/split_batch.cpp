@@ -23,7 +23,7 @@ std::vector<T> share_of(const Part& part, std::span<const T> items, std::size_t 
 class SplitBatch final : public Batch {
  public:
   SplitBatch(const Problem& problem, const BatchSpec& spec, std::vector<Part> parts, std::string suffix)
-      : Batch(problem, spec, parts.front().batch->operations_per_leg()),
+      : Batch(problem, spec, parts.front().batch->pacing()),
         variables_(problem.variables()),
         parts_(std::move(parts)),
         suffix_(std::move(suffix)) {}
@@ -68,6 +68,12 @@ class SplitBatch final : public Batch {
   }
 
   std::string device() const override { return parts_.front().batch->device() + suffix_; }
+
+  int slices_for(const Leg& leg) const override {
+    int most = 1;
+    for (const Part& part : parts_) most = std::max(most, part.batch->slices_for(leg));
+    return most;
+  }
 
   void run(const Leg& whole, int first_draw) override {
     for (const Part& part : parts_ | std::views::reverse) {
@@ -122,7 +128,8 @@ std::unique_ptr<Batch> make_split_batch(const Problem& problem, const BatchSpec&
     const std::int64_t first = groups * index / count * 16;
     const auto chains =
         static_cast<int>(std::min<std::int64_t>(groups * (index + 1) / count * 16, spec.chains) - first);
-    made.push_back({make_part({spec.walk, chains, spec.stream, {}}, index), static_cast<std::size_t>(first)});
+    made.push_back(
+        {make_part({spec.walk, chains, spec.stream, spec.poll}, index), static_cast<std::size_t>(first)});
   }
   return std::make_unique<SplitBatch>(problem, spec, std::move(made), std::move(device_suffix));
 }

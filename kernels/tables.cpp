@@ -25,11 +25,15 @@ std::vector<double> gauge_rows(const Problem& problem) {
   return rows;
 }
 
+bool has_gram_matrix(int dimension, int facets) {
+  // Past 256 MB a row comes from main memory, which is no faster than computing it unless d is large.
+  return facets <= std::max(8192, 16 * dimension);
+}
+
 AlignedVector<float> gram_matrix(const Problem& problem, int stride) {
   const int m = problem.facets();
   const int d = problem.dimension;
-  // Past 256 MB a row comes from main memory, which is no faster than computing it unless d is large.
-  if (m > std::max(8192, 16 * d)) return {};
+  if (!has_gram_matrix(d, m)) return {};
 
   const AlignedVector<float> rows = to_rows(problem.normals, d, d);
   AlignedVector<float> panels = to_panels<float>(problem.normals, d, cpu::group_size);
@@ -72,6 +76,12 @@ std::vector<float> Gauges::of(std::span<const float> points) const {
   return gauges;
 }
 
+std::int64_t count_crossings(const Problem& problem) {
+  return std::ranges::count_if(gauge_rows(problem), [](double speed) {
+    return std::abs(static_cast<float>(speed)) > negligible_speed;
+  });
+}
+
 Lines::Lines(const Problem& problem, Walk walk)
     : dimension_(problem.dimension),
       rows_(to_rows(gauge_rows(problem), dimension_, round_up(dimension_, 4))) {
@@ -79,10 +89,8 @@ Lines::Lines(const Problem& problem, Walk walk)
   tables_.rows = rows_.data();
   if (walk != Walk::coordinate) return;
   shuffle_sweeps();
-  const auto crossings =
-      std::ranges::count_if(rows_, [](float speed) { return std::abs(speed) > negligible_speed; });
   // A listed crossing is read twice, and costs a little more.
-  if (1.2 * static_cast<double>(crossings) < static_cast<double>(problem.normals.size())) {
+  if (1.2 * static_cast<double>(count_crossings(problem)) < static_cast<double>(problem.normals.size())) {
     list_crossings();
   } else {
     tabulate_axes();

@@ -40,6 +40,7 @@ std::vector<double> gauge_rows(const Problem& problem);
 /// The products of all pairs of normals, in rows of `stride` entries, a multiple of 16.
 /// Empty where that would dwarf the body itself.
 AlignedVector<float> gram_matrix(const Problem& problem, int stride);
+bool has_gram_matrix(int dimension, int facets);
 
 /// Heights of points under a problem's facets, on the host, in single precision.
 class Gauges {
@@ -56,6 +57,9 @@ class Gauges {
   int stride_;
   AlignedVector<float> panels_;
 };
+
+/// How many facets each coordinate meets, summed over the coordinates.
+std::int64_t count_crossings(const Problem& problem);
 
 /// The lines of a chord walk; see `ChordTables`.
 class Lines {

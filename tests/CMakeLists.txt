@@ -26,14 +26,15 @@ target_compile_definitions(engine_test PRIVATE INANDOUT_PROGRAM="$<TARGET_FILE:i
 add_dependencies(engine_test inandout_cli)
 
 inandout_test(certify
-  SOURCES certify/plan_test.cpp certify/sampler_test.cpp oracle/assumptions_test.cpp oracle/oracle_test.cpp
+  SOURCES certify/machine_test.cpp certify/plan_test.cpp certify/sampler_test.cpp
+    oracle/assumptions_test.cpp oracle/oracle_test.cpp
   USES inandout_bench)
 
 # The kernels' tests are compiled once, and run on each back end.
 add_library(kernel_tests OBJECT kernels/walks_test.cpp certify/kernels_test.cpp oracle/kernels_test.cpp)
 target_link_libraries(kernel_tests PUBLIC inandout_bench GTest::gmock)
 target_compile_options(kernel_tests PRIVATE -O1)
-inandout_test(cpu SOURCES kernels/cpu_test.cpp oracle/functors.cpp USES kernel_tests)
+inandout_test(cpu SOURCES kernels/cpu_test.cpp kernels/pacing_test.cpp oracle/functors.cpp USES kernel_tests)
 
 if(INANDOUT_WITH_CUDA)
   # The same functors, compiled as a user would compile them for a GPU.
@@ -41,7 +42,12 @@ if(INANDOUT_WITH_CUDA)
   add_library(gpu_functors OBJECT ${CMAKE_CURRENT_BINARY_DIR}/functors.cu)
   target_link_libraries(gpu_functors PUBLIC inandout_settings)
   target_compile_options(gpu_functors PRIVATE --expt-relaxed-constexpr -Xptxas=--warn-on-spills)
-  inandout_test(cuda SOURCES kernels/cuda_test.cpp certify/gpus_test.cpp USES kernel_tests gpu_functors LABEL gpu)
+  inandout_test(cuda
+    SOURCES kernels/cuda_test.cpp kernels/faults_test.cpp certify/gpus_test.cpp
+    USES kernel_tests gpu_functors nlohmann_json::nlohmann_json
+    LABEL gpu)
+  target_compile_definitions(cuda_test PRIVATE INANDOUT_PROGRAM="$<TARGET_FILE:inandout_cli>")
+  add_dependencies(cuda_test inandout_cli)
   target_include_directories(cuda_test SYSTEM PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
 endif()
 

@@ -41,7 +41,7 @@ Setting choose_setting(ShapedTarget target, const VolumeOptions& options, const 
 
   const double samples = frame.dimension > 0 ? (frame.dimension + 10) / (options.error * options.error) : 0;
   const double operations = edges ? operations_per_sample(*edges) : operations_per_sample(walk, frame);
-  const Placement placement = choose_device(options.device, samples * operations, frame);
+  const Placement placement = choose_device(options.device, {samples * operations, &frame}, watch);
   const std::int64_t plain_sweeps = 1 + frame.dimension / 4;
   if (!edges || (open && placement.on_gpu())) return {std::move(target), walk, placement, plain_sweeps};
   target.frame = std::move(edges->frame);

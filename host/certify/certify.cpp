@@ -8,6 +8,7 @@
 #include "host/certify/describe.hpp"
 #include "host/certify/evidence.hpp"
 #include "host/certify/gpus.hpp"
+#include "host/certify/machine.hpp"
 #include "host/certify/radii.hpp"
 #include "host/sample/feasibility.hpp"
 #include "host/sample/memory_sink.hpp"
@@ -24,19 +25,17 @@ using namespace certify;
 /// A row's number is its chain's in the generator.
 constexpr std::int64_t most_rows = std::numeric_limits<int>::max();
 
-/// Nominal speeds, in the units of `operations_per_step`, and the size of the work handed over at a time.
-struct Machine {
-  double operations_per_second;
-  int lanes;  ///< fewer chains than this take no less time
-  int block_rows;
-  double round_operations;
-};
-
 Machine machine_of(const Placement& placement) {
-  const auto gpus = static_cast<int>(placement.gpus.size());
-  if (gpus > 0) return {1e13 * gpus, gpus << 16, gpus << 17, 2e12 * gpus};
-  return {4e10 * thread_count(), cpu::double_lanes * thread_count(), std::max(1024, 64 * thread_count()),
-          4e9 * thread_count()};
+  std::vector<Card> cards(placement.gpus.size());
+  std::ranges::transform(placement.gpus, cards.begin(), card_of);
+  return placement.on_gpu() ? gpu_machine(cards) : cpu_machine(thread_count());
+}
+
+/// The choice of device must not depend on the threads that were asked for, as the rows would then.
+Machine whole_cpu() {
+  Machine machine;
+  with_threads(0, [&] { machine = cpu_machine(thread_count()); });
+  return machine;
 }
 
 void check_job(const Body& body, const CertifyOptions& options) {
@@ -109,31 +108,42 @@ class CertifiedSampler::State {
 
   double operations_per_trial() const {
     const int d = frame_->dimension;
-    return operations_per_step(Walk::in_and_out, d, frame_->oracle ? 4 * d : frame_->facets());
+    return operations_per_step(Walk::in_and_out, d, frame_->oracle ? oracle_facets(d) : frame_->facets());
   }
 
-  double seconds_for(std::int64_t rows) const {
-    if (rows == 0) return 0;
-    return static_cast<double>(std::max<std::int64_t>(rows, machine_.lanes)) * operations_per_row_ /
-           machine_.operations_per_second;
+  double seconds_for(std::int64_t rows) const { return machine_.seconds_for(rows, operations_per_row_); }
+
+  bool is_too_long(double seconds) const {
+    const double limit = options_.control.max_seconds;
+    return seconds > (limit < infinity ? std::max(limit, day) : day);
   }
 
   void refuse_if_too_long(double seconds, std::string_view what) const {
-    const double limit = options_.control.max_seconds;
-    if (seconds > (limit < infinity ? std::max(limit, day) : day))
+    if (is_too_long(seconds))
       throw InputError(
           fmt::format("{} would take about {} on {}: sample without a certificate, or raise the time limit "
                       "(--max-seconds) above {:.2g}",
                       what, describe_time(seconds), plan_.device, seconds));
   }
 
-  void place(const Extent& extent, std::int64_t rows) {
+  Demand demand_of(std::int64_t rows) const {
+    // A few chains leave a GPU idle, and one of its threads is far slower than a lane of a CPU.
+    return {.operations = rows < 1024 ? 0 : 3 * operations_per_row_ * static_cast<double>(rows),
+            .frame = frame_,
+            // A block of chains on the largest of cards, each with four vectors and its progress.
+            .chain_bytes = 2.0 * h100.double_lanes() * sizeof(double) * (4 * frame_->dimension + 16),
+            .gpu_seconds =
+                [this, rows](const Card& card) {
+                  return gpu_machine({&card, 1}).seconds_for(rows, operations_per_row_);
+                },
+            .cpu_seconds = whole_cpu().seconds_for(rows, operations_per_row_)};
+  }
+
+  void place(const Extent& extent, std::int64_t rows, const Watch& watch) {
     extent_ = extent;
     plan_.certificate = make_plan(extent, options_);
     operations_per_row_ = typical_queries(plan_.certificate) * operations_per_trial();
-    // A few chains leave a GPU idle, and one of its threads is far slower than a lane of a CPU.
-    placement_ = choose_device(
-        options_.device, rows < 1024 ? 0 : 3 * operations_per_row_ * static_cast<double>(rows), *frame_);
+    placement_ = choose_device(options_.device, demand_of(rows), watch);
     machine_ = machine_of(placement_);
     plan_.device = placement_.on_gpu() ? gpu_name(placement_.gpus.front())
                                        : fmt::format("cpu ({})", cpu::kernels().instruction_set);
@@ -150,13 +160,15 @@ class CertifiedSampler::State {
     } else if (frame_->dimension > 0) {
       // Proving the radius of a large body takes long, so a hopeless one is refused first.
       if (frame_->dimension > 200) {
-        place(extent, rows);
-        refuse_if_too_long(seconds_for(std::max<std::int64_t>(rows, 1)),
-                           "even a perfectly round body of this size");
+        place(extent, rows, Watch());
+        const double seconds = seconds_for(std::max<std::int64_t>(rows, 1));
+        // Only the choice that stands is explained.
+        if (is_too_long(seconds)) place(extent, rows, watch_);
+        refuse_if_too_long(seconds, "even a perfectly round body of this size");
       }
       extent = prove_extent(*frame_, watch_);
     }
-    place(extent, rows);
+    place(extent, rows, watch_);
     plan_.certificate.assumptions = assumptions_of(body_, plan_.certificate);
     plan_.rows = rows;
     plan_.estimated_seconds = seconds_for(rows);
@@ -185,9 +197,10 @@ class CertifiedSampler::State {
   }
 
   ChainJob next_job(std::int64_t rows_left) const {
-    const double trials = machine_.round_operations / operations_per_trial();
-    return {seed_, next_row_, static_cast<int>(std::min<std::int64_t>(machine_.block_rows, rows_left)),
-            trials, static_cast<int>(std::clamp(trials / machine_.lanes, 4.0, 4096.0))};
+    ChainJob job = machine_.job_for(rows_left, operations_per_trial());
+    job.seed = seed_;
+    job.first_row = next_row_;
+    return job;
   }
 
   /// The plan is repeatable, so a resumed run makes it again.
@@ -258,7 +271,7 @@ class CertifiedSampler::State {
   CertifiedPlan plan_;
   Evidence evidence_;
   Placement placement_;
-  Machine machine_{};
+  Machine machine_;
   double operations_per_row_ = 0;
   double planning_seconds_ = 0;
   std::int64_t next_row_ = 0;

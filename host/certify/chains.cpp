@@ -12,7 +12,9 @@
 namespace inandout::certify {
 namespace {
 
-constexpr std::uint32_t range_length = 1024;
+/// The trials of a range that a GPU's warp tries at once.
+constexpr std::uint32_t range_width = 32;
+constexpr std::uint32_t longest_range = 1024;
 /// A step that has missed k times is searched this many times k further.
 constexpr double search_growth = 16;
 /// A chain fails at most half the time, so with true radii this has a chance of 2^-64.
@@ -51,10 +53,13 @@ Chains::Chains(CertifiedWalker& walker, const Certificate& plan, const ChainJob&
 }
 
 void Chains::run_round() {
-  leg_.chains = live_;
-  leg_.centres = centres_;
-  const double ticks = job_.trials_per_round / static_cast<double>(live_.size());
-  const int whole_ticks = static_cast<int>(std::clamp<double>(ticks, 4, job_.most_ticks));
+  // Where one tick of every chain would be too long, the later chains wait.
+  const std::size_t count =
+      std::min(live_.size(), static_cast<std::size_t>(std::max(job_.trials_per_round, 64.0)));
+  leg_.chains = std::span(live_).first(count);
+  leg_.centres = std::span(centres_).first(count * width_);
+  const double ticks = job_.trials_per_round / static_cast<double>(count);
+  const int whole_ticks = static_cast<int>(std::clamp<double>(ticks, 1, job_.most_ticks));
   walker_.walk(leg_, whole_ticks);
   skip_misses(std::max(whole_ticks / 4, 32));
   retire();
@@ -74,26 +79,30 @@ void Chains::transfer(Archive& archive) {
 
 void Chains::skip_misses(int long_step) {
   const auto is_long = [&](const ChainProgress<double>& chain) { return chain.draws >= long_step; };
-  const auto waiting = static_cast<double>(std::ranges::count_if(live_, is_long));
+  const auto waiting = static_cast<double>(std::ranges::count_if(leg_.chains, is_long));
   if (waiting == 0) return;
-  const double allowance = std::clamp<double>(4 * job_.trials_per_round / waiting, range_length, 0x1p30);
+  double trials_left = search_share * job_.trials_per_round;
+  const double allowance = std::clamp<double>(trials_left / waiting, range_width, 0x1p30);
+  // A range must not take a lane longer than a walk may.
+  const std::uint32_t range_length = std::min(longest_range, range_width * job_.most_ticks);
 
-  std::vector<std::uint32_t> first_hits(live_.size());
+  std::vector<std::uint32_t> first_hits(leg_.chains.size());
   std::vector<TrialRange> pending;
-  for (int index = 0; index < std::ssize(live_); ++index) {
+  for (int index = 0; index < std::ssize(first_hits) && trials_left >= 1; ++index) {
     const ChainProgress<double>& chain = live_[index];
     if (!is_long(chain)) continue;
     // The last trial is left to the chain, which knows what to do if it misses.
     const auto count = static_cast<std::uint32_t>(
         std::min({search_growth * chain.draws, allowance, leg_.max_trials - chain.draws}));
     first_hits[index] = count;
+    trials_left -= count;
     for (std::uint32_t begin = 0; begin < count; begin += range_length)
       pending.push_back({index, begin, std::min(begin + range_length, count)});
   }
   if (pending.empty()) return;
   std::ranges::stable_sort(pending, {}, &TrialRange::begin);
   walker_.search(leg_, pending, first_hits);
-  for (std::size_t index = 0; index < live_.size(); ++index) {
+  for (std::size_t index = 0; index < first_hits.size(); ++index) {
     live_[index].position += first_hits[index];
     live_[index].draws += first_hits[index];
     live_[index].queries += first_hits[index];

@@ -16,6 +16,9 @@ struct Ends {
   std::int64_t rounds = 0;  ///< of walking and searching
 };
 
+/// A round's search may take this many times the work of its walk.
+inline constexpr int search_share = 4;
+
 struct ChainJob {
   std::uint64_t seed = 0;
   std::int64_t first_row = 0;

@@ -13,7 +13,7 @@ class SplitWalker final : public CertifiedWalker {
  public:
   SplitWalker(const std::vector<int>& gpus, const WalkerMaker& make) : gpus_(gpus) {
     for (const int gpu : gpus) {
-      select_gpu(gpu);
+      const GpuScope scope(gpu);
       parts_.push_back(make());
     }
   }
@@ -44,12 +44,12 @@ class SplitWalker final : public CertifiedWalker {
   }
 
  private:
-  /// A part waits for its GPU, so each needs a thread.
+  /// A part waits for its GPU, so each needs a thread. The first has the caller's.
   void on_each(std::size_t count, const std::function<void(std::size_t)>& work) const {
     std::vector<std::future<void>> running;
     for (std::size_t part = 0; part < count; ++part)
-      running.push_back(std::async(std::launch::async, [&, part] {
-        select_gpu(gpus_[part]);
+      running.push_back(std::async(part == 0 ? std::launch::deferred : std::launch::async, [&, part] {
+        const GpuScope scope(gpus_[part]);
         work(part);
       }));
     for (auto& part : running) part.get();
@@ -62,9 +62,7 @@ class SplitWalker final : public CertifiedWalker {
 }  // namespace
 
 std::unique_ptr<CertifiedWalker> make_on_gpus(const std::vector<int>& gpus, const WalkerMaker& make) {
-  if (gpus.size() > 1) return std::make_unique<SplitWalker>(gpus, make);
-  select_gpu(gpus.front());
-  return make();
+  return std::make_unique<SplitWalker>(gpus, make);
 }
 
 }  // namespace inandout::certify

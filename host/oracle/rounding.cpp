@@ -130,7 +130,7 @@ Chart run_passes(const Membership& membership, const Chart& start, const Roundin
   Chart chart = start;
   Frame frame = frame_of(membership, chart);
   const Placement placement =
-      choose_device(device, 5.0 * chains * operations_per_sample(Walk::in_and_out, frame), frame);
+      choose_device(device, {5.0 * chains * operations_per_sample(Walk::in_and_out, frame), &frame}, watch);
   const auto poll = [&](double /*share*/) { watch.poll("rounding"); };
   const Vector zeros(d);
   std::vector<float> points(d);

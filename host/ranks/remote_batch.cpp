@@ -36,7 +36,7 @@ std::vector<T> copy_of(std::span<const T> values) {
 class RemoteBatch final : public Batch {
  public:
   RemoteBatch(Channel& channel, const Problem& problem, const BatchSpec& spec, const std::vector<int>& gpus)
-      : Batch(problem, spec, 0),
+      : Batch(problem, spec, {}),
         channel_(channel),
         draw_size_(static_cast<std::size_t>(spec.chains) * problem.variables()) {
     std::string message =

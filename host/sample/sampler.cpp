@@ -148,8 +148,9 @@ class Sampler::State {
       edges_ = edge_frame(frame(), watch_);
     const double operations =
         edges_ ? operations_per_sample(*edges_) : operations_per_sample(report_.walk, frame());
-    placement_ = choose_device(options_.device,
-                               (static_cast<double>(expected_rows) + warm_up_rows) * operations, frame());
+    placement_ =
+        choose_device(options_.device,
+                      {(static_cast<double>(expected_rows) + warm_up_rows) * operations, &frame()}, watch_);
     // On a GPU the billiard's state is in shared memory, which a sweep's is only in small bodies.
     if (edges_ && (!placement_.on_gpu() || edges_->is_box)) report_.walk = Walk::coordinate;
   }

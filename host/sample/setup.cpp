@@ -4,40 +4,14 @@
 
 #include <algorithm>
 #include <bit>
-#include <charconv>
 #include <cmath>
 #include <random>
-#include <ranges>
 
 #include "host/ranks/remote_batch.hpp"
 #include "inandout/error.hpp"
 #include "kernels/split_batch.hpp"
 
 namespace inandout {
-namespace {
-
-/// Starting CUDA takes about as long as a few cores need for this.
-constexpr double operations_worth_a_gpu = 1e11;
-
-std::vector<int> parse_gpus(std::string_view device) {
-  if (device == "cuda") return {0};
-  const auto malformed = [&] {
-    return InputError(fmt::format("unknown device '{}': use auto, cpu, cuda or cuda:0,1", device));
-  };
-  if (!device.starts_with("cuda:") || device.size() == 5) throw malformed();
-  std::vector<int> gpus;
-  for (const auto item : std::views::split(device.substr(5), ',')) {
-    int gpu = -1;
-    const auto [end, error] = std::from_chars(item.data(), item.data() + item.size(), gpu);
-    if (error != std::errc() || end != item.data() + item.size() || gpu < 0) throw malformed();
-    if (std::ranges::count(gpus, gpu) > 0)
-      throw InputError(fmt::format("device '{}' names GPU {} twice", device, gpu));
-    gpus.push_back(gpu);
-  }
-  return gpus;
-}
-
-}  // namespace
 
 Problem facets_of(const Frame& frame) {
   Problem problem;
@@ -77,28 +51,6 @@ double operations_per_sample(Walk walk, const Frame& frame) {
   return step * d * d * (walk == Walk::speedy ? d : walk == Walk::hit_and_run ? 1 : 4);
 }
 
-Placement choose_device(const std::string& device, double operations) {
-  if (device == "cpu") return {};
-  std::string why_none;
-  if (device == "auto") {
-    if (operations < operations_worth_a_gpu || cuda_device_count(why_none) == 0) return {};
-    return {{0}};
-  }
-  Placement placement{parse_gpus(device)};
-  const int count = cuda_device_count(why_none);
-  if (count == 0) throw InputError(fmt::format("cannot use device '{}': {}", device, why_none));
-  if (const int last = std::ranges::max(placement.gpus); last >= count)
-    throw InputError(fmt::format("cannot use GPU {}: this machine has {}, numbered from 0", last, count));
-  return placement;
-}
-
-Placement choose_device(const std::string& device, double operations, const Frame& frame) {
-  if (!frame.oracle || frame.oracle->runs_on_gpu()) return choose_device(device, operations);
-  if (device != "auto" && choose_device(device, 0).on_gpu())
-    throw InputError("this oracle runs on the CPU alone: compile it with nvcc to use a GPU");
-  return {};
-}
-
 int choose_chains(const Placement& placement, Walk walk, const Frame& frame, std::int64_t rows) {
   const auto share = [&](std::uint64_t rows_each) {
     return std::bit_floor(static_cast<std::uint64_t>(rows) / rows_each);
@@ -106,11 +58,7 @@ int choose_chains(const Placement& placement, Walk walk, const Frame& frame, std
   // Each chain's warm-up costs as much as some 20 of its rows, so more chains must have idle lanes to fill.
   if (!placement.on_gpu())
     return static_cast<int>(std::clamp<std::uint64_t>(share(64), share(16) < 64 ? 32 : 64, 1024));
-  const int threads_per_chain = family_of(walk) == Family::flight ? 32
-                                : family_of(walk) == Family::trial && frame.dimension > 32 && !frame.oracle
-                                    ? 4
-                                    : 1;
-  const std::uint64_t filling = 132 * 1024 / threads_per_chain;
+  const int filling = filling_chains(threads_per_chain(walk, frame.dimension, frame.oracle != nullptr));
   return static_cast<int>(std::clamp<std::uint64_t>(share(2), 256, filling));
 }
 

@@ -5,6 +5,7 @@
 
 #include "host/common/watch.hpp"
 #include "host/prepare/prepared.hpp"
+#include "host/sample/placement.hpp"
 #include "inandout/run.hpp"
 #include "kernels/batch.hpp"
 
@@ -21,19 +22,6 @@ std::uint64_t choose_seed(const RunOptions& options);
 
 /// Roughly the arithmetic for one independent point.
 double operations_per_sample(Walk walk, const Frame& frame);
-
-struct Placement {
-  std::vector<int> gpus;  ///< empty for the CPU
-
-  bool on_gpu() const { return !gpus.empty(); }
-};
-
-/// Reads the device option. "auto" takes a GPU where the job, of about this many operations, repays starting
-/// it.
-Placement choose_device(const std::string& device, double operations);
-
-/// The same, but for the CPU where the frame's oracle needs it.
-Placement choose_device(const std::string& device, double operations, const Frame& frame);
 
 int choose_chains(const Placement& placement, Walk walk, const Frame& frame, std::int64_t rows);
 

@@ -71,8 +71,8 @@ std::unique_ptr<Walker> make_walker(const Problem& problem, Walk walk) {
 class HostBatch final : public Batch {
  public:
   HostBatch(const Problem& problem, const BatchSpec& spec, std::unique_ptr<Walker> walker, std::string device,
-            double operations_per_leg)
-      : Batch(problem, spec, operations_per_leg),
+            const Pacing& pacing)
+      : Batch(problem, spec, pacing),
         device_(std::move(device)),
         points_(static_cast<std::size_t>(spec.chains) * problem.dimension),
         tallies_(spec.chains),
@@ -172,7 +172,14 @@ std::unique_ptr<Batch> make_cpu_batch(const Problem& problem, const BatchSpec& s
 std::unique_ptr<Batch> make_host_batch(const Problem& problem, const BatchSpec& spec,
                                        std::unique_ptr<Walker> walker, std::string device,
                                        double operations_per_leg) {
-  return std::make_unique<HostBatch>(problem, spec, std::move(walker), std::move(device), operations_per_leg);
+  return make_host_batch(problem, spec, std::move(walker), std::move(device),
+                         cpu_pacing(problem, spec.walk, operations_per_leg));
+}
+
+std::unique_ptr<Batch> make_host_batch(const Problem& problem, const BatchSpec& spec,
+                                       std::unique_ptr<Walker> walker, std::string device,
+                                       const Pacing& pacing) {
+  return std::make_unique<HostBatch>(problem, spec, std::move(walker), std::move(device), pacing);
 }
 
 }  // namespace inandout

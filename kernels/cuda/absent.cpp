@@ -13,8 +13,13 @@ int cuda_device_count(std::string& why_none) {
   return 0;
 }
 
+bool has_faulty_driver() { return false; }
 std::string gpu_name(int /*device*/) { throw InputError(no_cuda); }
-void select_gpu(int /*device*/) { throw InputError(no_cuda); }
+Card card_of(int /*device*/) { throw InputError(no_cuda); }
+void require_usable(int /*device*/, std::size_t /*bytes*/) { throw InputError(no_cuda); }
+GpuScope::GpuScope(int /*device*/) { throw InputError(no_cuda); }
+GpuScope::~GpuScope() { restore(); }
+void GpuScope::restore() const {}
 Ceilings measure_cuda_ceilings(int /*device*/) { throw InputError(no_cuda); }
 
 std::unique_ptr<Batch> make_cuda_batch(const Problem& /*problem*/, const BatchSpec& /*spec*/,

@@ -11,8 +11,6 @@ namespace inandout {
 namespace cuda {
 namespace {
 
-constexpr double operations_per_launch = 2e12;
-
 __global__ __launch_bounds__(256) void kernel_repeat(float* values, std::size_t period, std::size_t count) {
   const std::size_t i = period + static_cast<std::size_t>(blockIdx.x) * blockDim.x + threadIdx.x;
   if (i < count) values[i] = values[i % period];
@@ -40,9 +38,11 @@ std::size_t resident_bytes(const Problem& problem, std::size_t chains) {
 /// The chains stay on the device from the first step to the last.
 class CudaBatch final : public Batch {
  public:
-  CudaBatch(const Problem& problem, const BatchSpec& spec, int device, std::unique_ptr<Walker> walker)
-      : Batch(problem, spec, operations_per_launch),
+  CudaBatch(const Problem& problem, const BatchSpec& spec, int device, const Card& card,
+            std::unique_ptr<Walker> walker)
+      : Batch(problem, spec, gpu_pacing(problem, spec.walk, card)),
         device_(device),
+        card_(card),
         points_(coordinates(spec.chains)),
         tallies_(spec.chains),
         log_weights_(spec.chains),
@@ -51,7 +51,7 @@ class CudaBatch final : public Batch {
         walker_(std::move(walker)) {}
 
   std::vector<float> read_draw(int count, int draw) const override {
-    select_gpu(device_);
+    const GpuScope scope(device_);
     std::vector<float> points(coordinates(count));
     (draw < 0 ? points_ : record_)
         .copy_to(points.data(), points.size(), std::max(draw, 0) * coordinates(chains()));
@@ -59,7 +59,7 @@ class CudaBatch final : public Batch {
   }
 
   void place(std::span<const float> points) override {
-    select_gpu(device_);
+    const GpuScope scope(device_);
     check(cudaMemset(log_weights_.data(), 0, sizeof(double) * chains()), "clearing the weights");
     const std::size_t all = coordinates(chains());
     points_.assign(points.data(), std::min(points.size(), all));
@@ -73,40 +73,52 @@ class CudaBatch final : public Batch {
   }
 
   void weigh(const Transition& step) override {
-    select_gpu(device_);
-    launch_reweigh(step, map_.view(), points_.data(), chains(), log_weights_.data());
+    const GpuScope scope(device_);
+    const MapTables map = map_.view();
+    in_launches(chains(), step.schedule == Schedule::balls ? map.facets : 1,
+                [&](std::size_t first, std::size_t count) {
+                  launch_reweigh(step, map, points_.data() + coordinates(first), static_cast<int>(count),
+                                 log_weights_.data() + first);
+                });
   }
 
   std::shared_ptr<double> allocate(std::size_t values) const override {
-    select_gpu(device_);
+    const GpuScope scope(device_);
     return std::static_pointer_cast<double>(allocate_zeros(values * sizeof(double)));
   }
 
   void copy_drawn(std::size_t values, double* to) const override {
+    const GpuScope scope(device_);
     check(cudaMemcpy(to, rows_.data(), values * sizeof(double), cudaMemcpyDeviceToDevice), "keeping rows");
     check(cudaStreamSynchronize(nullptr), "keeping rows");
   }
 
   std::vector<double> log_weights() const override {
-    select_gpu(device_);
+    const GpuScope scope(device_);
     std::vector<double> values(chains());
     log_weights_.copy_to(values.data(), values.size());
     return values;
   }
 
   void set_log_weights(std::span<const double> values) override {
-    select_gpu(device_);
+    const GpuScope scope(device_);
     log_weights_.assign(values.data(), values.size());
   }
 
   std::string device() const override { return gpu_name(device_); }
 
   void run(const Leg& bare, int first_draw) override {
-    select_gpu(device_);
+    const GpuScope scope(device_);
+    const int first = bare.first_of_slice(bare.slice);
     Leg leg = bare;
-    leg.points = points_.data();
-    leg.record = first_draw < 0 ? nullptr : record_.data() + first_draw * coordinates(chains());
-    leg.tallies = tallies_.data();
+    leg.chains = bare.first_of_slice(bare.slice + 1) - first;
+    if (leg.chains == 0) return;
+    leg.stream.first_chain += first;
+    leg.points = points_.data() + coordinates(first);
+    leg.record =
+        first_draw < 0 ? nullptr : record_.data() + first_draw * coordinates(chains()) + coordinates(first);
+    leg.record_gap = chains() - leg.chains;
+    leg.tallies = tallies_.data() + first;
     leg.potential = potential_.view();
     // Waiting for the last leg keeps the queue, and so the delay of an interruption, short.
     check(cudaStreamSynchronize(nullptr), "running a walk");
@@ -114,7 +126,7 @@ class CudaBatch final : public Batch {
   }
 
   void reserve_draws(int draws, const Dither& dither) override {
-    select_gpu(device_);
+    const GpuScope scope(device_);
     dither_ = dither;
     recorded_points_ = static_cast<std::size_t>(draws) * chains();
     record_.reserve(coordinates(recorded_points_));
@@ -122,16 +134,19 @@ class CudaBatch final : public Batch {
 
   void start_map_back(const RowSpace& into) override {
     into_ = into;
-    select_gpu(device_);
+    const GpuScope scope(device_);
     const MapTables map = map_.view();
     const std::size_t count = recorded_points_ * map.variables;
     copier_.finish();  // an interrupted run may have left its last copy
-    launch_map_back(map, record_.data(), dither_, recorded_points_, rows_.reserve(count));
-    copier_.start(rows_.data(), count);
+    double* const rows = rows_.reserve(count);
+    in_launches(recorded_points_, map.facets + map.variables, [&](std::size_t first, std::size_t points) {
+      launch_map_back(map, record_.data(), dither_, first, points, rows);
+    });
+    copier_.start(rows, count, [this] { poll(1); });
   }
 
   std::span<const double> finish_map_back() override {
-    select_gpu(device_);
+    const GpuScope scope(device_);
     const std::span<const double> rows = copier_.finish();
     if (into_.first == nullptr) return rows;
     const std::size_t size = static_cast<std::size_t>(chains()) * map_.view().variables;
@@ -143,9 +158,22 @@ class CudaBatch final : public Batch {
  private:
   std::size_t coordinates(std::size_t points) const { return points * dimension(); }
 
+  /// Calls `start(first, count)` for runs of points that one launch can multiply by a matrix of doubles.
+  template <class Start>
+  void in_launches(std::size_t points, int matrix_rows, Start start) const {
+    const std::size_t most = points_per_launch(card_, 2.0 * matrix_rows * dimension());
+    for (std::size_t first = 0; first < points; first += most) {
+      if (first > 0) {
+        check(cudaStreamSynchronize(nullptr), "running a kernel");
+        poll(1);
+      }
+      start(first, std::min(most, points - first));
+    }
+  }
+
   template <class Sum, class Value, class Convert>
   Sum sum_over_chains(const Value* values, Convert convert) const {
-    select_gpu(device_);
+    const GpuScope scope(device_);
     auto* on_device = reinterpret_cast<Sum*>(total_.reserve(sizeof(Sum)));
     std::size_t bytes = 0;
     // Given a bare pointer and a sum much wider than its values, CUB 3.0 loads vectors of the wrong length.
@@ -163,6 +191,7 @@ class CudaBatch final : public Batch {
   }
 
   int device_;
+  Card card_;
   DeviceArray<float> points_, record_;
   DeviceArray<Tally> tallies_;
   DeviceArray<double> log_weights_;
@@ -178,15 +207,21 @@ class CudaBatch final : public Batch {
 };
 
 }  // namespace
+
+std::unique_ptr<Batch> make_batch(const Problem& problem, const BatchSpec& spec, int device,
+                                  const Card& card) {
+  const GpuScope scope(device);
+  auto walker = make_walker(problem, spec.walk);
+  if (resident_bytes(problem, spec.chains) < free_bytes() / 10 * 9)
+    return std::make_unique<CudaBatch>(problem, spec, device, card, std::move(walker));
+  return make_host_batch(problem, spec, make_wave_walker(problem, std::move(walker), device),
+                         gpu_name(device) + " in waves", gpu_pacing(problem, spec.walk, card));
+}
+
 }  // namespace cuda
 
 std::unique_ptr<Batch> make_cuda_batch(const Problem& problem, const BatchSpec& spec, int device) {
-  select_gpu(device);
-  auto walker = cuda::make_walker(problem, spec.walk);
-  if (cuda::resident_bytes(problem, spec.chains) < cuda::free_bytes() / 10 * 9)
-    return std::make_unique<cuda::CudaBatch>(problem, spec, device, std::move(walker));
-  return make_host_batch(problem, spec, cuda::make_wave_walker(problem, std::move(walker), device),
-                         gpu_name(device) + " in waves", cuda::operations_per_launch);
+  return cuda::make_batch(problem, spec, device, card_of(device));
 }
 
 }  // namespace inandout

@@ -4,6 +4,7 @@
 #include "kernels/ceilings.hpp"
 #include "kernels/cuda/runtime.cuh"
 #include "kernels/cuda/tensor.cuh"
+#include "kernels/gpus.hpp"
 
 namespace inandout {
 namespace cuda {
@@ -57,7 +58,7 @@ double size_per_second(Work work) {
 
 Ceilings measure_cuda_ceilings(int device) {
   using namespace cuda;
-  check(cudaSetDevice(device), "selecting the GPU");
+  const GpuScope scope(device);
   const Grid grid{static_cast<std::size_t>(device_attribute(cudaDevAttrMultiProcessorCount)) * 2048,
                   block_size};
   DeviceArray<float> out(grid.padded_threads());

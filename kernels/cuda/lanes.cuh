@@ -92,7 +92,8 @@ class ThreadArray {
 /// Stores coordinate j of a chain at the end of a draw.
 INANDOUT_FN void record_coordinate(const Leg& leg, int draw, int chain, int j, float value) {
   if (leg.record != nullptr)
-    leg.record[(static_cast<std::size_t>(draw) * leg.chains + chain) * leg.dimension + j] = value;
+    leg.record[(static_cast<std::size_t>(draw) * (leg.chains + leg.record_gap) + chain) * leg.dimension + j] =
+        value;
   if (draw + 1 == leg.draws) leg.points[static_cast<std::size_t>(chain) * leg.dimension + j] = value;
 }
 

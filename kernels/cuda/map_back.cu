@@ -55,12 +55,12 @@ INANDOUT_FN void warp_multiply(const WarpPoints& points, const double* panel, St
 }
 
 __global__ __launch_bounds__(block_size) void kernel_map_back(const MapTables map, const float* all_points,
-                                                              const Dither dither, std::size_t total,
-                                                              double* rows) {
+                                                              const Dither dither, std::size_t begin,
+                                                              std::size_t end, double* rows) {
   __shared__ alignas(16) Staging staging[block_size / warp_size];
-  const std::size_t first_point = thread_index() / warp_size * points_per_warp;
-  if (first_point >= total) return;
-  const int count = static_cast<int>(min(total - first_point, static_cast<std::size_t>(points_per_warp)));
+  const std::size_t first_point = begin + thread_index() / warp_size * points_per_warp;
+  if (first_point >= end) return;
+  const int count = static_cast<int>(min(end - first_point, static_cast<std::size_t>(points_per_warp)));
   const WarpPoints points{all_points + first_point * map.dimension, count, map.dimension, dither.inward,
                           dither.number_of(first_point + threadIdx.x % warp_size, map.dimension)};
   Staging& staged = staging[threadIdx.x / warp_size];
@@ -97,10 +97,10 @@ __global__ __launch_bounds__(block_size) void kernel_map_back(const MapTables ma
 
 }  // namespace
 
-void launch_map_back(const MapTables& map, const float* points, const Dither& dither, std::size_t count,
-                     double* rows) {
+void launch_map_back(const MapTables& map, const float* points, const Dither& dither, std::size_t first,
+                     std::size_t count, double* rows) {
   launch(kernel_map_back, {(count + points_per_warp - 1) / points_per_warp * warp_size, block_size}, map,
-         points, dither, count, rows);
+         points, dither, first, first + count, rows);
 }
 
 }  // namespace inandout::cuda

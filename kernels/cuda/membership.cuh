@@ -77,7 +77,10 @@ __global__ __launch_bounds__(oracle_block_size, 4) void kernel_oracle_trials(con
 template <class Source>
 class GpuOracleWalker final : public Walker {
  public:
-  explicit GpuOracleWalker(Source source) : source_(std::move(source)) {}
+  explicit GpuOracleWalker(Source source) : source_(std::move(source)) {
+    // A user's functor may be compiled for other cards than the library is.
+    require_kernel(kernel_oracle_trials<BallWalk<float>, decltype(source_.view())>);
+  }
 
   void launch(const Leg& leg) override {
     const auto oracle = source_.view();

@@ -1,17 +1,33 @@
-#include <thrust/device_vector.h>
-
 #include "kernels/cuda/runtime.cuh"
+#include "kernels/gpus.hpp"
 
 namespace inandout::cuda {
 
+std::shared_ptr<void> adopt(void* resource, std::function<cudaError_t(void*)> release) {
+  return {resource, [device = current_device(), release = std::move(release)](void* owned) noexcept {
+            try {
+              const GpuScope scope(device);
+              ignore(release(owned));
+            } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): it was lost with its GPU
+            }
+          }};
+}
+
+void refuse_allocation(std::size_t bytes) {
+  throw Error("the GPU is out of memory: " + std::to_string((bytes >> 20) + 1) + " MB more are needed, and " +
+              std::to_string(free_bytes() >> 20) + " MB are free; " + memory_remedy);
+}
+
 std::shared_ptr<void> allocate_zeros(std::size_t bytes) {
-  try {
-    const auto storage = std::make_shared<thrust::device_vector<char>>(bytes);
-    return {storage, thrust::raw_pointer_cast(storage->data())};
-  } catch (const std::bad_alloc&) {
-    throw Error("the GPU is out of memory: " + std::to_string((bytes >> 20) + 1) +
-                " MB more are needed, and " + std::to_string(free_bytes() >> 20) + " MB are free");
-  }
+  if (bytes == 0) return nullptr;
+  void* memory = nullptr;
+  const cudaError_t status = cudaMalloc(&memory, bytes);
+  ignore(status);
+  if (status == cudaErrorMemoryAllocation) refuse_allocation(bytes);
+  check(status, "allocating memory");
+  auto owned = adopt(memory, cudaFree);
+  check(cudaMemset(memory, 0, bytes), "clearing memory");
+  return owned;
 }
 
 }  // namespace inandout::cuda

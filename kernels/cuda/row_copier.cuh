@@ -1,68 +1,85 @@
 // Copies rows to the host beside the walks, on a stream of its own.
 #pragma once
 
+#include <algorithm>
+#include <cstdlib>
 #include <span>
 
+#include "kernels/cuda/pinning.hpp"
 #include "kernels/cuda/runtime.cuh"
 
 namespace inandout::cuda {
 
-/// Page-locked host memory, which the GPU copies to several times faster.
-class PinnedRows {
+/// Host memory that is page-locked where it can be.
+class HostRows {
  public:
   double* reserve(std::size_t count) {
     if (count > capacity_) {
-      void* memory = nullptr;
-      check(cudaMallocHost(&memory, count * sizeof(double)), "allocating host memory");
-      data_.reset(static_cast<double*>(memory));
+      capacity_ = 0;
+      lock_.reset();
+      data_.reset();
+      // Whole pages, as two locks cannot share one.
+      constexpr std::size_t page = 4096;
+      const std::size_t bytes = (count * sizeof(double) + page - 1) / page * page;
+      data_.reset(static_cast<double*>(std::aligned_alloc(page, bytes)));
+      if (!data_) throw std::bad_alloc();
+      lock_ = try_to_pin(data_.get(), bytes);
       capacity_ = count;
     }
     return data_.get();
   }
 
  private:
-  std::unique_ptr<double, cudaError_t (*)(void*)> data_{nullptr, cudaFreeHost};
+  std::unique_ptr<double, void (*)(void*)> data_{nullptr, std::free};
+  std::shared_ptr<void> lock_;
   std::size_t capacity_ = 0;
 };
 
 class RowCopier {
  public:
   RowCopier() {
-    cudaStream_t stream = nullptr;
-    check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "creating a stream");
-    stream_.reset(stream);
-    cudaEvent_t event = nullptr;
-    check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming), "creating an event");
-    ready_.reset(event);
+    check(cudaEventCreateWithFlags(&ready_, cudaEventDisableTiming), "creating an event");
+    event_owner_ =
+        adopt(ready_, [](void* event) { return cudaEventDestroy(static_cast<cudaEvent_t>(event)); });
+    check(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking), "creating a stream");
+    stream_owner_ = adopt(stream_, drain);
   }
 
-  /// Copies once the kernels launched so far are done. `rows` must not change until `finish` returns.
-  void start(const double* rows, std::size_t count) {
-    std::swap(latest_, earlier_);
-    copied_ = {latest_.reserve(count), count};
-    check(cudaEventRecord(ready_.get(), nullptr), "ordering a copy");
-    check(cudaStreamWaitEvent(stream_.get(), ready_.get(), 0), "ordering a copy");
-    check(cudaMemcpyAsync(copied_.data(), rows, copied_.size_bytes(), cudaMemcpyDeviceToHost, stream_.get()),
-          "copying rows");
+  /// Copies once the kernels launched so far are done. `rows` must not change until `finish` returns. A copy
+  /// to memory that is not locked holds up the caller, so a long one calls `poll` on its way.
+  void start(const double* rows, std::size_t count, const std::function<void()>& poll) {
+    latest_ = 1 - latest_;
+    copied_ = {buffers_[latest_].reserve(count), count};
+    check(cudaEventRecord(ready_, nullptr), "ordering a copy");
+    check(cudaStreamWaitEvent(stream_, ready_, 0), "ordering a copy");
+    constexpr std::size_t piece = 1 << 24;
+    for (std::size_t first = 0; first < count; first += piece) {
+      if (first > 0) poll();
+      check(cudaMemcpyAsync(&copied_[first], rows + first, sizeof(double) * std::min(piece, count - first),
+                            cudaMemcpyDeviceToHost, stream_),
+            "copying rows");
+    }
   }
 
   /// The rows outlast the next copy.
   std::span<const double> finish() const {
-    check(cudaStreamSynchronize(stream_.get()), "running a walk or copying its rows");
+    check(cudaStreamSynchronize(stream_), "running a walk or copying its rows");
     return copied_;
   }
 
  private:
   /// An interrupted run can leave a copy under way, which must end before its memory is freed.
-  static void drain(cudaStream_t stream) {
-    cudaStreamSynchronize(stream);
-    cudaStreamDestroy(stream);
+  static cudaError_t drain(void* stream) {
+    ignore(cudaStreamSynchronize(static_cast<cudaStream_t>(stream)));
+    return cudaStreamDestroy(static_cast<cudaStream_t>(stream));
   }
 
-  PinnedRows latest_, earlier_;
+  HostRows buffers_[2];
+  int latest_ = 0;
   std::span<double> copied_;
-  std::unique_ptr<CUevent_st, cudaError_t (*)(cudaEvent_t)> ready_{nullptr, cudaEventDestroy};
-  std::unique_ptr<CUstream_st, void (*)(cudaStream_t)> stream_{nullptr, drain};
+  cudaEvent_t ready_ = nullptr;
+  cudaStream_t stream_ = nullptr;
+  std::shared_ptr<void> event_owner_, stream_owner_;
 };
 
 }  // namespace inandout::cuda

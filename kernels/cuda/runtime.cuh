@@ -3,6 +3,7 @@
 
 #include <cuda_runtime.h>
 
+#include <functional>
 #include <memory>
 #include <string>
 
@@ -11,10 +12,33 @@
 
 namespace inandout::cuda {
 
+inline constexpr const char* memory_remedy =
+    "stop what else uses it, which nvidia-smi lists, or use another device";
+
+/// The cause, and what to do about it.
+std::string explain(cudaError_t status);
+
+/// Clears a failure, or the next launch would be blamed for it.
+inline void ignore(cudaError_t status) {
+  if (status != cudaSuccess) cudaGetLastError();
+}
+
 inline void check(cudaError_t status, const char* doing) {
-  if (status == cudaSuccess) return;
-  cudaGetLastError();  // or the next launch would be blamed too
-  throw Error(std::string("CUDA failed while ") + doing + ": " + cudaGetErrorString(status));
+  ignore(status);
+  if (status != cudaSuccess) throw Error(std::string("CUDA failed while ") + doing + ": " + explain(status));
+}
+
+/// Throws unless the kernel was compiled for the current GPU.
+template <class Kernel>
+void require_kernel(Kernel* kernel) {
+  cudaFuncAttributes attributes{};
+  check(cudaFuncGetAttributes(&attributes, kernel), "loading a kernel");
+}
+
+inline int current_device() {
+  int device = 0;
+  check(cudaGetDevice(&device), "querying the GPU");
+  return device;
 }
 
 inline std::size_t free_bytes() {
@@ -24,8 +48,12 @@ inline std::size_t free_bytes() {
   return free;
 }
 
-/// Thrust's storage, behind one function so that only one file pays for compiling it.
+/// Owns something of the current GPU's, and releases it on that GPU. After a fatal error every call fails, so
+/// a failure to release is ignored.
+std::shared_ptr<void> adopt(void* resource, std::function<cudaError_t(void*)> release);
+
 std::shared_ptr<void> allocate_zeros(std::size_t bytes);
+[[noreturn]] void refuse_allocation(std::size_t bytes);
 
 /// An array in device memory, which starts as zeros.
 template <class T>
@@ -72,10 +100,8 @@ struct DeviceMemory {
 };
 
 inline int device_attribute(cudaDeviceAttr which) {
-  int device = 0;
   int value = 0;
-  check(cudaGetDevice(&device), "querying the GPU");
-  check(cudaDeviceGetAttribute(&value, which, device), "querying the GPU");
+  check(cudaDeviceGetAttribute(&value, which, current_device()), "querying the GPU");
   return value;
 }
 

@@ -19,13 +19,14 @@ class WaveWalker final : public Walker {
         budget_(free_bytes() / 2) {}
 
   void launch(const Leg& whole) override {
-    select_gpu(device_);
+    const GpuScope scope(device_);
     const std::size_t d = whole.dimension;
     const std::size_t recorded = whole.record != nullptr ? whole.draws : 0;
     const std::size_t wave =
         std::max<std::size_t>(budget_ / (chain_bytes_ + sizeof(float) * d * recorded), 1);
-    for (std::size_t first = 0; first < static_cast<std::size_t>(whole.chains); first += wave) {
-      const std::size_t count = std::min(wave, whole.chains - first);
+    const std::size_t end = whole.first_of_slice(whole.slice + 1);
+    for (std::size_t first = whole.first_of_slice(whole.slice); first < end; first += wave) {
+      const std::size_t count = std::min(wave, end - first);
       points_.assign(whole.points + first * d, count * d);
       tallies_.assign(whole.tallies + first, count);
       Leg leg = whole;

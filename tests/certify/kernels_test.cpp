@@ -24,12 +24,13 @@ class CertifiedKernels : public OnDevice {
     return plan;
   }
 
-  static Ends run(const Certificate& plan, int rows, int ticks = 64, bool on_gpu = test_device() == "cuda") {
+  static Ends run(const Certificate& plan, int rows, int ticks = 64, bool on_gpu = test_device() == "cuda",
+                  double trials_per_round = 1e7) {
     const int d = plan.dimension;
     std::vector<double> facets(2 * d * d);
     for (int i = 0; i < 2 * d; ++i) facets[i * d + i / 2] = i % 2 == 0 ? 1 : -1;
     const auto walker = on_gpu ? make_cuda_certified_walker(facets, d) : make_cpu_certified_walker(facets);
-    certify::Chains chains(*walker, plan, {5, 0, rows, 1e7, ticks});
+    certify::Chains chains(*walker, plan, {5, 0, rows, trials_per_round, ticks});
     while (!chains.done()) chains.run_round();
     return chains.ends();
   }
@@ -99,6 +100,17 @@ TEST_F(CertifiedKernels, SkipThroughLongStepsToTheSameRows) {
   for (std::size_t i = 0; i < alone.points.size(); ++i)
     ASSERT_NEAR(searched.points[i], alone.points[i], 1e-12);
   EXPECT_LT(searched.rounds * ticks, plan.max_trials / 10);
+}
+
+TEST_F(CertifiedKernels, GiveTheSameRowsInLaunchesOfAnySize) {
+  const Certificate plan = one_phase(3, 2, 0, 2, 1 << 8);
+  const bool on_gpu = test_device() == "cuda";
+  const Ends whole = run(plan, 150, 1 << 12);
+  for (const double trials_per_round : {10, 500}) {
+    const Ends cut = run(plan, 150, 2, on_gpu, trials_per_round);
+    EXPECT_EQ(cut.points, whole.points);
+    EXPECT_EQ(cut.queries, whole.queries);
+  }
 }
 
 TEST_F(CertifiedKernels, SampleFromEndToEnd) {

@@ -5,6 +5,9 @@
 #include <cmath>
 
 #include "inandout/inandout.hpp"
+#include "kernels/cuda/pinning.hpp"
+#include "kernels/cuda/walker.hpp"
+#include "tests/kernels/crowd.hpp"
 #include "tests/kernels/device.hpp"
 #include "tests/support/laws.hpp"
 
@@ -114,17 +117,6 @@ TEST_F(OnDevice, TwoGpusMatchOne) {
     EXPECT_EQ(few_rows("cuda:0,1", walk).values, few_rows("cuda:1", walk).values);
 }
 
-/// Takes all of the GPU's free memory but about `spared` bytes.
-std::shared_ptr<void> crowd_out(std::size_t spared) {
-  std::size_t free = 0;
-  std::size_t total = 0;
-  void* taken = nullptr;
-  EXPECT_EQ(cudaSetDevice(0), cudaSuccess);
-  EXPECT_EQ(cudaMemGetInfo(&free, &total), cudaSuccess);
-  EXPECT_EQ(cudaMalloc(&taken, free - spared), cudaSuccess);
-  return {taken, cudaFree};
-}
-
 TEST_F(OnDevice, RunsInWavesWhenMemoryIsShort) {
   const KnownBody body(2, 3);
   constexpr int chains = 150'000;
@@ -138,6 +130,54 @@ TEST_F(OnDevice, RunsInWavesWhenMemoryIsShort) {
   const std::vector<double> at_once = rows(false);
   const auto crowd = crowd_out(40 << 20);
   EXPECT_TRUE(rows(true) == at_once);
+}
+
+// So slow a card gets the smallest launches there are.
+TEST_F(OnDevice, GivesTheSameRowsInSlices) {
+  const KnownBody body(3, 5);
+  for (const Walk walk : {Walk::in_and_out, Walk::billiard, Walk::coordinate, Walk::hit_and_run}) {
+    int polls = 0;
+    const auto rows = [&](const Card& card) {
+      polls = 0;
+      const auto batch =
+          cuda::make_batch(body.problem(), {walk, 401, {4}, [&](double) { ++polls; }}, 0, card);
+      batch->set_pace(standard_pace(walk, 3));
+      const std::span<const double> drawn = batch->draw(3, 2);
+      batch->weigh({Schedule::balls, 0.5, 0.6});
+      return std::tuple(std::vector(drawn.begin(), drawn.end()), batch->log_weights(),
+                        batch->tally().queries);
+    };
+    const auto whole = rows(h100);
+    EXPECT_EQ(polls, 1);
+    EXPECT_TRUE(rows({90, 1, 100}) == whole) << name_of(walk);
+    EXPECT_GT(polls, 6);
+    const auto crowd = crowd_out(40 << 20);
+    EXPECT_TRUE(std::get<0>(rows({90, 1, 100})) == std::get<0>(rows(h100))) << name_of(walk) << " in waves";
+  }
+}
+
+TEST_F(OnDevice, LocksNoMoreHostMemoryThanItsBudget) {
+  const KnownBody body(2, 3);
+  const auto rows = [&](std::size_t pinned) {
+    const auto batch = make_test_batch(body.problem(), {Walk::billiard, 256, {4}, {}});
+    const std::span<const double> drawn = batch->draw(2, 1);
+    EXPECT_EQ(cuda::pinned_bytes(), pinned);
+    return std::vector(drawn.begin(), drawn.end());
+  };
+  const std::vector<double> expected = rows(256 * 2 * 2 * sizeof(double));
+  const std::unique_ptr<char[]> memory(new char[cuda::pinning_budget]);
+  const auto lock = cuda::try_to_pin(memory.get(), cuda::pinning_budget);
+  if (!lock) GTEST_SKIP() << "the system cannot lock that much";
+  EXPECT_EQ(rows(cuda::pinning_budget), expected);
+}
+
+TEST_F(OnDevice, GoesOnWhereMemoryCannotBeLocked) {
+  std::vector<char> memory(4096);
+  const auto lock = cuda::try_to_pin(memory.data(), memory.size());
+  // CUDA refuses to lock the same memory twice.
+  EXPECT_EQ(cuda::try_to_pin(memory.data(), memory.size()), nullptr);
+  EXPECT_EQ(cuda::pinned_bytes(), memory.size());
+  EXPECT_EQ(cudaGetLastError(), cudaSuccess);
 }
 
 TEST_F(OnDevice, RefusesABodyThatCannotFit) {

@@ -1,4 +1,4 @@
-"""Rows that stay on a GPU, read as a DLPack consumer would read them."""
+"""Rows that stay on a GPU, read as a DLPack consumer would read them, and a GPU that is lost."""
 
 import ctypes
 import os
@@ -54,3 +54,17 @@ def test_rows_on_the_gpu_are_those_drawn_to_the_host_and_outlive_their_sampler()
     expected = gpu_sampler().draw(1001).values
     np.testing.assert_array_equal(copy_to_host(capsule), expected)
     np.testing.assert_allclose(expected.mean(axis=0), [0.5, 3], atol=0.1)
+
+
+def test_a_lost_gpu_raises_and_the_cpu_goes_on(monkeypatch):
+    sampler = gpu_sampler()
+    if "simulated" not in sampler.draw(128).report.device:
+        pytest.skip("only a simulator can plant the fault")
+    rows = sampler.draw_on_device(128)
+    monkeypatch.setenv("GPUSIM_FAULT", "lost")
+    monkeypatch.setenv("GPUSIM_LAUNCHES", "0")
+    with pytest.raises(inandout.Error, match="the GPU is lost"):
+        sampler.draw(128)
+    del sampler, rows
+    square = inandout.Polytope(bounds=[(0, 1), (0, 1)])
+    assert inandout.sample(square, 100, device="cpu", seed=1).values.shape == (100, 2)
