@@ -1,6 +1,5 @@
 inandout_library(common SOURCES common/labels.cpp common/polytope.cpp common/watch.cpp USES inandout_parallel fmt::fmt)
 add_subdirectory(formats)
-target_sources(inandout_formats PRIVATE formats/file_lock.cpp formats/scratch_files.cpp)
 add_subdirectory(prepare)
 
 inandout_library(engine

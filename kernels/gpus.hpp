@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
+#include <span>
 #include <string>
 
 #include "kernels/card.hpp"
@@ -17,6 +19,10 @@ Card card_of(int device);
 /// Throws an `Error` with the cause and the remedy, unless the GPU runs this build's kernels and has this
 /// much memory free.
 void require_usable(int device, std::size_t bytes);
+
+/// Copies values that lie on a GPU: to the host's memory, or to new memory on that GPU.
+void download(int device, std::span<const double> values, double* to);
+std::shared_ptr<double> duplicate(int device, std::span<const double> values);
 
 /// Makes a GPU the calling thread's for as long as it lives, and then puts the caller's back. All that
 /// touches a GPU, down to freeing its memory, does so in one of these.

@@ -23,7 +23,7 @@ class Scoreboard {
  public:
   Scoreboard(const Arguments& arguments, Console& console)
       : arguments_(arguments),
-        placement_(choose_device(arguments.sampling.device, infinity)),
+        placement_(choose_device(arguments.sampling.device, {infinity}, Watch(console.control()))),
         control_(console.control()),
         ceilings_(placement_.on_gpu() ? measure_cuda_ceilings(placement_.gpus.front())
                                       : measure_cpu_ceilings()) {

@@ -36,6 +36,8 @@ void Console::say(const std::string& summary) {
 
 void Console::warn(const std::string& warning) {
   if (warning.empty()) return;
+  const std::scoped_lock lock(warning_mutex_);
+  if (!warned_.insert(warning).second) return;
   clear_progress();
   fmt::print(stderr, "inandout: warning: {}\n", warning);
 }

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <atomic>
+#include <mutex>
 #include <nlohmann/json.hpp>
+#include <set>
 #include <string>
 
 #include "host/cli/watchdog.hpp"
@@ -33,7 +35,7 @@ class Console {
   Control control();
 
   void say(const std::string& summary);
-  /// Shown even with --quiet, and from any thread. An empty warning is none.
+  /// Shown even with --quiet, from any thread, and only once. An empty warning is none.
   void warn(const std::string& warning);
   /// Prints a command's result: as JSON if that was asked for, otherwise as text.
   void answer(const Json& report, const std::string& text);
@@ -49,6 +51,8 @@ class Console {
   Stopwatch clock_;
   double last_shown_ = 0;
   std::atomic<bool> showing_ = false;
+  std::mutex warning_mutex_;
+  std::set<std::string> warned_;
 };
 
 }  // namespace inandout::cli

@@ -124,8 +124,4 @@ Placement choose_device(const std::string& device, const Demand& demand, const W
   return placement;
 }
 
-Placement choose_device(const std::string& device, double operations, const Watch& watch) {
-  return choose_device(device, Demand{operations}, watch);
-}
-
 }  // namespace inandout

@@ -30,7 +30,4 @@ struct Demand {
 /// passes over. A GPU that is named and cannot be used is an error, with the same explanation.
 Placement choose_device(const std::string& device, const Demand& demand, const Watch& watch);
 
-/// For a job that is known by its size alone.
-Placement choose_device(const std::string& device, double operations, const Watch& watch = Watch());
-
 }  // namespace inandout

@@ -12,6 +12,7 @@
 #include "host/sample/warm_up.hpp"
 #include "inandout/error.hpp"
 #include "inandout/sample.hpp"
+#include "kernels/aligned_vector.hpp"
 #include "kernels/cpu/parallel.hpp"
 
 namespace inandout {
@@ -89,7 +90,7 @@ class Sampler::State {
       DeviceSink sink(*batch_, samples.values.get());
       samples.report = draw(rows, sink, 0, false);
     } else {
-      const auto storage = std::make_shared<std::vector<double>>();
+      const auto storage = std::make_shared<AlignedVector<double>>();
       MemorySink sink(*storage, rows);
       samples.report = draw(rows, sink, 0);
       samples.values = {storage, storage->data()};

@@ -17,6 +17,12 @@ bool has_faulty_driver() { return false; }
 std::string gpu_name(int /*device*/) { throw InputError(no_cuda); }
 Card card_of(int /*device*/) { throw InputError(no_cuda); }
 void require_usable(int /*device*/, std::size_t /*bytes*/) { throw InputError(no_cuda); }
+void download(int /*device*/, std::span<const double> /*values*/, double* /*to*/) {
+  throw InputError(no_cuda);
+}
+std::shared_ptr<double> duplicate(int /*device*/, std::span<const double> /*values*/) {
+  throw InputError(no_cuda);
+}
 GpuScope::GpuScope(int /*device*/) { throw InputError(no_cuda); }
 GpuScope::~GpuScope() { restore(); }
 void GpuScope::restore() const {}

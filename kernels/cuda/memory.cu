@@ -1,7 +1,8 @@
 #include "kernels/cuda/runtime.cuh"
 #include "kernels/gpus.hpp"
 
-namespace inandout::cuda {
+namespace inandout {
+namespace cuda {
 
 std::shared_ptr<void> adopt(void* resource, std::function<cudaError_t(void*)> release) {
   return {resource, [device = current_device(), release = std::move(release)](void* owned) noexcept {
@@ -30,4 +31,20 @@ std::shared_ptr<void> allocate_zeros(std::size_t bytes) {
   return owned;
 }
 
-}  // namespace inandout::cuda
+}  // namespace cuda
+
+void download(int device, std::span<const double> values, double* to) {
+  const GpuScope scope(device);
+  cuda::check(cudaMemcpy(to, values.data(), values.size_bytes(), cudaMemcpyDeviceToHost), "copying rows");
+}
+
+std::shared_ptr<double> duplicate(int device, std::span<const double> values) {
+  const GpuScope scope(device);
+  auto copy = std::static_pointer_cast<double>(cuda::allocate_zeros(values.size_bytes()));
+  cuda::check(cudaMemcpy(copy.get(), values.data(), values.size_bytes(), cudaMemcpyDeviceToDevice),
+              "copying rows");
+  cuda::check(cudaStreamSynchronize(nullptr), "copying rows");
+  return copy;
+}
+
+}  // namespace inandout

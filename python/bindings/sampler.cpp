@@ -3,6 +3,7 @@
 #include "host/sample/memory_sink.hpp"
 #include "inandout/files.hpp"
 #include "kernels/aligned_vector.hpp"
+#include "kernels/gpus.hpp"
 #include "python/bindings/drawing.hpp"
 
 namespace inandout::python {
@@ -51,14 +52,34 @@ nb::object draw(Sampler& sampler, std::int64_t rows, Sink& sink, double ess, Job
   return to_python(job.run(progress, [&] { return sampler.draw(rows, sink, ess); }));
 }
 
+using DeviceArray = nb::ndarray<nb::array_api>;
+
+/// `gpu` is -1 for the host.
+DeviceArray to_device_array(const std::shared_ptr<double>& values, std::size_t rows, std::size_t width,
+                            int gpu) {
+  const int kind = gpu < 0 ? int{nb::device::cpu::value} : int{nb::device::cuda::value};
+  return DeviceArray(values.get(), {rows, width}, to_owner(values), {}, nb::dtype<double>(), kind,
+                     std::max(gpu, 0));
+}
+
+DeviceArray copy_rows(const nb::ndarray<const double, nb::ndim<2>, nb::c_contig>& rows, bool to_host) {
+  const std::span values(rows.data(), rows.size());
+  const bool on_gpu = rows.device_type() == nb::device::cuda::value;
+  if (on_gpu && !to_host)
+    return to_device_array(duplicate(rows.device_id(), values), rows.shape(0), rows.shape(1),
+                           rows.device_id());
+  const auto storage = std::make_shared<AlignedVector<double>>(values.size());
+  if (on_gpu)
+    download(rows.device_id(), values, storage->data());
+  else
+    std::ranges::copy(values, storage->data());
+  return to_device_array({storage, storage->data()}, rows.shape(0), rows.shape(1), -1);
+}
+
 nb::tuple draw_on_device(Sampler& sampler, std::int64_t rows, std::size_t width, Job& job,
                          nb::handle progress) {
   const DeviceSamples samples = job.run(progress, [&] { return sampler.draw_on_device(rows); });
-  const int kind = samples.gpu < 0 ? int{nb::device::cpu::value} : int{nb::device::cuda::value};
-  const nb::ndarray<nb::array_api> array(samples.values.get(), {static_cast<std::size_t>(rows), width},
-                                         to_owner(samples.values), {}, nb::dtype<double>(), kind,
-                                         std::max(samples.gpu, 0));
-  return nb::make_tuple(array, to_python(samples.report));
+  return nb::make_tuple(to_device_array(samples.values, rows, width, samples.gpu), to_python(samples.report));
 }
 
 template <class Real>
@@ -81,6 +102,7 @@ void bind_sampler(nb::module_& module) {
   bind_with_start<Sampler, SampleOptions>(module, "Sampler")
       .def("draw", draw)
       .def("draw_on_device", draw_on_device);
+  module.def("copy_rows", copy_rows);
 }
 
 }  // namespace inandout::python

@@ -110,6 +110,8 @@ class Sampler:
         self, rows: int, width: int, job: Job, progress: _Progress, /
     ) -> tuple[Any, dict[str, Any]]: ...
 
+def copy_rows(rows: Any, to_host: bool, /) -> Any: ...
+
 class CertifyOptions(RunOptions):
     epsilon: float
     failure: float

@@ -3,7 +3,11 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from . import _core
 from ._reports import SampleReport
+
+HOST = (1, 0)
+"""As DLPack numbers devices."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +39,10 @@ class DeviceSamples:
         dl_device: tuple[int, int] | None = None,
         copy: bool | None = None,
     ) -> Any:
-        if copy or dl_device not in (None, self.__dlpack_device__()):
-            raise BufferError("these rows can only be shared where they lie; copy the array that you get")
-        return self._array.__dlpack__(**({"max_version": max_version} if max_version else {}))
+        moves = dl_device not in (None, self.__dlpack_device__())
+        if moves and dl_device != HOST:
+            raise BufferError("these rows can stay where they lie, or be copied to the host")
+        if moves and copy is False:
+            raise BufferError("these rows cannot reach the host without a copy")
+        array = _core.copy_rows(self._array, moves) if copy or moves else self._array
+        return array.__dlpack__(**({"max_version": max_version} if max_version else {}))

@@ -197,7 +197,7 @@ TEST_F(Faults, AutoPassesOverACardTooSmallForTheTables) {
   frame.dimension = 4;
   frame.offsets.resize(4000);
   EXPECT_THAT(choose_device("auto", {infinity, &frame}, Watch()).gpus, ElementsAre(1));
-  EXPECT_THAT(choose_device("auto", infinity).gpus, ElementsAre(0));
+  EXPECT_THAT(choose_device("auto", {infinity}, Watch()).gpus, ElementsAre(0));
 }
 
 TEST_F(Faults, AutoPassesOverACardWithNoKernel) {

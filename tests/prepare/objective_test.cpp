@@ -32,6 +32,12 @@ TEST(Objective, AFractionKeepsTheDimension) {
   expect_body(model, Status::bounded, 4);
 }
 
+TEST(Objective, TheLinearPartOfAQuadraticOneIsNotTakenForIt) {
+  Polytope model = cell();
+  model.quadratic_objective = true;
+  EXPECT_THROW(restrict_objective(model, 0.9), InputError);
+}
+
 TEST(Objective, TheWholeLeavesTheOptimalFace) {
   const Body body = expect_body(restricted(cell(), 1), Status::bounded, 1);
   EXPECT_EQ(body.caveat(), "");

@@ -64,6 +64,11 @@ def test_changes_in_a_context_and_the_objective_are_honoured(textbook):
     assert fluxes["Biomass_Ecoli_core"].between(0.9 * best - 1e-8, best).all()
 
 
+def test_a_default_bound_closes_an_open_flux():
+    fluxes = inandout.cobra.sample(free_fluxes((0, float("inf")), (0, 1)), 2000, seed=1, default_bound=50)
+    assert 49 < fluxes["v0"].max() <= 50
+
+
 def test_the_objective_keeps_its_constant():
     model = free_fluxes((0, 1), (0, 1))
     model.objective = model.problem.Objective(model.reactions[0].flux_expression + 3, direction="max")

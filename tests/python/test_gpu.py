@@ -56,6 +56,17 @@ def test_rows_on_the_gpu_are_those_drawn_to_the_host_and_outlive_their_sampler()
     np.testing.assert_allclose(expected.mean(axis=0), [0.5, 3], atol=0.1)
 
 
+def test_rows_on_the_gpu_are_copied_there_or_to_the_host():
+    rows = gpu_sampler().draw_on_device(300)
+    expected = copy_to_host(rows.__dlpack__())
+    np.testing.assert_array_equal(np.from_dlpack(rows, device="cpu"), expected)
+    with pytest.raises(BufferError):
+        np.from_dlpack(rows, device="cpu", copy=False)
+    capsule = rows.__dlpack__(copy=True)
+    del rows
+    np.testing.assert_array_equal(copy_to_host(capsule), expected)
+
+
 def test_a_lost_gpu_raises_and_the_cpu_goes_on(monkeypatch):
     sampler = gpu_sampler()
     if "simulated" not in sampler.draw(128).report.device:

@@ -110,7 +110,7 @@ def test_names_come_from_the_argument_then_a_frame_then_a_count():
 def test_status_explains_an_empty_or_unbounded_body():
     empty = Polytope([[1, 0], [0, 1], [-1, 0]], [0, 5, -1])
     assert (empty.status, empty.dimension, empty.facets) == ("empty", None, None)
-    assert sorted(re.findall(r"A\[\d]", empty.diagnosis)) == ["A[0]", "A[2]"]
+    assert set(re.findall(r"A\[\d]", empty.diagnosis)) == {"A[0]", "A[2]"}
     unbounded = Polytope(bounds=[(0, 1), (0, None)])
     assert unbounded.status == "unbounded"
     assert "x2" in unbounded.diagnosis
@@ -129,6 +129,18 @@ def test_objective_fraction_keeps_the_part_near_the_optimum(maximise, low):
     rows = inandout.sample(body.with_objective_fraction(0.75), 20_000, seed=1)
     assert_follows(rows["x1"], stats.uniform(low, 0.5 if maximise else 0.25))
     assert body.with_objective_fraction(1).dimension == 1
+
+
+def test_a_default_bound_closes_only_the_open_sides():
+    body = Polytope(bounds=[(0, None), (None, None), (-20, 3)]).with_default_bound(10)
+    assert body.bounds.tolist() == [[0, 10], [-10, 10], [-20, 3]]
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+def test_the_tolerance_sets_how_much_noise_is_repaired_and_carries_over():
+    assert triangle().with_bounds({"x1": (1 + 1e-9, None)}).status == "point"
+    assert triangle().with_tolerance(0).with_bounds({"x1": (1 + 1e-9, None)}).status == "empty"
+    assert triangle().with_bounds({"x1": (1 + 1e-5, None)}).with_tolerance(1e-4).status == "point"
 
 
 def test_the_rounded_triangle_is_equilateral_about_its_centroid():
