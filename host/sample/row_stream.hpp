@@ -17,6 +17,7 @@ struct RowOrder {
   bool on_gpu = false;
   /// With any but 1, the sink takes each block on another thread while the next is drawn.
   int writer_threads = 0;
+  // NOLINTNEXTLINE(readability-redundant-member-init): it lets an order leave this out
   std::span<const double> slow_directions = {};  ///< see `Monitor`
 };
 
