@@ -19,7 +19,10 @@ Card card_of(int /*device*/) { throw InputError(no_cuda); }
 void require_usable(int /*device*/, std::size_t /*bytes*/) { throw InputError(no_cuda); }
 GpuScope::GpuScope(int /*device*/) { throw InputError(no_cuda); }
 GpuScope::~GpuScope() { restore(); }
-void GpuScope::restore() const {}
+void GpuScope::restore() const {
+  static_cast<void>(device_);
+  static_cast<void>(context_);
+}
 Ceilings measure_cuda_ceilings(int /*device*/) { throw InputError(no_cuda); }
 
 std::unique_ptr<Batch> make_cuda_batch(const Problem& /*problem*/, const BatchSpec& /*spec*/,
