@@ -25,7 +25,10 @@ std::shared_ptr<double> duplicate(int /*device*/, std::span<const double> /*valu
 }
 GpuScope::GpuScope(int /*device*/) { throw InputError(no_cuda); }
 GpuScope::~GpuScope() { restore(); }
-void GpuScope::restore() const {}
+void GpuScope::restore() const {
+  static_cast<void>(device_);
+  static_cast<void>(context_);
+}
 Ceilings measure_cuda_ceilings(int /*device*/) { throw InputError(no_cuda); }
 
 std::unique_ptr<Batch> make_cuda_batch(const Problem& /*problem*/, const BatchSpec& /*spec*/,
