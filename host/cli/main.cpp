@@ -158,10 +158,21 @@ void add_certificate_options(CLI::App& command, Arguments& arguments) {
                          "Cool in the published schedule's short strides"));
 }
 
+/// The parser names an option by its long form alone, which may not be the one that was typed.
+std::string describe_failure(const CLI::App* app, const CLI::Error& error) {
+  std::string text = CLI::FailureMessage::simple(app, error);
+  for (const CLI::App* command : app->get_subcommands())
+    for (const CLI::Option* option : command->get_options())
+      if (const std::string name = option->get_name(); text.starts_with(name + ':'))
+        return text.replace(0, name.size(), option->get_name(false, true));
+  return text;
+}
+
 int run(int argc, char** argv) {
   CLI::App app("Samples convex bodies and estimates their volumes, on a GPU or a CPU.", "inandout");
   app.set_version_flag("--version", INANDOUT_VERSION);
   app.require_subcommand(1);
+  app.failure_message(describe_failure);
   Arguments arguments;
   void (*chosen)(const Arguments&, Console&) = nullptr;
   const auto add_command = [&](const char* name, const char* help, auto action) -> CLI::App& {

@@ -91,7 +91,7 @@ TEST_F(Cli, BadUsageExitsWith2) {
                                        {"--bound x1=0", "NAME=LOW:HIGH"},
                                        {"--walk coordinate --step-size 1", "no step size"},
                                        {"--seed -1", "--seed"},
-                                       {"-n 1,5", "no commas"},
+                                       {"-n 1,5", "-n,--rows: '1,5'"},
                                        {"--target gaussian --sigma 0,5", "no commas"},
                                        {"--certify 0,1", "no commas"},
                                        {"--objective-fraction 0,9", "no commas"},
