@@ -66,7 +66,7 @@ std::vector<std::size_t> NameMatcher::places(std::string_view argument, const Na
   for (const std::string& name : names_) {
     const auto found = places.find(name);
     if (found == places.end())
-      throw InputError(fmt::format("{} has no entry for the {} '{}'", argument, kind_, name));
+      throw InputError(fmt::format("{} has no number for the {} '{}'", argument, kind_, name));
     order.push_back(found->second);
   }
   if (known.size() < names_.size())

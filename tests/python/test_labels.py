@@ -133,7 +133,7 @@ def test_row_numbers_left_by_filtering_or_sorting_a_table_are_no_names():
     ("mean", "message"),
     [
         (MEAN.rename({"rye": "wheat"}), "label 'wheat', but there is no variable"),
-        (MEAN.iloc[1:], "no entry for the variable 'rye'"),
+        (MEAN.iloc[1:], "no number for the variable 'rye'"),
         (MEAN.rename({"rye": "oats"}), "label 'oats' twice"),
         (pd.Series([1, 2, 3], index=[2, 0, 1]), "label '2'"),
     ],
