@@ -191,6 +191,13 @@ class Sampler::State {
     return on_edges() ? mapped(edges_->from_rounded, starts) : starts;
   }
 
+  int default_chains(std::int64_t expected_rows) const {
+    const int chains = choose_chains(placement_, report_.walk, frame(), expected_rows);
+    // The chains in a checkpoint of format 2 had no such limit.
+    const bool limited = placement_.on_gpu() && saved_.format() != 2;
+    return limited ? std::min(chains, most_gpu_chains(frame().variables())) : chains;
+  }
+
   void make_chains(std::int64_t expected_rows) {
     std::vector<double> lower;
     std::vector<double> upper;
@@ -207,8 +214,7 @@ class Sampler::State {
       problem.precision = target_.precision;
       problem.slope = target_.slope;
     }
-    report_.chains = options_.chains > 0 ? options_.chains
-                                         : choose_chains(placement_, report_.walk, frame(), expected_rows);
+    report_.chains = options_.chains > 0 ? options_.chains : default_chains(expected_rows);
     const auto poll = [this](double share) { poll_(share); };
     batch_.reset();
     batch_ = make_batch(problem, {report_.walk, report_.chains, {report_.seed, 0, Purpose::pilot}, poll},

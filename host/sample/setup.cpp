@@ -62,6 +62,12 @@ int choose_chains(const Placement& placement, Walk walk, const Frame& frame, std
   return static_cast<int>(std::clamp<std::uint64_t>(share(2), 256, filling));
 }
 
+int most_gpu_chains(int variables) {
+  // Two blocks of two rows a chain, in whole thread blocks.
+  const std::size_t fitting = (std::size_t{1} << 30) / (4 * sizeof(double) * variables);
+  return std::max(256, static_cast<int>(fitting / 128 * 128));
+}
+
 std::unique_ptr<Batch> make_batch(const Problem& problem, const BatchSpec& spec, const Placement& placement) {
   const auto make_local = [&](const BatchSpec& part, int index) {
     return placement.on_gpu() ? make_cuda_batch(problem, part, placement.gpus[index])

@@ -24,6 +24,8 @@ std::uint64_t choose_seed(const RunOptions& options);
 double operations_per_sample(Walk walk, const Frame& frame);
 
 int choose_chains(const Placement& placement, Walk walk, const Frame& frame, std::int64_t rows);
+/// The most chains that a GPU is given by default, so that the rows on their way to the host take 1 GiB.
+int most_gpu_chains(int variables);
 
 std::unique_ptr<Batch> make_batch(const Problem& problem, const BatchSpec& spec, const Placement& placement);
 

@@ -221,6 +221,18 @@ TEST_F(Faults, VolumesAndRoundingWarnToo) {
   EXPECT_THROW(round_ellipsoid(60, "auto", control_), Interrupted);
 }
 
+TEST_F(Faults, WideRowsGetFewerChains) {
+  Polytope wide = box(10'000, 0, 0);
+  wide.variables[0].upper = 1;
+  const auto chains = [&](const Polytope& polytope) {
+    auto options = options_for<SampleOptions>("cuda", control_);
+    options.chains = 0;
+    return Sampler(Body(polytope), options, 10'000).draw_on_device(0).report.chains;
+  };
+  EXPECT_EQ(chains(box(1)), 4096);
+  EXPECT_EQ(chains(wide), 3328);
+}
+
 TEST_F(Faults, CertifiedPlansGoByTheCardsDoublePrecision) {
   const auto plan = [&](const char* device, const char* capability, const char* multiprocessors) {
     const Planted card("GPUSIM_ARCH", capability);
