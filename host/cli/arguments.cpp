@@ -48,7 +48,7 @@ std::optional<double> to_number(const std::string& text) {
 Input read_input(const std::string& path, const BodyArguments& arguments, const Control& control,
                  Seconds& seconds) {
   const Stopwatch clock;
-  std::optional<Body> saved = Body::is_saved(path) ? std::optional(Body::load(path)) : std::nullopt;
+  std::optional<Body> saved = Body::is_saved(path) ? std::optional(Body::load(path, control)) : std::nullopt;
   Polytope polytope = saved ? saved->polytope() : read_polytope(path, {arguments.relax_integers, control});
   for (const std::string& bound : arguments.bounds) apply_bound(bound, polytope);
   if (!arguments.bounds.empty() || arguments.default_bound || arguments.objective_fraction ||

@@ -161,9 +161,9 @@ bool Body::is_saved(const std::filesystem::path& path) {
   return formats::peek_unpacked(path, signature.size()) == signature;
 }
 
-Body Body::load(const std::filesystem::path& path) {
+Body Body::load(const std::filesystem::path& path, const Control& control) {
   if (!is_saved(path)) throw InputError(fmt::format("{}: cannot be read as a prepared body", path.string()));
-  const std::string file = read_within_memory(path, {});
+  const std::string file = read_within_memory(path, control);
   std::uint32_t found = 0;
   try {
     Reader reader{std::string_view(file).substr(std::min(signature.size(), file.size()))};

@@ -31,7 +31,7 @@ class Body {
 
   /// Whether the file was written by `save`, judged by its first bytes.
   static bool is_saved(const std::filesystem::path& path);
-  static Body load(const std::filesystem::path& path);
+  static Body load(const std::filesystem::path& path, const Control& control = {});
   void save(const std::filesystem::path& path) const;
 
   /// With its bounds as repaired.

@@ -96,7 +96,10 @@ void bind_body(nb::module_& module) {
                     return job.run(progress, [&] { return Body(polytope, job.control(), tolerance); });
                   })
       .def_static("is_saved", &Body::is_saved)
-      .def_static("load", &Body::load, nb::call_guard<nb::gil_scoped_release>())
+      .def_static("load",
+                  [](const Path& path, Job& job, nb::handle progress) {
+                    return job.run(progress, [&] { return Body::load(path, job.control()); });
+                  })
       .def("save", &Body::save, nb::call_guard<nb::gil_scoped_release>())
       .def("frame", frame_of)
       .def_prop_ro("polytope", &Body::polytope)

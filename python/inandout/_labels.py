@@ -17,7 +17,7 @@ _LOWER_WORDS = {"lower", "low", "min", "minimum", "lb", "lo", "lower_bound"}
 
 
 class Doubtful(Labels):
-    """The words of a file's comment, or R's V1, V2, ... They count as labels only if one is a variable's name."""
+    """The words of a file's comment, or R's V1, V2, ... They are labels only if one names a variable."""
 
 
 class Labelled(NamedTuple):

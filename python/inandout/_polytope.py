@@ -27,8 +27,8 @@ class Polytope(Immutable):
     """The set of x with ``A @ x <= b``, ``A_eq @ x == b_eq`` and x within `bounds`.
 
     It may be flat, and may have redundant rows and hidden equalities. It never changes, and is prepared
-    (reduced to its affine hull and rounded) once, when first needed. Arguments with labels, such as those of pandas,
-    are matched by name.
+    (reduced to its affine hull and rounded) once, when first needed. Arguments with labels, such as
+    those of pandas, are matched by name.
 
     Parameters
     ----------
@@ -176,9 +176,9 @@ def warn_of_caveat(body: _core.Body) -> None:
 
 
 def _body_from(saved: bytes) -> _core.Body:
-    with tempfile.NamedTemporaryFile() as file:
+    with tempfile.NamedTemporaryFile() as file, Job(threads=1, progress=False).running() as job:
         pathlib.Path(file.name).write_bytes(saved)
-        return _core.Body.load(file.name)
+        return _core.Body.load(file.name, *job)
 
 
 def _reduce_body(body: _core.Body) -> tuple[Callable[[bytes], _core.Body], tuple[bytes]]:

@@ -28,9 +28,9 @@ def read(path: Path, *, relax_integers: bool = False) -> Polytope:
 
 
 def _read(path: Path, relax_integers: bool, job: Job) -> Polytope:
-    if _core.Body.is_saved(path):
-        return Polytope._wrap(_core.Body.load(path))
     with job.running() as arguments:
+        if _core.Body.is_saved(path):
+            return Polytope._wrap(_core.Body.load(path, *arguments))
         stated = _core.read_polytope(path, bool(relax_integers), *arguments)
     for note in stated.notes():
         warnings.warn(note, RuntimeWarning, stacklevel=3)

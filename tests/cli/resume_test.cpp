@@ -123,7 +123,7 @@ TEST_F(Resume, VolumesWithOtherOptionsKeepCheckpointsOfTheirOwn) {
   const std::string options[] = {"--error 0.1", "--error 0.2", "--error 0.1 --bound x1=0:0.5"};
   std::vector<nlohmann::json> firsts;
   for (const std::string& option : options) {
-    ASSERT_EQ(shell("io " + command + option + " --json"), 2);
+    ASSERT_EQ(shell(fmt::format("io {}{} --json", command, option)), 2);
     firsts.push_back(nlohmann::json::parse(read("out"))["bodies"][0]);
   }
   write("late.ine", read("triangle.ine"));

@@ -75,7 +75,7 @@ TEST(Convexity, ClumsyArithmeticIsNotHeldAgainstADensity) {
       [](Point x) { return -std::log(std::exp(-std::abs(x[0]) - std::abs(x[1]))); },
       [](Point x) { return static_cast<float>(1e5 + std::abs(x[0] + x[1]) + std::abs(x[0])); },
       [](Point x) { return std::log(std::exp(x[0]) + std::exp(x[1]) + std::exp(-x[0] - x[1])); },
-      [](Point x) { return std::exp(x[0]) * (std::exp(x[0]) / std::exp(x[0])) - x[0] + std::cosh(x[1]); }};
+      [](Point x) { return std::exp(2 * x[0]) / std::exp(x[0]) - x[0] + std::cosh(x[1]); }};
   for (const auto& potential : potentials) EXPECT_NO_THROW(density(potential, {0.1, 0.2}));
 }
 

@@ -58,6 +58,13 @@ TEST_F(SavedBody, RemembersThatTheObjectiveIsQuadratic) {
   EXPECT_FALSE(Body::load(path).polytope().maximise);
 }
 
+TEST_F(SavedBody, StopsLoadingOnRequest) {
+  Body(cube(300)).save(path);
+  Control control;
+  control.should_stop = [] { return true; };
+  EXPECT_THROW(Body::load(path, control), Interrupted);
+}
+
 TEST_F(SavedBody, MayBeGzipped) {
   const std::string bytes = bytes_of(cube(3));
   gzFile file = gzopen(path.c_str(), "wb");

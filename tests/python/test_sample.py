@@ -90,7 +90,8 @@ def test_rows_left_on_the_device_are_the_same_rows():
     with pytest.raises(BufferError):
         rows.__dlpack__(dl_device=(2, 0))
     shared, copied = np.from_dlpack(rows), np.from_dlpack(rows, copy=True)
-    assert np.shares_memory(shared, np.from_dlpack(rows)) and not np.shares_memory(shared, copied)
+    assert np.shares_memory(shared, np.from_dlpack(rows))
+    assert not np.shares_memory(shared, copied)
     assert shared.ctypes.data % 64 == 0  # or JAX would copy them
     np.testing.assert_array_equal(shared, copied)
     del rows
