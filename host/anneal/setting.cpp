@@ -32,7 +32,7 @@ Setting choose_setting(ShapedTarget target, const VolumeOptions& options, const 
   const Frame& frame = target.frame;
   const Walk walk = choose_volume_walk(options, frame);
   const bool uniform = std::holds_alternative<Uniform>(options.target);
-  if (uniform && walk == Walk::in_and_out) target.frame = aligned_frame(std::move(target.frame));
+  if (uniform && walk == Walk::in_and_out) target.frame = aligned_frame(std::move(target.frame), watch);
   const bool open = uniform && options.walk == Walk::automatic && walk == Walk::billiard &&
                     options.schedule == Schedule::gaussian;
   std::unique_ptr<EdgeFrame> edges;

@@ -245,8 +245,15 @@ double invert(Matrix& a) {
   Matrix factors = std::exchange(a, Matrix::identity(a.rows));
   std::vector<blasint> swaps(a.rows);
   blasint info = 0;
-  BLASFUNC(dgesv)
-  (&a.rows, &a.rows, factors.values.data(), &a.rows, swaps.data(), a.values.data(), &a.rows, &info);
+  // Panels would change the last bits of the axes, by which a checkpoint knows its chains' frame.
+  BLASFUNC(dgetrf)(&a.rows, &a.rows, factors.values.data(), &a.rows, swaps.data(), &info);
+  if (info == 0)
+    for_row_blocks(a.rows, a.rows, [&](int first, blasint count) {
+      char plain = 'N';
+      blasint unused = 0;
+      BLASFUNC(dgetrs)(&plain, &a.rows, &count, factors.values.data(), &a.rows, swaps.data(), a[first].data(),
+                       &a.rows, &unused);
+    });
   double log_determinant = 0;
   for (int j = 0; j < a.rows; ++j) log_determinant += std::log(std::abs(factors[j][j]));
   return log_determinant;

@@ -3,13 +3,15 @@
 #include <algorithm>
 
 #include "host/prepare/matrix.hpp"
+#include "host/prepare/stage.hpp"
 
 namespace inandout {
 
-Frame aligned_frame(Frame frame) {
+Frame aligned_frame(Frame frame, const Watch& watch) {
   using prepare::Matrix;
   const int d = frame.dimension;
   if (d < 2 || frame.facets() <= d) return frame;
+  const prepare::Stage stage(watch, "choosing axes");
   const Matrix normals(frame.facets(), d, frame.normals);
   std::vector<int> chosen = independent_rows(normals);
   // Facets that are near in the input tend to belong to one factor.

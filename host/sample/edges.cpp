@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "host/prepare/matrix.hpp"
+#include "host/prepare/stage.hpp"
 #include "host/sample/setup.hpp"
 #include "kernels/tables.hpp"
 
@@ -49,10 +50,10 @@ class FacetSearch {
   }
 
   /// Offers each facet once, and returns whether any was taken.
-  bool pass(const Watch& watch) {
+  bool pass() {
     bool swapped = false;
     for (int facet = 0; facet < speeds_.rows; ++facet) {
-      if (facet % 16 == 0) watch.poll("choosing axes");
+      if (facet % 16 == 0) prepare::Stage::poll();
       const int axis = best_axis(speeds_[facet]);
       if (axis < 0) continue;
       swap_in(facet, axis);
@@ -157,6 +158,7 @@ double operations_per_sample(const EdgeFrame& edges) {
 }
 
 std::unique_ptr<EdgeFrame> edge_frame(const Frame& rounded, const Watch& watch) {
+  const prepare::Stage stage(watch, "choosing axes");
   const int d = rounded.dimension;
   const Matrix rows(rounded.facets(), d, gauge_rows(facets_of(rounded)));
   std::vector<int> chosen = independent_rows(rows);
@@ -165,7 +167,7 @@ std::unique_ptr<EdgeFrame> edge_frame(const Frame& rounded, const Watch& watch) 
   Matrix speeds = times(rows, axes);
   if (affordable_sweeps(speeds) < least_affordable_sweeps) return {};
   FacetSearch search(std::move(speeds), chosen);
-  for (int pass = 0; pass < max_passes && search.pass(watch);) ++pass;
+  for (int pass = 0; pass < max_passes && search.pass();) ++pass;
 
   // Facets that are near in the input tend to share variables, so this order keeps the map back's panels
   // sparse.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "host/prepare/stage.hpp"
 #include "host/sample/aligned_frame.hpp"
 #include "host/sample/edges.hpp"
 #include "host/sample/memory_sink.hpp"
@@ -113,7 +114,7 @@ class Sampler::State {
       report_.walk = Walk::in_and_out;
     check_pace_options(report_.walk, options_);
     if (is_uniform() && family_of(report_.walk) == Family::trial)
-      target_.frame = aligned_frame(std::move(target_.frame));
+      target_.frame = aligned_frame(std::move(target_.frame), watch_);
     choose_edges_and_device(expected_rows);
     report_.seconds.prepare += clock.lap();
     if (frame().dimension == 0) {
@@ -163,6 +164,7 @@ class Sampler::State {
   /// False where the coordinate walk was only being tried, and would be slower than the billiard.
   bool warm_up_chains(std::int64_t expected_rows) {
     poll_ = [this](double /*share*/) { watch_.poll("warming up"); };
+    const prepare::Stage stage(watch_, "warming up");
     const std::vector<float> starts = starting_points();
     make_chains(expected_rows);
     batch_->place(starts);
@@ -248,7 +250,11 @@ class Sampler::State {
   void stream(const RowOrder& order, Sink& sink, SampleReport& report) {
     RowStream rows(*batch_, body_.polytope(), frame(), order, sink, report);
     if (Archive saved = std::exchange(saved_, {}); saved.loading()) rows.transfer(saved);
-    poll_ = [&](double share) { watch_.poll("sampling", rows.share_done(share)); };
+    prepare::Stage stage(watch_, "sampling");
+    poll_ = [&](double share) {
+      stage.set_share(rows.share_done(share));
+      watch_.poll("sampling", rows.share_done(share));
+    };
     while (rows.next_block()) {
       if (options_.checkpoints == nullptr || !options_.checkpoints->due()) continue;
       Archive archive;

@@ -49,6 +49,14 @@ TEST(Panels, FindTheSameEigenvectors) {
   EXPECT_THAT(overlaps.values, near(Matrix::identity(size)));
 }
 
+TEST(Stage, AnInverseOfSeveralBlocksIsWhole) {
+  const Matrix matrix = positive_definite();
+  ASSERT_GT(size, 256);
+  Matrix inverse = matrix;
+  invert(inverse);
+  EXPECT_THAT(times(matrix, inverse).values, near(Matrix::identity(size)));
+}
+
 TEST(Stage, StopsAFactorisationMidway) {
   int polls = 0;
   Control control;
