@@ -1,6 +1,8 @@
 // Bad GPUs. A simulator of the CUDA runtime plants the faults that its environment names.
 #include <fmt/format.h>
 
+#include <set>
+
 #include "host/sample/placement.hpp"
 #include "inandout/inandout.hpp"
 #include "tests/cli/fixture.hpp"
@@ -144,22 +146,18 @@ TEST_F(Faults, ALostGpuEndsTheCommandCleanly) {
 TEST_F(Faults, ALostGpuIsAnErrorInEveryStage) {
   const Planted at_once("GPUSIM_LAUNCHES", "-1");
   for (const Call call : small_calls) {
-    int polls = 0;
-    int fatal_poll = -1;
-    std::optional<Planted> lost;
-    control_.should_stop = [&] {
-      if (polls++ == fatal_poll) lost.emplace("GPUSIM_FAULT", "lost");
-      return false;
-    };
+    std::set<std::string> stages;
+    control_.on_progress = [&](std::string_view stage, double /*share*/) { stages.emplace(stage); };
     call("cuda:1", control_);
-    const int last = polls - 1;
-    for (const int poll : {0, last / 2, last}) {
-      polls = 0;
-      fatal_poll = poll;
+    ASSERT_FALSE(stages.empty());
+    for (const std::string& fatal : stages) {
+      std::optional<Planted> lost;
+      control_.on_progress = [&](std::string_view stage, double /*share*/) {
+        if (stage == fatal && !lost) lost.emplace("GPUSIM_FAULT", "lost");
+      };
       EXPECT_THAT([&] { call("cuda:1", control_); }, ThrowsMessage<Error>(HasSubstr("the GPU is lost")))
-          << poll;
+          << fatal;
       EXPECT_EQ(current_gpu(), 0);
-      lost.reset();
     }
   }
 }
