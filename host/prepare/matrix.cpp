@@ -30,8 +30,10 @@ void keep_blas_serial() {
   if (openblas_get_num_threads() != 1) openblas_set_num_threads(1);
 }
 
+thread_local int requests_for_whole = 0;
+
 /// Whether a single call of LAPACK for this many operations would delay a stop. It is about 0.3 s of work.
-bool is_long(double operations) { return operations > 1e10; }
+bool is_long(double operations) { return operations > 1e10 && requests_for_whole == 0; }
 
 double cube_of(int size) { return std::pow(size, 3); }
 
@@ -95,6 +97,9 @@ Elimination eliminate(const Matrix& a) {
 }
 
 }  // namespace
+
+WholeFactorisations::WholeFactorisations() { ++requests_for_whole; }
+WholeFactorisations::~WholeFactorisations() { --requests_for_whole; }
 
 Matrix Matrix::identity(int size) {
   Matrix result(size, size);
@@ -245,8 +250,11 @@ double invert(Matrix& a) {
   Matrix factors = std::exchange(a, Matrix::identity(a.rows));
   std::vector<blasint> swaps(a.rows);
   blasint info = 0;
-  // Panels would change the last bits of the axes, by which a checkpoint knows its chains' frame.
-  BLASFUNC(dgetrf)(&a.rows, &a.rows, factors.values.data(), &a.rows, swaps.data(), &info);
+  if (is_long(2 * cube_of(a.rows) / 3)) {
+    swaps = panels::eliminate(factors);
+  } else {
+    BLASFUNC(dgetrf)(&a.rows, &a.rows, factors.values.data(), &a.rows, swaps.data(), &info);
+  }
   if (info == 0)
     for_row_blocks(a.rows, a.rows, [&](int first, blasint count) {
       char plain = 'N';

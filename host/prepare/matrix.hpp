@@ -33,6 +33,16 @@ struct Matrix {
   std::size_t width() const { return columns; }
 };
 
+/// While it lives, factorisations on its thread are single calls of LAPACK however long they take. Panels
+/// round otherwise, and a checkpoint of format 2 knows its frame by the exact bits.
+class WholeFactorisations {
+ public:
+  WholeFactorisations();
+  WholeFactorisations(const WholeFactorisations&) = delete;
+  WholeFactorisations& operator=(const WholeFactorisations&) = delete;
+  ~WholeFactorisations();
+};
+
 /// Calls work(first, count) on blocks of a matrix's rows, each large enough to repay a task.
 void for_row_blocks(int rows, int columns, const std::function<void(int, int)>& work);
 

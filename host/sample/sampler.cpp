@@ -104,6 +104,9 @@ class Sampler::State {
 
   void start(std::int64_t expected_rows) {
     Stopwatch clock;
+    open_checkpoint();
+    std::optional<prepare::WholeFactorisations> as_in_format_2;
+    if (began_in_format_2_) as_in_format_2.emplace();
     target_ = shape_target(body_.prepared(), options_.target, watch_);
     report_.seconds.prepare = clock.lap();
     report_.dimension = frame().dimension;
@@ -124,10 +127,7 @@ class Sampler::State {
       return;
     }
 
-    if (std::string state = options_.checkpoints != nullptr ? options_.checkpoints->restored() : "";
-        !state.empty()) {
-      saved_ = Archive(std::move(state));
-      saved_.transfer_format();
+    if (saved_.loading()) {
       saved_(report_.walk);
       refuse_fixed_sweeps();
       make_chains(expected_rows);
@@ -138,6 +138,14 @@ class Sampler::State {
     }
     edges_.reset();
     report_.seconds.warmup = clock.lap();
+  }
+
+  void open_checkpoint() {
+    std::string state = options_.checkpoints != nullptr ? options_.checkpoints->restored() : "";
+    if (state.empty()) return;
+    saved_ = Archive(std::move(state));
+    saved_.transfer_format();
+    began_in_format_2_ = saved_.began_in_format_2();
   }
 
   bool is_uniform() const { return std::holds_alternative<Uniform>(options_.target); }
@@ -196,7 +204,7 @@ class Sampler::State {
   int default_chains(std::int64_t expected_rows) const {
     const int chains = choose_chains(placement_, report_.walk, frame(), expected_rows);
     // The chains in a checkpoint of format 2 had no such limit.
-    const bool limited = placement_.on_gpu() && saved_.format() != 2;
+    const bool limited = placement_.on_gpu() && !began_in_format_2_;
     return limited ? std::min(chains, most_gpu_chains(frame().variables())) : chains;
   }
 
@@ -258,7 +266,7 @@ class Sampler::State {
     while (rows.next_block()) {
       if (options_.checkpoints == nullptr || !options_.checkpoints->due()) continue;
       Archive archive;
-      archive.transfer_format();
+      archive.transfer_format(began_in_format_2_);
       archive(report_.walk);
       transfer_chains(archive);
       rows.transfer(archive);
@@ -292,6 +300,7 @@ class Sampler::State {
   bool has_drawn_ = false;
 
   Archive saved_;  ///< what is left to load of a checkpoint
+  bool began_in_format_2_ = false;
   std::function<void(double)> poll_;
 };
 

@@ -49,12 +49,15 @@ TEST(Panels, FindTheSameEigenvectors) {
   EXPECT_THAT(overlaps.values, near(Matrix::identity(size)));
 }
 
-TEST(Stage, AnInverseOfSeveralBlocksIsWhole) {
-  const Matrix matrix = positive_definite();
-  ASSERT_GT(size, 256);
-  Matrix inverse = matrix;
-  invert(inverse);
-  EXPECT_THAT(times(matrix, inverse).values, near(Matrix::identity(size)));
+TEST(Panels, InvertASmallAndALargeMatrix) {
+  for (const int rows : {size, 2500}) {
+    Random random(1);
+    const Matrix matrix(rows, rows, normal_vector(random, rows * rows));
+    const Vector x = normal_vector(random, rows);
+    Matrix inverse = matrix;
+    invert(inverse);
+    EXPECT_THAT(times(inverse, times(matrix, x)), ::testing::Pointwise(::testing::DoubleNear(1e-7), x));
+  }
 }
 
 TEST(Stage, StopsAFactorisationMidway) {

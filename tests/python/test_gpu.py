@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import warnings
 
 import numpy as np
 import pytest
@@ -65,6 +66,17 @@ def test_rows_on_the_gpu_are_copied_there_or_to_the_host():
     capsule = rows.__dlpack__(copy=True)
     del rows
     np.testing.assert_array_equal(copy_to_host(capsule), expected)
+
+
+def test_auto_warns_of_a_gpu_that_it_passes_over(monkeypatch):
+    if "simulated" not in gpu_sampler().draw(128).report.device:
+        pytest.skip("only a simulator can plant the fault")
+    monkeypatch.setenv("GPUSIM_FAULT", "old-driver")
+    square = inandout.Polytope(bounds=[(0, 1), (0, 1)])
+    with pytest.warns(RuntimeWarning, match="update the driver"):
+        assert inandout.Sampler(square, expected_rows=10**12).draw(100).report.device.startswith("cpu")
+    with warnings.catch_warnings(action="error"), pytest.raises(RuntimeWarning):
+        inandout.Sampler(square, expected_rows=10**12).draw(100)
 
 
 def test_a_lost_gpu_raises_and_the_cpu_goes_on(monkeypatch):
