@@ -12,6 +12,7 @@
 #include "host/formats/mat_arrays.hpp"
 #include "host/formats/readers.hpp"
 #include "inandout/error.hpp"
+#include "kernels/archive.hpp"
 
 namespace inandout::formats {
 namespace {
@@ -82,44 +83,12 @@ class NamedBytes {
   std::unique_ptr<const char, int (*)(const char*)> remover_{nullptr, ::unlink};
 };
 
-/// Takes what the child sends in one order, for a `Sender` or a `Receiver`.
-template <class Channel>
-void transfer(Channel& channel, std::string& name, Array& array) {
-  channel.items(name);
-  channel.number(array.rows);
-  channel.number(array.columns);
-  channel.items(array.entries);
-  channel.items(array.fault);
+void transfer(Archive& archive, Array& array) {
   std::size_t words = array.words.size();
-  channel.number(words);
+  archive(array.rows, array.columns, array.entries, array.fault, words);
   array.words.resize(words);
-  for (std::string& word : array.words) channel.items(word);
+  for (std::string& word : array.words) archive(word);
 }
-
-struct Sender {
-  std::string bytes;
-
-  void number(std::size_t value) { bytes.append(reinterpret_cast<const char*>(&value), sizeof value); }
-  void items(const auto& list) {
-    number(list.size());
-    if (!list.empty()) bytes.append(reinterpret_cast<const char*>(list.data()), list.size() * sizeof list[0]);
-  }
-};
-
-struct Receiver {
-  std::string_view bytes;
-
-  void raw(void* data, std::size_t size) {
-    if (size > 0) bytes.remove_prefix(bytes.copy(static_cast<char*>(data), size));
-  }
-  void number(std::size_t& value) { raw(&value, sizeof value); }
-  void items(auto& list) {
-    std::size_t count = 0;
-    number(count);
-    list.resize(count);
-    raw(list.data(), count * sizeof list[0]);
-  }
-};
 
 /// What the child sends: why the file is refused, which is empty if it is not, and then the arrays.
 std::string load_and_pack(const Matio& library, const std::string& path) {
@@ -130,13 +99,16 @@ std::string load_and_pack(const Matio& library, const std::string& path) {
   } catch (const InputError& error) {
     refusal = error.what();
   }
-  Sender sender;
-  sender.items(refusal);
+  Archive archive;
+  std::size_t count = arrays.size();
+  archive(refusal, count);
   for (auto& [key, array] : arrays) {
     std::string name = key;
-    transfer(sender, name, array);
+    archive(name);
+    transfer(archive, array);
   }
-  return std::move(sender.bytes);
+  arrays.clear();  // to make room for the copy
+  return archive.bytes();
 }
 
 }  // namespace
@@ -155,20 +127,15 @@ Polytope read_mat(std::string_view bytes, const std::filesystem::path& path, Pul
   const NamedBytes file(bytes, path, pulse);
   // HDF5 can loop for ever on a damaged file. A sound one takes under a second for each megabyte.
   const std::size_t cpu_seconds = 30 + (bytes.size() >> 18);
-  const std::optional<std::string> sent =
+  std::optional<std::string> sent =
       run_in_child([&] { return load_and_pack(library, file.name()); }, cpu_seconds, path, pulse);
   if (!sent) source.fail("the MATLAB file is damaged, or needs too much memory or time");
 
-  Receiver receiver{*sent};
-  std::string refusal;
-  receiver.items(refusal);
-  if (!refusal.empty()) source.fail(refusal);
+  Archive archive(std::move(*sent));
+  if (const auto refusal = archive.next<std::string>(); !refusal.empty()) source.fail(refusal);
   Arrays arrays;
-  while (!receiver.bytes.empty()) {
-    std::string name;
-    Array array;
-    transfer(receiver, name, array);
-    arrays[name] = std::move(array);
+  for (auto left = archive.next<std::size_t>(); left > 0; --left) {
+    transfer(archive, arrays[archive.next<std::string>()]);
     source.poll();
   }
   return polytope_of(arrays, source);
