@@ -23,18 +23,17 @@ class Archive {
   const std::string& bytes() const { return bytes_; }
 
   /// Opens the state of a run. One of format 2 has no mark, and starts with a small number instead.
-  void transfer_format(bool began_in_format_2 = false) {
+  /// Returns whether the run began in format 2, which it remembers however often it is saved again.
+  bool transfer_format(bool began_in_format_2 = false) {
     std::string mark = began_in_format_2 ? "ino+" : "ino3";
     if (loading_ && !bytes_.starts_with("ino")) {
       format_ = 2;
     } else {
       copy(mark.data(), mark.size());
     }
-    began_in_format_2_ = format_ == 2 || mark == "ino+";
+    return format_ == 2 || mark == "ino+";
   }
   int format() const { return format_; }
-  /// Such a run keeps the frame and the chains that version 0.1 gave it, however often it is saved again.
-  bool began_in_format_2() const { return began_in_format_2_; }
 
   /// Each value is plain data, or a vector or string of it.
   template <class... Values>
@@ -87,7 +86,6 @@ class Archive {
   std::size_t read_ = 0;
   bool loading_ = false;
   int format_ = 3;
-  bool began_in_format_2_ = false;
 };
 
 /// Refuses to load on another kind of device, which would round differently and go on to other rows.

@@ -135,10 +135,6 @@ std::unique_ptr<Batch> make_cpu_batch(const Problem& problem, const BatchSpec& s
 std::unique_ptr<Batch> make_host_batch(const Problem& problem, const BatchSpec& spec,
                                        std::unique_ptr<Walker> walker, std::string device,
                                        const Pacing& pacing);
-/// The same, paced as on the CPU.
-std::unique_ptr<Batch> make_host_batch(const Problem& problem, const BatchSpec& spec,
-                                       std::unique_ptr<Walker> walker, std::string device,
-                                       double operations_per_leg);
 
 /// Chains that do not fit in the GPU's memory at once pass through it in waves.
 std::unique_ptr<Batch> make_cuda_batch(const Problem& problem, const BatchSpec& spec, int device);

@@ -144,8 +144,7 @@ class Sampler::State {
     std::string state = options_.checkpoints != nullptr ? options_.checkpoints->restored() : "";
     if (state.empty()) return;
     saved_ = Archive(std::move(state));
-    saved_.transfer_format();
-    began_in_format_2_ = saved_.began_in_format_2();
+    began_in_format_2_ = saved_.transfer_format();
   }
 
   bool is_uniform() const { return std::holds_alternative<Uniform>(options_.target); }
@@ -299,8 +298,8 @@ class Sampler::State {
   std::vector<double> slow_directions_;
   bool has_drawn_ = false;
 
-  Archive saved_;  ///< what is left to load of a checkpoint
-  bool began_in_format_2_ = false;
+  Archive saved_;                   ///< what is left to load of a checkpoint
+  bool began_in_format_2_ = false;  ///< it then keeps the frame and the chains of version 0.1
   std::function<void(double)> poll_;
 };
 

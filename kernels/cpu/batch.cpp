@@ -166,14 +166,8 @@ class HostBatch final : public Batch {
 
 std::unique_ptr<Batch> make_cpu_batch(const Problem& problem, const BatchSpec& spec) {
   return make_host_batch(problem, spec, make_walker(problem, spec.walk),
-                         std::string("cpu (") + cpu::kernels().instruction_set + ")", 1e10);
-}
-
-std::unique_ptr<Batch> make_host_batch(const Problem& problem, const BatchSpec& spec,
-                                       std::unique_ptr<Walker> walker, std::string device,
-                                       double operations_per_leg) {
-  return make_host_batch(problem, spec, std::move(walker), std::move(device),
-                         cpu_pacing(problem, spec.walk, operations_per_leg));
+                         std::string("cpu (") + cpu::kernels().instruction_set + ")",
+                         cpu_pacing(problem, spec.walk, 1e10));
 }
 
 std::unique_ptr<Batch> make_host_batch(const Problem& problem, const BatchSpec& spec,

@@ -112,8 +112,9 @@ class OnFixedSweeps : public ::testing::Test {
     problem.shift = frame().shift;
     problem.lower = lower;
     problem.upper = upper;
-    batch_ = make_host_batch(problem, {Walk::coordinate, chains, {1}, {}},
-                             std::make_unique<FixedSweeps>(problem), "cpu ()", 1e10);
+    batch_ =
+        make_host_batch(problem, {Walk::coordinate, chains, {1}, {}}, std::make_unique<FixedSweeps>(problem),
+                        "cpu ()", cpu_pacing(problem, Walk::coordinate, 1e10));
     batch_->advance(d);
   }
 
