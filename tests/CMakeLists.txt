@@ -31,7 +31,8 @@ inandout_test(certify
   USES inandout_bench)
 
 # The kernels' tests are compiled once, and run on each back end.
-add_library(kernel_tests OBJECT kernels/walks_test.cpp certify/kernels_test.cpp oracle/kernels_test.cpp)
+add_library(kernel_tests OBJECT
+  kernels/points_test.cpp kernels/walks_test.cpp certify/kernels_test.cpp oracle/kernels_test.cpp)
 target_link_libraries(kernel_tests PUBLIC inandout_bench GTest::gmock)
 target_compile_options(kernel_tests PRIVATE -O1)
 inandout_test(cpu SOURCES kernels/cpu_test.cpp kernels/pacing_test.cpp oracle/functors.cpp USES kernel_tests)
