@@ -1,4 +1,4 @@
-inandout_library(common SOURCES common/labels.cpp common/polytope.cpp common/watch.cpp USES inandout_parallel fmt::fmt)
+inandout_library(common SOURCES common/labels.cpp common/polytope.cpp common/progress.cpp USES inandout_parallel fmt::fmt)
 add_subdirectory(formats)
 add_subdirectory(prepare)
 
@@ -11,8 +11,8 @@ inandout_library(engine
     oracle/charted.cpp oracle/checks.cpp oracle/intersection.cpp oracle/lines.cpp oracle/oracle.cpp
     oracle/probe_potential.cpp oracle/probe_set.cpp oracle/rounding.cpp oracle/sandwich.cpp
     ranks/remote_batch.cpp
-    sample/aligned_frame.cpp sample/canonical_pairs.cpp sample/diagnostics.cpp sample/edges.cpp sample/feasibility.cpp sample/features.cpp
-    sample/judge.cpp sample/monitor.cpp sample/placement.cpp sample/row_stream.cpp sample/sampler.cpp sample/setup.cpp
+    plan/aligned_frame.cpp sample/canonical_pairs.cpp sample/diagnostics.cpp plan/slack_frame.cpp sample/feasibility.cpp sample/features.cpp
+    sample/judge.cpp sample/monitor.cpp plan/placement.cpp sample/row_stream.cpp sample/sampler.cpp plan/setup.cpp
     sample/slow_directions.cpp sample/trace.cpp sample/tuning.cpp sample/warm_up.cpp sample/window.cpp
   USES inandout_formats inandout_prepare inandout_kernels hwy::hwy_contrib)
 target_compile_options(inandout_engine PRIVATE -fopenmp-simd)

@@ -6,7 +6,7 @@ endif()
 
 inandout_library(kernels
   SOURCES
-    batch.cpp card.cpp pacing.cpp split_batch.cpp tables.cpp
+    batch.cpp card.cpp launch_policy.cpp split_batch.cpp tables.cpp
     cpu/banded_rows.cpp cpu/batch.cpp cpu/ceilings.cpp cpu/certified.cpp cpu/double_kernels.cpp cpu/kernels.cpp
     cpu/map_back.cpp
   USES inandout_parallel hwy::hwy)
@@ -20,7 +20,7 @@ endif()
 
 if(INANDOUT_WITH_CUDA)
   target_sources(inandout_kernels PRIVATE
-    cuda/batch.cu cuda/ceilings.cu cuda/certified.cu cuda/chord_walker.cu cuda/flight_walker.cu cuda/gpus.cu
+    cuda/batch.cu cuda/ceilings.cu cuda/certified.cu cuda/chord_walker.cu cuda/trajectory_walker.cu cuda/gpus.cu
     cuda/map_back.cu cuda/memory.cu cuda/norm_set.cu cuda/pinning.cu cuda/register_walker.cu cuda/reweigh.cu
     cuda/tile_walker.cu cuda/wave_walker.cu)
   target_compile_options(inandout_kernels PRIVATE

@@ -10,8 +10,8 @@
 #include "kernels/archive.hpp"
 #include "kernels/dither.hpp"
 #include "kernels/gpus.hpp"
-#include "kernels/leg.hpp"
-#include "kernels/pacing.hpp"
+#include "kernels/launch.hpp"
+#include "kernels/launch_policy.hpp"
 #include "kernels/walker.hpp"
 #include "kernels/weights.hpp"
 
@@ -49,17 +49,17 @@ class Batch {
  public:
   virtual ~Batch() = default;
 
-  Walk walk() const { return leg_.walk; }
-  int chains() const { return leg_.chains; }
-  int dimension() const { return leg_.dimension; }
-  const Pace& pace() const { return leg_.pace; }
+  Walk walk() const { return launch_.walk; }
+  int chains() const { return launch_.chains; }
+  int dimension() const { return launch_.dimension; }
+  const StepParameters& parameters() const { return launch_.parameters; }
 
-  void retarget(const Stage& stage) { leg_.stage = stage; }
-  void set_pace(const Pace& pace) { leg_.pace = pace; }
-  void set_purpose(Purpose purpose) { leg_.stream.purpose = purpose; }
+  void retarget(const Stage& stage) { launch_.stage = stage; }
+  void set_parameters(const StepParameters& parameters) { launch_.parameters = parameters; }
+  void set_purpose(Purpose purpose) { launch_.stream.purpose = purpose; }
 
   /// Every chain completes this many steps.
-  void advance(std::int64_t steps) { run_in_legs(1, steps, false); }
+  void advance(std::int64_t steps) { run_in_launches(1, steps, false); }
 
   /// Records every chain `draws` times, `thin` steps apart.
   void record(int draws, std::int64_t thin);
@@ -92,23 +92,23 @@ class Batch {
   /// Moves chain i to point i mod the number of points given, and sets its weight to 1.
   virtual void place(std::span<const float> points) = 0;
   /// All the work so far.
-  virtual Tally tally() const = 0;
+  virtual Counters counters() const = 0;
   /// Starts with "cpu" or "cuda", and names the kind in parentheses.
   virtual std::string device() const = 0;
 
   // The pieces of `advance` and `record`. They are public so that a batch can be made of others.
 
-  /// Fills in the leg's pointers and starts it. Its draws are recorded from `first_draw` on, unless that is
-  /// -1.
-  virtual void run(const Leg& leg, int first_draw) = 0;
+  /// Fills in the launch's pointers and starts it. Its draws are recorded from `first_draw` on, unless that
+  /// is -1.
+  virtual void run(const Launch& launch, int first_draw) = 0;
   /// Sets the number of draws in the record, and the dither of its map back.
   virtual void reserve_draws(int draws, const Dither& dither) = 0;
-  const Pacing& pacing() const { return pacing_; }
-  /// The launches that this leg needs.
-  virtual int slices_for(const Leg& leg) const { return pacing_.slices_for(leg, chains()); }
+  const LaunchPolicy& policy() const { return policy_; }
+  /// The launches that this launch needs.
+  virtual int slices_for(const Launch& launch) const { return policy_.slices_for(launch, chains()); }
 
  protected:
-  Batch(const Problem& problem, const BatchSpec& spec, const Pacing& pacing);
+  Batch(const Problem& problem, const BatchSpec& spec, const LaunchPolicy& policy);
 
   /// See `BatchSpec::poll`.
   void poll(double share) const {
@@ -116,14 +116,14 @@ class Batch {
   }
 
  private:
-  std::int64_t steps_per_leg() const;
-  void run_in_legs(int draws, std::int64_t steps, bool recorded);
+  std::int64_t steps_per_launch() const;
+  void run_in_launches(int draws, std::int64_t steps, bool recorded);
 
-  Leg leg_;
+  Launch launch_;
   int facets_;
   bool has_oracle_;
   std::uint64_t fingerprint_;
-  Pacing pacing_;
+  LaunchPolicy policy_;
   std::function<void(double)> poll_;
 };
 
@@ -134,7 +134,7 @@ std::unique_ptr<Batch> make_cpu_batch(const Problem& problem, const BatchSpec& s
 /// Chains in the host's memory that another device's walker moves.
 std::unique_ptr<Batch> make_host_batch(const Problem& problem, const BatchSpec& spec,
                                        std::unique_ptr<Walker> walker, std::string device,
-                                       const Pacing& pacing);
+                                       const LaunchPolicy& policy);
 
 /// Chains that do not fit in the GPU's memory at once pass through it in waves.
 std::unique_ptr<Batch> make_cuda_batch(const Problem& problem, const BatchSpec& spec, int device);

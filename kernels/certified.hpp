@@ -8,7 +8,7 @@
 #include <string>
 
 #include "inandout/point.hpp"
-#include "kernels/leg.hpp"
+#include "kernels/launch.hpp"
 
 namespace inandout {
 
@@ -42,7 +42,7 @@ struct TrialRange {
   std::uint32_t end;
 };
 
-struct CertifiedLeg {
+struct CertifiedLaunch {
   Stream stream;
   int dimension = 0;
   double max_trials = 0;
@@ -61,10 +61,10 @@ class CertifiedWalker {
  public:
   virtual ~CertifiedWalker() = default;
   /// Every chain uses up to `ticks` more Gaussian vectors.
-  virtual void walk(const CertifiedLeg& leg, int ticks) = 0;
+  virtual void walk(const CertifiedLaunch& launch, int ticks) = 0;
   /// Tries the ranges in parallel, and lowers each chain's entry to the number of its first that is
   /// no plain miss.
-  virtual void search(const CertifiedLeg& leg, std::span<const TrialRange> ranges,
+  virtual void search(const CertifiedLaunch& launch, std::span<const TrialRange> ranges,
                       std::span<std::uint32_t> first_hits) = 0;
 };
 

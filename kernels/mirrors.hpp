@@ -29,9 +29,9 @@ class PotentialMirror {
 };
 
 template <class Memory>
-class FlightMirror {
+class TrajectoryMirror {
  public:
-  explicit FlightMirror(const Problem& problem)
+  explicit TrajectoryMirror(const Problem& problem)
       : facets_(problem.facets()),
         stride_(round_up(std::max(facets_, 1), 16)),
         offsets_(padded<float>(problem.offsets, stride_, 1)),
@@ -39,7 +39,7 @@ class FlightMirror {
         panels_(to_panels<float>(problem.normals, problem.dimension, Memory::template panel_width<float>)),
         gram_(gram_matrix(problem, stride_)) {}
 
-  FlightTables view() const {
+  TrajectoryTables view() const {
     return {facets_, stride_, offsets_.data(), normals_.data(), panels_.data(), gram_.data()};
   }
 

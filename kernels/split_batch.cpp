@@ -23,7 +23,7 @@ std::vector<T> share_of(const Part& part, std::span<const T> items, std::size_t 
 class SplitBatch final : public Batch {
  public:
   SplitBatch(const Problem& problem, const BatchSpec& spec, std::vector<Part> parts, std::string suffix)
-      : Batch(problem, spec, parts.front().batch->pacing()),
+      : Batch(problem, spec, parts.front().batch->policy()),
         variables_(problem.variables()),
         parts_(std::move(parts)),
         suffix_(std::move(suffix)) {}
@@ -41,9 +41,9 @@ class SplitBatch final : public Batch {
     for (const Part& part : parts_) part.batch->place(share_of(part, points, dimension()));
   }
 
-  Tally tally() const override {
-    Tally total;
-    for (const Part& part : parts_) total = total + part.batch->tally();
+  Counters counters() const override {
+    Counters total;
+    for (const Part& part : parts_) total = total + part.batch->counters();
     return total;
   }
 
@@ -69,18 +69,18 @@ class SplitBatch final : public Batch {
 
   std::string device() const override { return parts_.front().batch->device() + suffix_; }
 
-  int slices_for(const Leg& leg) const override {
+  int slices_for(const Launch& launch) const override {
     int most = 1;
-    for (const Part& part : parts_) most = std::max(most, part.batch->slices_for(leg));
+    for (const Part& part : parts_) most = std::max(most, part.batch->slices_for(launch));
     return most;
   }
 
-  void run(const Leg& whole, int first_draw) override {
+  void run(const Launch& whole, int first_draw) override {
     for (const Part& part : parts_ | std::views::reverse) {
-      Leg leg = whole;
-      leg.chains = part.batch->chains();
-      leg.stream.first_chain += part.first;
-      part.batch->run(leg, first_draw);
+      Launch launch = whole;
+      launch.chains = part.batch->chains();
+      launch.stream.first_chain += part.first;
+      part.batch->run(launch, first_draw);
     }
   }
 

@@ -137,17 +137,17 @@ void Lines::tabulate_axes() {
   tables_.speeds = speeds_.data();
 }
 
-bool Lines::update(const Leg& leg) {
-  if (leg.walk == Walk::coordinate) {
-    tables_.first = static_cast<int>(leg.position % tables_.count);
+bool Lines::update(const Launch& launch) {
+  if (launch.walk == Walk::coordinate) {
+    tables_.first = static_cast<int>(launch.position % tables_.count);
     return false;
   }
-  tables_.count = round_up(std::max(leg.steps * leg.draws, 1), cpu::group_size);
+  tables_.count = round_up(std::max(launch.steps * launch.draws, 1), cpu::group_size);
   directions_.resize(static_cast<std::size_t>(dimension_) * tables_.count);
   speeds_.resize(std::size_t{2} * tables_.facets * tables_.count);
   const auto fill_lines = cpu::kernels().fill_lines;
   parallel_for(tables_.count / cpu::group_size, [&](std::size_t group) {
-    fill_lines(leg, rows_.data(), tables_.facets, static_cast<int>(group) * cpu::group_size,
+    fill_lines(launch, rows_.data(), tables_.facets, static_cast<int>(group) * cpu::group_size,
                directions_.data(), speeds_.data());
   });
   tables_.directions = directions_.data();

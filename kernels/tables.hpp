@@ -66,8 +66,8 @@ class Lines {
  public:
   Lines(const Problem& problem, Walk walk);
 
-  /// Brings the lines up to date for this leg, and returns whether it drew new ones.
-  bool update(const Leg& leg);
+  /// Brings the lines up to date for this launch, and returns whether it drew new ones.
+  bool update(const Launch& launch);
   ChordTables tables() const { return tables_; }
 
   const AlignedVector<int>& order() const { return order_; }

@@ -4,7 +4,7 @@
 #include <memory>
 #include <span>
 
-#include "kernels/leg.hpp"
+#include "kernels/launch.hpp"
 
 namespace inandout {
 
@@ -14,8 +14,8 @@ struct Problem;
 class Walker {
  public:
   virtual ~Walker() = default;
-  /// Runs the leg, whose pointers are the device's. On a GPU it need only be started.
-  virtual void launch(const Leg& leg) = 0;
+  /// Runs the launch, whose pointers are the device's. On a GPU it need only be started.
+  virtual void run(const Launch& launch) = 0;
 };
 
 /// A convex body known by membership alone, in the coordinates z of a frame. Only the trial walks serve it.

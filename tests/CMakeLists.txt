@@ -18,7 +18,7 @@ add_subdirectory(formats)
 add_subdirectory(prepare)
 
 inandout_test(engine
-  SOURCES anneal/calibration_test.cpp anneal/volume_test.cpp sample/diagnostics_test.cpp sample/edges_test.cpp
+  SOURCES anneal/calibration_test.cpp anneal/volume_test.cpp sample/diagnostics_test.cpp plan/slack_frame_test.cpp
     sample/format_2_test.cpp sample/joint_law_test.cpp sample/row_stream_test.cpp sample/sampler_test.cpp
     sample/slow_directions_test.cpp cli/cli_test.cpp cli/resume_test.cpp
   USES inandout_bench nlohmann_json::nlohmann_json)
@@ -35,7 +35,7 @@ add_library(kernel_tests OBJECT
   kernels/points_test.cpp kernels/walks_test.cpp certify/kernels_test.cpp oracle/kernels_test.cpp)
 target_link_libraries(kernel_tests PUBLIC inandout_bench GTest::gmock)
 target_compile_options(kernel_tests PRIVATE -O1)
-inandout_test(cpu SOURCES kernels/cpu_test.cpp kernels/pacing_test.cpp oracle/functors.cpp USES kernel_tests)
+inandout_test(cpu SOURCES kernels/cpu_test.cpp kernels/launch_policy_test.cpp oracle/functors.cpp USES kernel_tests)
 
 if(INANDOUT_WITH_CUDA)
   # The same functors, compiled as a user would compile them for a GPU.

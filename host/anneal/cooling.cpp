@@ -21,15 +21,15 @@ double narrow_precision(int dimension, int facets) {
 }  // namespace
 
 double steer_step_size(Batch& batch, int steps) {
-  const Tally before = batch.tally();
+  const Counters before = batch.counters();
   batch.advance(steps);
   const double moving_share =
-      1 - static_cast<double>((batch.tally() - before).refusals) / steps / batch.chains();
-  Pace pace = batch.pace();
-  const double gained = 2.0 * pace.step * pace.step * moving_share * steps;
-  pace.step =
-      std::min(pace.step * static_cast<float>(std::exp(2 * (moving_share - best_moving_share))), 4.0F);
-  batch.set_pace(pace);
+      1 - static_cast<double>((batch.counters() - before).rejections) / steps / batch.chains();
+  StepParameters parameters = batch.parameters();
+  const double gained = 2.0 * parameters.step * parameters.step * moving_share * steps;
+  parameters.step =
+      std::min(parameters.step * static_cast<float>(std::exp(2 * (moving_share - best_moving_share))), 4.0F);
+  batch.set_parameters(parameters);
   return gained;
 }
 
@@ -37,10 +37,10 @@ void cool(Batch& batch, int facets) {
   const double first_precision = narrow_precision(batch.dimension(), facets);
   // As h grows, a step forgets its start and becomes rejection sampling from the Gaussian.
   batch.retarget({static_cast<float>(first_precision)});
-  batch.set_pace({1e3F, 64});
+  batch.set_parameters({1e3F, 64});
   batch.advance(1);
 
-  batch.set_pace({2.0F / static_cast<float>(batch.dimension()), 2});
+  batch.set_parameters({2.0F / static_cast<float>(batch.dimension()), 2});
   const int least_steps = std::max(4, 256 / batch.chains());
   int steps = least_steps;
   for (double precision = first_precision / 2; precision > 0;

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "host/sample/setup.hpp"
+#include "host/plan/setup.hpp"
 #include "inandout/error.hpp"
 
 namespace inandout {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "host/sample/setup.hpp"
+#include "host/plan/setup.hpp"
 #include "inandout/error.hpp"
 #include "kernels/cpu/kernels.hpp"
 #include "kernels/cpu/parallel.hpp"
@@ -35,9 +35,9 @@ struct Randoms {
 
 }  // namespace
 
-FirstStage::FirstStage(const LawFamily& family, std::uint64_t seed, const Watch& watch)
+FirstStage::FirstStage(const LawFamily& family, std::uint64_t seed, const Progress& progress)
     : family_(family),
-      watch_(watch),
+      progress_(progress),
       dimension_(family.target().frame.dimension),
       gauges_(facets_of(family.target().frame)),
       stream_{seed, 0, Purpose::pilot, 1} {
@@ -85,7 +85,7 @@ void FirstStage::propose(std::uint64_t position, float* points, float* lifts) co
 }
 
 std::vector<float> FirstStage::draw(double count) {
-  watch_.poll("measuring the first stage");
+  progress_.poll("measuring the first stage");
   if (draws_ > 1e5 && hits_ < 1e-3 * draws_)
     throw NotConverged("almost none of the schedule's first law lies in the body");
   const std::size_t d = dimension_;

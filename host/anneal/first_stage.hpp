@@ -13,7 +13,7 @@ namespace inandout {
 class FirstStage {
  public:
   /// Chooses the law of which about `wanted_share` lies in the body.
-  FirstStage(const LawFamily& family, std::uint64_t seed, const Watch& watch);
+  FirstStage(const LawFamily& family, std::uint64_t seed, const Progress& progress);
 
   static constexpr double wanted_share = 0.25;
 
@@ -36,7 +36,7 @@ class FirstStage {
   void propose(std::uint64_t position, float* points, float* lifts) const;
 
   const LawFamily& family_;
-  const Watch& watch_;
+  const Progress& progress_;
   int dimension_;
   Gauges gauges_;
   Stream stream_;

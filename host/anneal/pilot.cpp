@@ -6,7 +6,7 @@
 
 #include "host/anneal/cooling.hpp"
 #include "host/anneal/increments.hpp"
-#include "host/sample/setup.hpp"
+#include "host/plan/setup.hpp"
 #include "inandout/error.hpp"
 #include "kernels/tables.hpp"
 
@@ -105,7 +105,7 @@ std::int64_t move(Batch& batch, double variance, std::int64_t sweeps) {
     return sweeps * batch.dimension();
   }
   if (batch.walk() == Walk::billiard) {
-    batch.set_pace({static_cast<float>(2.4 * std::sqrt(variance)), 1});
+    batch.set_parameters({static_cast<float>(2.4 * std::sqrt(variance)), 1});
     batch.advance(1);
     return 1;
   }
@@ -130,7 +130,7 @@ class Pilot {
         sweeps_(sweeps),
         gauges_(facets_of(family.target().frame)),
         now_(family, gauges_, batch) {
-    batch.set_pace(
+    batch.set_parameters(
         {static_cast<float>(3 * std::sqrt(now_.variance())) / static_cast<float>(batch.dimension()), 2});
   }
 
@@ -158,7 +158,7 @@ class Pilot {
       look();
       increments.add(now_.increments(from, to));
     }
-    add({from, to, increments.length(), 0, batch_.pace(), steps}, increments.largest_excursion());
+    add({from, to, increments.length(), 0, batch_.parameters(), steps}, increments.largest_excursion());
     if (family_.end() == 0 && increments.spread() * to / (from - to) < spread_near_target)
       return approach_target();
     batch_.weigh({family_.schedule(), from, to});

@@ -13,7 +13,7 @@ struct Stretch {
   double to;
   double length;        ///< in n stages, it adds a variance of length^2 / n to ln weight
   double least_stages;  ///< that keep a chain which lingers in a tail or a corner from outweighing the rest
-  Pace pace;
+  StepParameters parameters;
   std::int64_t steps;  ///< after each stage
 };
 

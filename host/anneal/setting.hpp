@@ -1,6 +1,6 @@
 #pragma once
 
-#include "host/sample/setup.hpp"
+#include "host/plan/setup.hpp"
 #include "inandout/volume.hpp"
 
 namespace inandout {
@@ -14,6 +14,6 @@ struct Setting {
 };
 
 /// Refuses a walk that cannot follow the schedule.
-Setting choose_setting(ShapedTarget target, const VolumeOptions& options, const Watch& watch);
+Setting choose_setting(ShapedTarget target, const VolumeOptions& options, const Progress& progress);
 
 }  // namespace inandout

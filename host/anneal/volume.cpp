@@ -10,7 +10,7 @@
 #include "host/anneal/first_stage.hpp"
 #include "host/anneal/pilot.hpp"
 #include "host/anneal/setting.hpp"
-#include "host/sample/edges.hpp"
+#include "host/plan/slack_frame.hpp"
 #include "inandout/error.hpp"
 #include "kernels/cpu/parallel.hpp"
 
@@ -26,15 +26,16 @@ constexpr int max_refinements = 8;
 
 class Annealer {
  public:
-  Annealer(const Setting& setting, const VolumeOptions& options, const Watch& watch, VolumeEstimate& estimate)
+  Annealer(const Setting& setting, const VolumeOptions& options, const Progress& progress,
+           VolumeEstimate& estimate)
       : frame_(setting.target.frame),
-        watch_(watch),
+        progress_(progress),
         estimate_(estimate),
         allowed_variance_(options.error * options.error),
         family_(options.schedule, setting.target, std::holds_alternative<Uniform>(options.target)),
         placement_(setting.placement),
         sweeps_(setting.sweeps),
-        first_(family_, estimate.seed, watch),
+        first_(family_, estimate.seed, progress),
         log_scale_(frame_.log_jacobian + setting.target.log_density),
         log_ceiling_(std::holds_alternative<Gaussian>(options.target) ? 0 : infinity),
         checkpoints_(options.checkpoints) {
@@ -71,7 +72,7 @@ class Annealer {
   }
 
   std::unique_ptr<Batch> make_chains(int chains, Purpose purpose) {
-    const auto poll = [this](double /*share*/) { watch_.poll(stage_name_, share_done_); };
+    const auto poll = [this](double /*share*/) { progress_.poll(stage_name_, share_done_); };
     return make_batch(family_.problem(), {estimate_.walk, chains, {estimate_.seed, 0, purpose}, poll},
                       placement_);
   }
@@ -157,7 +158,7 @@ class Annealer {
       if (parts_done_ == 0) return stretch.from;
       return parts_done_ == parts ? stretch.to : std::lerp(stretch.from, stretch.to, parts_done_ / parts);
     };
-    batch.set_pace(stretch.pace);
+    batch.set_parameters(stretch.parameters);
     while (parts_done_ < parts) {
       const double from = parameter();
       ++parts_done_;
@@ -195,7 +196,7 @@ class Annealer {
 
   Stopwatch clock_;
   const Frame& frame_;
-  const Watch& watch_;
+  const Progress& progress_;
   VolumeEstimate& estimate_;
   double allowed_variance_;
   LawFamily family_;
@@ -217,14 +218,14 @@ class Annealer {
 };
 
 void estimate_volume(const Body& body, const VolumeOptions& options, VolumeEstimate& estimate) {
-  const Watch watch(options.control);
+  const Progress progress(options.control);
   const Stopwatch clock;
   const bool empty = body.status() == Status::empty;
   const Setting setting = choose_setting(
-      empty ? ShapedTarget{} : shape_target(body.prepared(), options.target, watch), options, watch);
+      empty ? ShapedTarget{} : shape_target(body.prepared(), options.target, progress), options, progress);
   estimate.seconds.prepare = clock.seconds();
   estimate.walk = setting.walk;
-  if (setting.target.frame.dimension > 0) return Annealer(setting, options, watch, estimate).run();
+  if (setting.target.frame.dimension > 0) return Annealer(setting, options, progress, estimate).run();
 
   // A point's measure in its own hull is 1.
   estimate.device = "cpu";

@@ -6,8 +6,8 @@
 #include <numeric>
 #include <random>
 
+#include "host/plan/setup.hpp"
 #include "host/sample/diagnostics.hpp"
-#include "host/sample/setup.hpp"
 #include "kernels/cpu/kernels.hpp"
 #include "kernels/cpu/parallel.hpp"
 #include "kernels/tables.hpp"

@@ -29,7 +29,7 @@ void count_work(const BenchCase& bench_case, bool on_gpu, BenchResult& result) {
       result.on_tensor_cores = on_gpu && d > 32;
       result.operations_per_second = (result.on_tensor_cores ? 6 : 2) * m * d * queries;
       break;
-    case Family::flight:
+    case Family::trajectory:
       result.operations_per_second =
           7 * m * queries +
           2 * d * (2 * m * result.steps_per_second + std::min(queries, m * result.steps_per_second));
@@ -81,7 +81,7 @@ std::vector<BenchCase> volume_cases() {
           {billiard, 100, 101}, {billiard, 200, 400}, {coordinate, 100, 101, true}};
 }
 
-Pace standard_pace(Walk walk, int dimension) {
+StepParameters standard_parameters(Walk walk, int dimension) {
   const auto d = static_cast<float>(dimension);
   switch (walk) {
     case Walk::in_and_out:
@@ -103,7 +103,7 @@ double standard_spacing(const BenchCase& bench_case) {
 }
 
 BenchResult run_case(const BenchCase& bench_case, const Placement& placement, std::uint64_t seed,
-                     double seconds, const Watch& watch) {
+                     double seconds, const Progress& progress) {
   const KnownBody body(bench_case.dimension, bench_case.facets);
   const WalkedBody walked(body, bench_case.on_edges);
   BenchResult result;
@@ -111,19 +111,19 @@ BenchResult run_case(const BenchCase& bench_case, const Placement& placement, st
                                      : std::max(256, 32 * thread_count());
   const std::string name = bench_case.name();
   const auto batch = make_batch(
-      walked.problem(), {bench_case.walk, result.chains, {seed}, [&](double /*share*/) { watch.poll(name); }},
-      placement);
+      walked.problem(),
+      {bench_case.walk, result.chains, {seed}, [&](double /*share*/) { progress.poll(name); }}, placement);
   result.device = batch->device();
   const int checked = std::min(result.chains, max_checked_chains);
   const std::vector<float> starts = walked.to_walked(body.exact_points(checked, seed));
   batch->place(starts);
-  batch->set_pace(standard_pace(bench_case.walk, bench_case.dimension));
+  batch->set_parameters(standard_parameters(bench_case.walk, bench_case.dimension));
 
-  // Reading the tally waits for the device.
+  // Reading the counters waits for the device.
   const auto time_steps = [&](double steps) {
     const Stopwatch clock;
     batch->advance(static_cast<std::int64_t>(steps));
-    batch->tally();
+    batch->counters();
     return clock.seconds();
   };
   double steps = 1;
@@ -140,11 +140,11 @@ BenchResult run_case(const BenchCase& bench_case, const Placement& placement, st
     std::ranges::copy(batch->read(traced), std::back_inserter(trace));
   }
 
-  const Tally before = batch->tally();
+  const Counters before = batch->counters();
   steps = std::ceil(affordable / 2);
   taken = time_steps(steps);
   result.steps_per_second = steps * result.chains / taken;
-  result.queries_per_second = static_cast<double>((batch->tally() - before).queries) / taken;
+  result.queries_per_second = static_cast<double>((batch->counters() - before).queries) / taken;
   if (mixes) {
     const Trace points{traced, bench_case.dimension, walked.to_known(trace)};
     // The listed features add the gauge and |z|^2.

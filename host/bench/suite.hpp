@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "host/sample/setup.hpp"
+#include "host/plan/setup.hpp"
 #include "inandout/volume.hpp"
 #include "kernels/ceilings.hpp"
 
@@ -18,7 +18,7 @@ struct BenchCase {
   Walk walk;
   int dimension;
   int facets;
-  bool on_edges = false;  ///< see `EdgeFrame`
+  bool on_edges = false;  ///< see `SlackFrame`
 
   std::string name() const;
 };
@@ -41,13 +41,13 @@ std::vector<BenchCase> volume_cases();
 
 /// A pace and a number of steps between draws that suit a `KnownBody`, by formula, so that every device does
 /// the same work.
-Pace standard_pace(Walk walk, int dimension);
+StepParameters standard_parameters(Walk walk, int dimension);
 double standard_spacing(const BenchCase& bench_case);
 
 /// Starts chains at exact samples, times them for about `seconds`, and checks that they moved and are still
 /// exact.
 BenchResult run_case(const BenchCase& bench_case, const Placement& placement, std::uint64_t seed,
-                     double seconds, const Watch& watch);
+                     double seconds, const Progress& progress);
 
 /// An estimate, and whether it agrees with the exact volume.
 std::pair<VolumeEstimate, bool> run_volume_case(const BenchCase& bench_case, VolumeOptions options);

@@ -3,8 +3,8 @@
 #include <memory>
 
 #include "host/bench/known_body.hpp"
+#include "host/plan/slack_frame.hpp"
 #include "host/prepare/matrix.hpp"
-#include "host/sample/edges.hpp"
 
 namespace inandout {
 
@@ -12,7 +12,7 @@ namespace inandout {
 class WalkedBody {
  public:
   WalkedBody(const KnownBody& body, bool on_edges) : body_(body) {
-    if (on_edges) edges_ = edge_frame(body.frame(), Watch());
+    if (on_edges) edges_ = slack_frame(body.frame(), Progress());
     if (on_edges && !edges_) throw Error("the body has no edges worth walking");
   }
 
@@ -33,7 +33,7 @@ class WalkedBody {
 
  private:
   const KnownBody& body_;
-  std::unique_ptr<EdgeFrame> edges_;
+  std::unique_ptr<SlackFrame> edges_;
 };
 
 }  // namespace inandout

@@ -10,9 +10,9 @@
 #include "host/certify/gpus.hpp"
 #include "host/certify/machine.hpp"
 #include "host/certify/radii.hpp"
+#include "host/plan/setup.hpp"
 #include "host/sample/feasibility.hpp"
 #include "host/sample/memory_sink.hpp"
-#include "host/sample/setup.hpp"
 #include "inandout/error.hpp"
 #include "kernels/cpu/host_oracle.hpp"
 #include "kernels/cpu/kernels.hpp"
@@ -70,7 +70,7 @@ std::vector<std::string> assumptions_of(const Body& body, const Certificate& pla
 class CertifiedSampler::State {
  public:
   State(Body body, const CertifyOptions& options, std::int64_t expected_rows)
-      : body_(std::move(body)), options_(options), watch_(options.control), seed_(choose_seed(options)) {
+      : body_(std::move(body)), options_(options), progress_(options.control), seed_(choose_seed(options)) {
     check_job(body_, options);
     check_rows(expected_rows);
     const Stopwatch clock;
@@ -84,7 +84,7 @@ class CertifiedSampler::State {
     check_rows(rows);
     refuse_if_too_long(seconds_for(rows), "the plan");
     // The first call shares its time limit with planning.
-    if (std::exchange(has_drawn_, true)) watch_ = Watch(options_.control);
+    if (std::exchange(has_drawn_, true)) progress_ = Progress(options_.control);
     CertifiedReport report;
     report.certificate = plan_.certificate;
     report.walk = Walk::in_and_out;
@@ -139,11 +139,11 @@ class CertifiedSampler::State {
             .cpu_seconds = whole_cpu().seconds_for(rows, operations_per_row_)};
   }
 
-  void place(const Extent& extent, std::int64_t rows, const Watch& watch) {
+  void place(const Extent& extent, std::int64_t rows, const Progress& progress) {
     extent_ = extent;
     plan_.certificate = make_plan(extent, options_);
     operations_per_row_ = typical_queries(plan_.certificate) * operations_per_trial();
-    placement_ = choose_device(options_.device, demand_of(rows), watch);
+    placement_ = choose_device(options_.device, demand_of(rows), progress);
     machine_ = machine_of(placement_);
     plan_.device = placement_.on_gpu() ? gpu_name(placement_.gpus.front())
                                        : fmt::format("cpu ({})", cpu::kernels().instruction_set);
@@ -160,15 +160,15 @@ class CertifiedSampler::State {
     } else if (frame_->dimension > 0) {
       // Proving the radius of a large body takes long, so a hopeless one is refused first.
       if (frame_->dimension > 200) {
-        place(extent, rows, Watch());
+        place(extent, rows, Progress());
         const double seconds = seconds_for(std::max<std::int64_t>(rows, 1));
         // Only the choice that stands is explained.
-        if (is_too_long(seconds)) place(extent, rows, watch_);
+        if (is_too_long(seconds)) place(extent, rows, progress_);
         refuse_if_too_long(seconds, "even a perfectly round body of this size");
       }
-      extent = prove_extent(*frame_, watch_);
+      extent = prove_extent(*frame_, progress_);
     }
-    place(extent, rows, watch_);
+    place(extent, rows, progress_);
     plan_.certificate.assumptions = assumptions_of(body_, plan_.certificate);
     plan_.rows = rows;
     plan_.estimated_seconds = seconds_for(rows);
@@ -220,8 +220,8 @@ class CertifiedSampler::State {
       transfer(saved, report, chains);
     }
     while (!chains.done()) {
-      watch_.poll("sampling",
-                  (static_cast<double>(report.rows) + chains.rows_done()) / static_cast<double>(rows));
+      progress_.poll("sampling",
+                     (static_cast<double>(report.rows) + chains.rows_done()) / static_cast<double>(rows));
       chains.run_round();
       if (checkpoints == nullptr || !checkpoints->due()) continue;
       Archive archive;
@@ -237,7 +237,7 @@ class CertifiedSampler::State {
   }
 
   std::vector<double> repeat_point(std::int64_t rows, const CertifiedReport& report) const {
-    watch_.poll("sampling", static_cast<double>(report.rows) / static_cast<double>(rows));
+    progress_.poll("sampling", static_cast<double>(report.rows) / static_cast<double>(rows));
     std::vector<double> block;
     for (int left = next_job(rows - report.rows).rows; left > 0; --left)
       block.insert(block.end(), frame_->shift.begin(), frame_->shift.end());
@@ -264,7 +264,7 @@ class CertifiedSampler::State {
 
   Body body_;
   CertifyOptions options_;
-  Watch watch_;
+  Progress progress_;
   std::uint64_t seed_;
   const Frame* frame_ = nullptr;  ///< owned by the body
   Extent extent_;

@@ -39,13 +39,13 @@ Chains::Chains(CertifiedWalker& walker, const Certificate& plan, const ChainJob&
       width_(plan.dimension),
       outer_radius_(plan.outer_radius),
       centres_(job.rows * width_) {
-  leg_.stream = {job.seed, 0, Purpose::draw};
-  leg_.dimension = plan.dimension;
-  leg_.max_trials = static_cast<double>(plan.max_trials);
-  leg_.squared_radius = plan.truncation_radius * plan.truncation_radius;
-  leg_.squared_inner_radius = std::pow(1 - radius_tolerance, 2);
-  leg_.squared_outer_radius = std::pow((1 + radius_tolerance) * outer_radius_, 2);
-  leg_.phases = rules_;
+  launch_.stream = {job.seed, 0, Purpose::draw};
+  launch_.dimension = plan.dimension;
+  launch_.max_trials = static_cast<double>(plan.max_trials);
+  launch_.squared_radius = plan.truncation_radius * plan.truncation_radius;
+  launch_.squared_inner_radius = std::pow(1 - radius_tolerance, 2);
+  launch_.squared_outer_radius = std::pow((1 + radius_tolerance) * outer_radius_, 2);
+  launch_.phases = rules_;
   for (int row = 0; row < job.rows; ++row)
     live_.push_back({static_cast<double>(job.first_row + row), 0, 0, rules_.front().steps, 0, 0, 0});
   for (const PhaseRule<double>& rule : rules_) steps_through_.push_back(all_steps_ += rule.steps);
@@ -56,11 +56,11 @@ void Chains::run_round() {
   // Where one tick of every chain would be too long, the later chains wait.
   const std::size_t count =
       std::min(live_.size(), static_cast<std::size_t>(std::max(job_.trials_per_round, 64.0)));
-  leg_.chains = std::span(live_).first(count);
-  leg_.centres = std::span(centres_).first(count * width_);
+  launch_.chains = std::span(live_).first(count);
+  launch_.centres = std::span(centres_).first(count * width_);
   const double ticks = job_.trials_per_round / static_cast<double>(count);
   const int whole_ticks = static_cast<int>(std::clamp<double>(ticks, 1, job_.most_ticks));
-  walker_.walk(leg_, whole_ticks);
+  walker_.walk(launch_, whole_ticks);
   skip_misses(std::max(whole_ticks / 4, 32));
   retire();
   ++ends_.rounds;
@@ -79,21 +79,21 @@ void Chains::transfer(Archive& archive) {
 
 void Chains::skip_misses(int long_step) {
   const auto is_long = [&](const ChainProgress<double>& chain) { return chain.draws >= long_step; };
-  const auto waiting = static_cast<double>(std::ranges::count_if(leg_.chains, is_long));
+  const auto waiting = static_cast<double>(std::ranges::count_if(launch_.chains, is_long));
   if (waiting == 0) return;
   double trials_left = search_share * job_.trials_per_round;
   const double allowance = std::clamp<double>(trials_left / waiting, range_width, 0x1p30);
   // A range must not take a lane longer than a walk may.
   const std::uint32_t range_length = std::min(longest_range, range_width * job_.most_ticks);
 
-  std::vector<std::uint32_t> first_hits(leg_.chains.size());
+  std::vector<std::uint32_t> first_hits(launch_.chains.size());
   std::vector<TrialRange> pending;
   for (int index = 0; index < std::ssize(first_hits) && trials_left >= 1; ++index) {
     const ChainProgress<double>& chain = live_[index];
     if (!is_long(chain)) continue;
     // The last trial is left to the chain, which knows what to do if it misses.
     const auto count = static_cast<std::uint32_t>(
-        std::min({search_growth * chain.draws, allowance, leg_.max_trials - chain.draws}));
+        std::min({search_growth * chain.draws, allowance, launch_.max_trials - chain.draws}));
     first_hits[index] = count;
     trials_left -= count;
     for (std::uint32_t begin = 0; begin < count; begin += range_length)
@@ -101,7 +101,7 @@ void Chains::skip_misses(int long_step) {
   }
   if (pending.empty()) return;
   std::ranges::stable_sort(pending, {}, &TrialRange::begin);
-  walker_.search(leg_, pending, first_hits);
+  walker_.search(launch_, pending, first_hits);
   for (std::size_t index = 0; index < first_hits.size(); ++index) {
     live_[index].position += first_hits[index];
     live_[index].draws += first_hits[index];

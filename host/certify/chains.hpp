@@ -58,7 +58,7 @@ class Chains {
   std::vector<ChainProgress<double>> live_;
   std::vector<double> steps_through_;  ///< to the end of each phase
   double all_steps_ = 0;
-  CertifiedLeg leg_;
+  CertifiedLaunch launch_;
   Ends ends_;
 };
 

@@ -18,26 +18,26 @@ class SplitWalker final : public CertifiedWalker {
     }
   }
 
-  void walk(const CertifiedLeg& leg, int ticks) override {
-    const std::size_t count = std::min(parts_.size(), leg.chains.size());
+  void walk(const CertifiedLaunch& launch, int ticks) override {
+    const std::size_t count = std::min(parts_.size(), launch.chains.size());
     on_each(count, [&](std::size_t part) {
-      const std::size_t first = leg.chains.size() * part / count;
-      const std::size_t chains = leg.chains.size() * (part + 1) / count - first;
-      CertifiedLeg share = leg;
-      share.chains = leg.chains.subspan(first, chains);
-      share.centres = leg.centres.subspan(first * leg.dimension, chains * leg.dimension);
+      const std::size_t first = launch.chains.size() * part / count;
+      const std::size_t chains = launch.chains.size() * (part + 1) / count - first;
+      CertifiedLaunch share = launch;
+      share.chains = launch.chains.subspan(first, chains);
+      share.centres = launch.centres.subspan(first * launch.dimension, chains * launch.dimension);
       parts_[part]->walk(share, ticks);
     });
   }
 
-  void search(const CertifiedLeg& leg, std::span<const TrialRange> ranges,
+  void search(const CertifiedLaunch& launch, std::span<const TrialRange> ranges,
               std::span<std::uint32_t> first_hits) override {
     const std::size_t count = std::min(parts_.size(), ranges.size());
     std::vector hits(count, std::vector(first_hits.begin(), first_hits.end()));
     on_each(count, [&](std::size_t part) {
       std::vector<TrialRange> share;
       for (std::size_t i = part; i < ranges.size(); i += count) share.push_back(ranges[i]);
-      parts_[part]->search(leg, share, hits[part]);
+      parts_[part]->search(launch, share, hits[part]);
     });
     for (const auto& found : hits)
       std::ranges::transform(first_hits, found, first_hits.begin(), std::ranges::min);

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "kernels/cpu/double_kernels.hpp"
-#include "kernels/pacing.hpp"
+#include "kernels/launch_policy.hpp"
 
 namespace inandout::certify {
 
@@ -28,7 +28,7 @@ Machine gpu_machine(std::span<const Card> cards) {
   const Card slowest = std::ranges::min(cards, {}, &Card::double_rate);
   const auto count = static_cast<int>(cards.size());
   const int lanes = count * slowest.double_lanes();
-  return {count * slowest.double_rate(), lanes, 2 * lanes, launch_seconds / search_share};
+  return {count * slowest.double_rate(), lanes, 2 * lanes, kernel_seconds / search_share};
 }
 
 }  // namespace inandout::certify

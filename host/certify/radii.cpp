@@ -62,12 +62,12 @@ Support support_of(const Matrix& rows, const Vector& direction) {
 }
 
 /// The distance to the furthest corner of the bounding box.
-double box_radius(const Matrix& rows, const Watch& watch) {
+double box_radius(const Matrix& rows, const Progress& progress) {
   Vector heights(rows.columns);
   Vector slacks(rows.columns);
   for (int j = 0; j < rows.columns; ++j)
     for (const double sign : {1, -1}) {
-      watch.poll("proving the outer radius");
+      progress.poll("proving the outer radius");
       Vector axis(rows.columns);
       axis[j] = sign;
       const Support support = support_of(rows, axis);
@@ -125,12 +125,12 @@ struct FarEnd {
 
 /// The body lies in the slabs -depth <= u = row . z <= 1, where (1 - u) (u + depth) >= 0. Any weighted sum of
 /// these is an ellipsoid that holds it. Weight moves to the slabs that its far end sticks out of.
-double slab_radius(const Matrix& rows, const Vector& depths, const Watch& watch) {
+double slab_radius(const Matrix& rows, const Vector& depths, const Progress& progress) {
   const int d = rows.columns;
   Vector weights(rows.rows, 1);
   double best = infinity;
   for (int round = 0; round < weighting_rounds; ++round) {
-    watch.poll("proving the outer radius");
+    progress.poll("proving the outer radius");
     Vector tilts(rows.rows);
     for (int i = 0; i < rows.rows; ++i) tilts[i] = weights[i] * (1 - depths[i]);
     Quadric quadric{Matrix(d, d), transposed_times(rows, tilts), dot(weights, depths)};
@@ -188,12 +188,12 @@ Extent simplex_extent(const Matrix& rows) {
 
 }  // namespace
 
-Extent prove_extent(const Frame& frame, const Watch& watch) {
+Extent prove_extent(const Frame& frame, const Progress& progress) {
   const int d = frame.dimension;
   Matrix rows(frame.facets(), d, frame.normals);
   for (int i = 0; i < rows.rows; ++i) scale(rows[i], 1 / frame.offsets[i]);
   if (rows.rows == d + 1) return simplex_extent(rows);
-  const double radius = margin * box_radius(rows, watch);
+  const double radius = margin * box_radius(rows, progress);
 
   // Any of the slabs will do, and the nearest facets tell the most.
   std::vector<int> nearest = indices(rows.rows);
@@ -201,12 +201,12 @@ Extent prove_extent(const Frame& frame, const Watch& watch) {
   nearest.resize(std::min(rows.rows, std::max(256, slabs_per_dimension * d)));
   Vector depths;
   for (const int facet : nearest) {
-    watch.poll("proving the outer radius");
+    progress.poll("proving the outer radius");
     Vector inward(d);
     add_scaled(inward, -1, rows[facet]);
     depths.push_back(std::min(support_of(rows, inward).within(radius), norm(inward) * radius));
   }
-  return {d, std::min(radius, margin * slab_radius(select(rows, nearest), depths, watch))};
+  return {d, std::min(radius, margin * slab_radius(select(rows, nearest), depths, progress))};
 }
 
 }  // namespace inandout::certify

@@ -23,7 +23,7 @@ class Scoreboard {
  public:
   Scoreboard(const Arguments& arguments, Console& console)
       : arguments_(arguments),
-        placement_(choose_device(arguments.sampling.device, {infinity}, Watch(console.control()))),
+        placement_(choose_device(arguments.sampling.device, {infinity}, Progress(console.control()))),
         control_(console.control()),
         ceilings_(placement_.on_gpu() ? measure_cuda_ceilings(placement_.gpus.front())
                                       : measure_cpu_ceilings()) {
@@ -76,7 +76,7 @@ class Scoreboard {
   }
 
   void add_walk(const BenchCase& bench_case) {
-    const BenchResult result = run_case(bench_case, placement_, seed(), seconds_per_case, watch_);
+    const BenchResult result = run_case(bench_case, placement_, seed(), seconds_per_case, progress_);
     device_ = result.device;
     if (!enter(bench_case, bench_case.name(), result.correct, walks_, walk_rows_)) return;
     const double arithmetic =
@@ -101,7 +101,7 @@ class Scoreboard {
     options.device = placement_.on_gpu() ? fmt::format("cuda:{}", placement_.gpus.front()) : "cpu";
     options.seed = seed();
     options.control = control_;
-    options.control.max_seconds = watch_.seconds_left();
+    options.control.max_seconds = progress_.seconds_left();
     const auto [estimate, correct] = run_volume_case(bench_case, options);
     device_ = estimate.device;
     if (!enter(bench_case, name, correct, volumes_, volume_rows_)) return;
@@ -117,7 +117,7 @@ class Scoreboard {
   const Arguments& arguments_;
   Placement placement_;
   Control control_;
-  Watch watch_{control_};
+  Progress progress_{control_};
   Ceilings ceilings_;
   std::string device_, walk_rows_, volume_rows_;
   Json walks_ = Json::array();

@@ -7,7 +7,7 @@
 
 #include "host/formats/sinks.hpp"
 #include "host/formats/text.hpp"
-#include "host/sample/setup.hpp"
+#include "host/plan/setup.hpp"
 #include "kernels/archive.hpp"
 
 namespace inandout::cli {
@@ -154,9 +154,9 @@ void CheckpointFolder::load_rows(const FileChecksum& saved) {
   // The run was killed just after its output took its name.
   if (!fs::exists(path) && fs::exists(arguments_.output)) return entries_[0].state.clear();
   // Reading a large file takes long, so it goes in pieces, between which the user can stop it.
-  const Watch watch(console_.control());
+  const Progress progress(console_.control());
   for (std::uint64_t goal = 0; goal < saved.size && kept_rows_.size >= goal;) {
-    watch.poll("checking the saved rows", static_cast<double>(goal) / static_cast<double>(saved.size));
+    progress.poll("checking the saved rows", static_cast<double>(goal) / static_cast<double>(saved.size));
     goal = std::min(goal + (1 << 24), saved.size);
     check_rows(goal);
   }

@@ -7,7 +7,7 @@
 #include <string>
 
 #include "host/cli/watchdog.hpp"
-#include "host/common/watch.hpp"
+#include "host/common/progress.hpp"
 #include "inandout/control.hpp"
 
 namespace inandout::cli {

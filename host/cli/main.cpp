@@ -138,7 +138,7 @@ void add_sample_options(CLI::App& command, Arguments& arguments) {
       ->transform(count_from(1));
   command
       .add_option("--step-size", sampling.step_size,
-                  "In-and-Out's h, the ball's radius or the billiard's flight time, in the rounded body")
+                  "In-and-Out's h, the ball's radius or the billiard's trajectory time, in the rounded body")
       ->transform(positive());
   command.add_option("--max-trials", sampling.max_trials, "In-and-Out's N")->transform(count_from(1));
 }

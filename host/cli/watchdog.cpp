@@ -10,7 +10,7 @@
 #include <cstdio>
 #include <mutex>
 
-#include "host/common/watch.hpp"
+#include "host/common/progress.hpp"
 #include "host/formats/scratch_files.hpp"
 
 namespace inandout::cli {

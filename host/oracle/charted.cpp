@@ -14,10 +14,10 @@ class CpuOracleWalker final : public Walker {
  public:
   CpuOracleWalker(const Oracle& oracle, bool concurrent) : oracle_(oracle), concurrent_(concurrent) {}
 
-  void launch(const Leg& leg) override {
+  void run(const Launch& launch) override {
     cpu::for_each_task(
-        (leg.chains + cpu::group_size - 1) / cpu::group_size, concurrent_, [&](std::size_t group) {
-          cpu::kernels().run_oracle_trials(leg, oracle_, static_cast<int>(group) * cpu::group_size);
+        (launch.chains + cpu::group_size - 1) / cpu::group_size, concurrent_, [&](std::size_t group) {
+          cpu::kernels().run_oracle_trials(launch, oracle_, static_cast<int>(group) * cpu::group_size);
         });
   }
 

@@ -7,8 +7,8 @@
 #include "host/oracle/checks.hpp"
 #include "host/oracle/rounding.hpp"
 #include "host/oracle/sandwich.hpp"
+#include "host/plan/setup.hpp"
 #include "host/prepare/preparation.hpp"
-#include "host/sample/setup.hpp"
 #include "inandout/error.hpp"
 
 namespace inandout {
@@ -69,12 +69,12 @@ Membership membership_of(const NormSet& set) {
 
 /// The polytope's part of the hull lies within `radius` of its origin.
 Body intersect(const std::vector<NormBall>& balls, Polytope polytope, const Frame& hull, double radius,
-               const RoundingOptions& options, const Watch& watch) {
+               const RoundingOptions& options, const Progress& progress) {
   const NormSet set = norm_set_of(balls, hull);
   Sandwich sandwich;
-  with_threads(options.control.threads, [&] { sandwich = find_sandwich(set, radius, watch); });
+  with_threads(options.control.threads, [&] { sandwich = find_sandwich(set, radius, progress); });
   return bounded_body(membership_of(set), sandwich.chart, {hull.dimension, sandwich.outer_radius},
-                      std::move(polytope), &hull, options, watch);
+                      std::move(polytope), &hull, options, progress);
 }
 
 }  // namespace
@@ -101,14 +101,14 @@ Body intersection(const std::vector<NormBall>& balls, const RoundingOptions& opt
   hull.shift = balls.front().centre;
   hull.dimension = hull.variables();
   hull.basis = Matrix::identity(hull.dimension).values;
-  return intersect(balls, std::move(space), hull, infinity, options, Watch(options.control));
+  return intersect(balls, std::move(space), hull, infinity, options, Progress(options.control));
 }
 
 Body intersection(const std::vector<NormBall>& balls, Polytope polytope, const RoundingOptions& options) {
   if (!options.names.empty()) throw InputError("the polytope names the variables, so the options must not");
   named_space(polytope.variables.size(), {});
   for (const NormBall& ball : balls) check_ball(ball, polytope.variables.size());
-  const Watch watch(options.control);
+  const Progress progress(options.control);
   Body linear(std::move(polytope), options.control);
   if (balls.empty()) return linear;
   require_points(linear.prepared());
@@ -121,9 +121,10 @@ Body intersection(const std::vector<NormBall>& balls, Polytope polytope, const R
   }
   double radius = infinity;
   if (linear.status() == Status::bounded)
-    with_threads(options.control.threads, [&] { radius = certify::prove_extent(hull, watch).outer_radius; });
+    with_threads(options.control.threads,
+                 [&] { radius = certify::prove_extent(hull, progress).outer_radius; });
   auto body = std::make_shared<Prepared>(
-      intersect(balls, linear.polytope(), hull, radius, options, watch).prepared());
+      intersect(balls, linear.polytope(), hull, radius, options, progress).prepared());
   body->caveat = linear.caveat();
   return Body(std::move(body));
 }

@@ -67,16 +67,16 @@ Options aimed_at(const Density& density, Options options) {
 Body detail::round_body(const Membership& membership, const Bounds& bounds, const RoundingOptions& options) {
   Polytope space = named_space(bounds.centre.size(), options);
   check_bounds(bounds);
-  const Watch watch(options.control);
+  const Progress progress(options.control);
   const Chart chart = Chart::of_ball(bounds.centre, bounds.inner_radius);
-  probe_set(membership.on_host, bounds, chart, watch);
+  probe_set(membership.on_host, bounds, chart, progress);
   const certify::Extent extent{chart.dimension(), bounds.outer_radius / bounds.inner_radius,
                                bounds.rms_radius / bounds.inner_radius};
-  Body body = bounded_body(membership, chart, extent, std::move(space), nullptr, options, watch);
+  Body body = bounded_body(membership, chart, extent, std::move(space), nullptr, options, progress);
   // Few lines run the length of a skewed body until it is rounded.
   if (const Frame& rounded = body.prepared().frame; rounded.basis != chart.basis.values)
     probe_set(membership.on_host, bounds,
-              {rounded.shift, {chart.dimension(), chart.dimension(), rounded.basis}}, watch);
+              {rounded.shift, {chart.dimension(), chart.dimension(), rounded.basis}}, progress);
   return body;
 }
 
@@ -100,10 +100,10 @@ Density detail::round_epigraph(const Membership& membership, const BatchPotentia
   body->diagnosis = "it is the epigraph of a density";
   const Chart first = first_chart(membership, start, value);
   // Heavy tails can keep rounding from ever settling, and a skewed density hides its modes until it has.
-  const Watch watch(options.control);
-  probe_potential(potential, first, watch);
-  const Chart rounded = round_by_samples(membership, first, {true, infinity}, options, watch);
-  probe_potential(potential, rounded, watch);
+  const Progress progress(options.control);
+  probe_potential(potential, first, progress);
+  const Chart rounded = round_by_samples(membership, first, {true, infinity}, options, progress);
+  probe_potential(potential, rounded, progress);
   body->frame = frame_of(membership, rounded);
   return {Body(std::move(body))};
 }

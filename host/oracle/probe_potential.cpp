@@ -80,9 +80,9 @@ void require_convex(const Lines& lines, int line, const Profile& profile) {
 
 class Prober {
  public:
-  Prober(const BatchPotential& potential, const Chart& chart, const Watch& watch)
+  Prober(const BatchPotential& potential, const Chart& chart, const Progress& progress)
       : potential_(potential),
-        watch_(watch),
+        progress_(progress),
         centre_(chart.shift.begin(), chart.shift.end() - 1),
         axes_(transposed(select(chart.basis, indices(centre_.size())))) {}
 
@@ -115,7 +115,7 @@ class Prober {
 
  private:
   Vector evaluate(const Matrix& points) const {
-    watch_.poll("checking convexity");
+    progress_.poll("checking convexity");
     Vector values(points.rows);
     if (!values.empty()) potential_(points.values, values);
     return values;
@@ -178,15 +178,15 @@ class Prober {
   }
 
   const BatchPotential& potential_;
-  const Watch& watch_;
+  const Progress& progress_;
   Vector centre_;
   Matrix axes_;  ///< row by row
 };
 
 }  // namespace
 
-void probe_potential(const BatchPotential& potential, const Chart& chart, const Watch& watch) {
-  Prober(potential, chart, watch).run();
+void probe_potential(const BatchPotential& potential, const Chart& chart, const Progress& progress) {
+  Prober(potential, chart, progress).run();
 }
 
 }  // namespace inandout::oracle

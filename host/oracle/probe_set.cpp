@@ -66,11 +66,11 @@ Vector distances_for(const Bounds& bounds) {
 
 /// For rays that start inside, returns a point on each that is inside and near where it leaves.
 Matrix follow(const BatchMembership& contains, const Lines& rays, const Vector& distances,
-              const Watch& watch) {
+              const Progress& progress) {
   Vector inner(rays.count());
   Vector outer(rays.count(), infinity);
   for (const double distance : distances) {
-    watch.poll("checking convexity");
+    progress.poll("checking convexity");
     const std::vector<std::uint8_t> inside = ask(contains, rays.at(Vector(rays.count(), distance)));
     for (int i = 0; i < rays.count(); ++i) {
       if (inside[i] != 0 && outer[i] < distance)
@@ -107,7 +107,7 @@ void probe_segments(const BatchMembership& contains, const Matrix& points, int s
 }
 
 void probe_set(const BatchMembership& contains, const Bounds& bounds, const Chart& chart,
-               const Watch& watch) {
+               const Progress& progress) {
   const auto checked = [&](std::span<const double> points, std::span<std::uint8_t> inside) {
     contains(points, inside);
     const std::size_t d = bounds.centre.size();
@@ -120,7 +120,7 @@ void probe_set(const BatchMembership& contains, const Bounds& bounds, const Char
   Matrix exits(0, axes.columns);
   const auto follow_from = [&](Lines rays) {
     for (int i = 0; i < rays.count(); ++i) scale(rays.directions[i], 1 / safe_norm(rays.directions[i]));
-    const Matrix found = follow(checked, rays, distances, watch);
+    const Matrix found = follow(checked, rays, distances, progress);
     exits.values.insert(exits.values.end(), found.values.begin(), found.values.end());
     exits.rows += found.rows;
   };

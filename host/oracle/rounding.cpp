@@ -9,8 +9,8 @@
 #include <cmath>
 
 #include "host/anneal/cooling.hpp"
+#include "host/plan/setup.hpp"
 #include "host/prepare/moments.hpp"
-#include "host/sample/setup.hpp"
 #include "inandout/error.hpp"
 
 namespace inandout::oracle {
@@ -35,7 +35,7 @@ bool diffuse(Batch& batch, double goal) {
   const double most_steps = 2.0 * batch.dimension() * batch.dimension() + 16;
   double gained = 0;
   for (int round = 0; round < most_steering_rounds && gained < goal; ++round) {
-    const double h = batch.pace().step * batch.pace().step;
+    const double h = batch.parameters().step * batch.parameters().step;
     gained += steer_step_size(batch, static_cast<int>(std::clamp(0.5 * goal / h, 2.0, most_steps)));
   }
   return gained >= goal;
@@ -124,18 +124,18 @@ void fit_unit_ball(const Membership& membership, Chart& chart) {
 }
 
 Chart run_passes(const Membership& membership, const Chart& start, const RoundingJob& job,
-                 const std::string& device, const Watch& watch) {
+                 const std::string& device, const Progress& progress) {
   const int d = start.dimension();
   const int chains = round_up(std::max(128, 12 * d), 16);
   Chart chart = start;
   Frame frame = frame_of(membership, chart);
-  const Placement placement =
-      choose_device(device, {5.0 * chains * operations_per_sample(Walk::in_and_out, frame), &frame}, watch);
-  const auto poll = [&](double /*share*/) { watch.poll("rounding"); };
+  const Placement placement = choose_device(
+      device, {5.0 * chains * operations_per_sample(Walk::in_and_out, frame), &frame}, progress);
+  const auto poll = [&](double /*share*/) { progress.poll("rounding"); };
   const Vector zeros(d);
   std::vector<float> points(d);
   Thermostat thermostat;
-  Pace pace{2.0F / static_cast<float>(d), 2};
+  StepParameters parameters{2.0F / static_cast<float>(d), 2};
 
   for (std::uint32_t pass = 0, quiet = 0; pass < most_passes; ++pass) {
     frame = frame_of(membership, chart);
@@ -150,7 +150,7 @@ Chart run_passes(const Membership& membership, const Chart& start, const Roundin
     const auto batch =
         make_batch(problem, {Walk::in_and_out, chains, {0, 0, Purpose::pilot, pass + 2}, poll}, placement);
     batch->place(points);
-    batch->set_pace(pace);
+    batch->set_parameters(parameters);
     Matrix seen(snapshots * chains, d, {});
     bool diffused = true;
     for (int snapshot = 0; snapshot < snapshots; ++snapshot) {
@@ -158,7 +158,7 @@ Chart run_passes(const Membership& membership, const Chart& start, const Roundin
       points = batch->read(chains);
       seen.values.insert(seen.values.end(), points.begin(), points.end());
     }
-    pace = batch->pace();
+    parameters = batch->parameters();
     require_within(start, job.outer_radius, chart, seen);
 
     const Moments moments(std::move(seen));
@@ -201,20 +201,21 @@ Vector axis_reaches(const Membership& membership, const Chart& chart, double lea
 }
 
 Chart round_by_samples(const Membership& membership, const Chart& start, const RoundingJob& job,
-                       const RoundingOptions& options, const Watch& watch) {
+                       const RoundingOptions& options, const Progress& progress) {
   Chart chart;
   with_threads(options.control.threads,
-               [&] { chart = run_passes(membership, start, job, options.device, watch); });
+               [&] { chart = run_passes(membership, start, job, options.device, progress); });
   return chart;
 }
 
 Body bounded_body(const Membership& membership, const Chart& chart, const certify::Extent& extent,
                   Polytope polytope, const Frame* embedding, const RoundingOptions& options,
-                  const Watch& watch) {
+                  const Progress& progress) {
   // Only a radius that the user stated needs checking.
   const RoundingJob job{false, embedding == nullptr ? extent.outer_radius : infinity};
-  const Chart rounded =
-      extent.outer_radius <= round_enough ? chart : round_by_samples(membership, chart, job, options, watch);
+  const Chart rounded = extent.outer_radius <= round_enough
+                            ? chart
+                            : round_by_samples(membership, chart, job, options, progress);
   auto body = std::make_shared<Prepared>();
   body->polytope = std::move(polytope);
   body->status = Status::bounded;

@@ -18,11 +18,11 @@ struct RoundingJob {
 /// Takes a chart whose origin is inside the body, and returns one in which the law's covariance is nearly a
 /// multiple of the identity, and the unit ball is inside.
 Chart round_by_samples(const Membership& membership, const Chart& start, const RoundingJob& job,
-                       const RoundingOptions& options, const Watch& watch);
+                       const RoundingOptions& options, const Progress& progress);
 
 /// The body of a membership function that holds the chart's unit ball, and has this extent there.
 Body bounded_body(const Membership& membership, const Chart& chart, const certify::Extent& extent,
                   Polytope polytope, const Frame* embedding, const RoundingOptions& options,
-                  const Watch& watch);
+                  const Progress& progress);
 
 }  // namespace inandout::oracle

@@ -155,7 +155,7 @@ double clearance(const std::vector<Piece>& pieces, const Chart& chart) {
 
 }  // namespace
 
-Sandwich find_sandwich(const NormSet& set, double radius, const Watch& watch) {
+Sandwich find_sandwich(const NormSet& set, double radius, const Progress& progress) {
   const int d = set.dimension;
   const std::vector<Piece> pieces = pieces_of(set);
   Chart chart = first_ellipsoid(pieces, d, radius);
@@ -163,7 +163,7 @@ Sandwich find_sandwich(const NormSet& set, double radius, const Watch& watch) {
   const double least_log_volume = chart.log_determinant + d * std::log(1e-12);
   const double probe = 0.5 / d;
   for (int k = 0, passed = 0; passed < 2 * d; k = (k + 1) % (2 * d)) {
-    watch.poll("finding an inner ball");
+    progress.poll("finding an inner ball");
     Vector point = chart.shift;
     for (int i = 0; i < d; ++i) point[i] += (k < d ? probe : -probe) * chart.basis[i][k % d];
     passed = cut_off(pieces, point, chart) ? 0 : passed + 1;

@@ -13,6 +13,6 @@ struct Sandwich {
 
 /// Finds one for a set that lies within `radius` of the origin; with an infinite radius, the set's norm
 /// blocks must bound it. Throws `InputError` where they do not, or where it has no interior.
-Sandwich find_sandwich(const NormSet& set, double radius, const Watch& watch);
+Sandwich find_sandwich(const NormSet& set, double radius, const Progress& progress);
 
 }  // namespace inandout::oracle

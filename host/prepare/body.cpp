@@ -22,9 +22,9 @@ std::string_view name_of(Status status) {
 
 Body::Body(Polytope polytope, const Control& control, double tolerance) {
   prepare::validate_tolerance(tolerance);
-  const Watch watch(control);
+  const Progress progress(control);
   with_threads(control.threads, [&] {
-    prepared_ = std::make_shared<const Prepared>(prepare::prepare(std::move(polytope), tolerance, watch));
+    prepared_ = std::make_shared<const Prepared>(prepare::prepare(std::move(polytope), tolerance, progress));
   });
 }
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "host/prepare/stage.hpp"
+#include "host/common/progress.hpp"
 
 namespace inandout::prepare {
 namespace {
@@ -101,10 +101,10 @@ class Centring {
 
 }  // namespace
 
-std::optional<Matrix> find_centre(Region& region, const Watch& watch, double most_change) {
+std::optional<Matrix> find_centre(Region& region, const Progress& progress, double most_change) {
   Centring centring(region);
   for (int step = 0; step < most_steps && centring.largest_change() <= most_change; ++step) {
-    const Stage stage(watch, "centring");
+    const ProgressScope stage(progress, "centring");
     std::optional<Matrix> factor = centring.factor();
     if (!factor) break;
     if (step == 0 && norm(region.gradient()) > 0) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "host/common/watch.hpp"
+#include "host/common/progress.hpp"
 #include "host/prepare/region.hpp"
 #include "inandout/polytope.hpp"
 
@@ -10,6 +10,6 @@ namespace inandout::prepare {
 /// logarithms of the slacks, and returns the Cholesky factor of that function's Hessian there. Returns
 /// nothing if no minimum was reached, or once a slack has grown or shrunk by the factor `most_change`: there
 /// may be none.
-std::optional<Matrix> find_centre(Region& region, const Watch& watch, double most_change = infinity);
+std::optional<Matrix> find_centre(Region& region, const Progress& progress, double most_change = infinity);
 
 }  // namespace inandout::prepare

@@ -3,8 +3,8 @@
 #include <bit>
 #include <unordered_map>
 
+#include "host/common/progress.hpp"
 #include "host/prepare/memory.hpp"
-#include "host/prepare/stage.hpp"
 
 namespace inandout::prepare {
 namespace {
@@ -64,7 +64,7 @@ std::vector<Limit> tightest_limits(const Hull& hull, const Expander& expander) {
   std::vector<std::pair<int, double>> terms;
   std::vector<std::pair<int, double>> other_terms;
   for (int quantity = 0; quantity < std::ssize(hull.ranges()); ++quantity) {
-    Stage::poll_at(quantity);
+    ProgressScope::poll_at(quantity);
     const double lead = expander.direction(quantity, terms);
     if (lead == 0) continue;
     std::uint64_t hash = 0;

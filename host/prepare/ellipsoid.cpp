@@ -7,7 +7,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "host/prepare/stage.hpp"
+#include "host/common/progress.hpp"
 #include "inandout/error.hpp"
 #include "inandout/polytope.hpp"
 
@@ -109,14 +109,14 @@ double outer_radius(const Region& region, const Vector& weights, const Matrix& i
 
 }  // namespace
 
-double fit_ellipsoid(Region& region, const Watch& watch) {
+double fit_ellipsoid(Region& region, const Progress& progress) {
   const double d = region.dimension();
   // A row whose weight had vanished could not regain it in time.
   const double least_weight = 0.1 * accuracy * d / std::max<double>(region.rows(), d);
   Vector weights(region.rows(), 1);
   Vector growth(region.rows());
   for (int round = 0;; ++round) {
-    const Stage stage(watch, "rounding");
+    const ProgressScope stage(progress, "rounding");
     Ellipsoid ellipsoid = ellipsoid_of(region, weights);
     Vector& reaches = ellipsoid.reaches;
     double longest = 0;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "host/common/watch.hpp"
+#include "host/common/progress.hpp"
 #include "host/prepare/region.hpp"
 
 namespace inandout::prepare {
@@ -9,6 +9,6 @@ namespace inandout::prepare {
 /// that maximises ln det E - V(c) - tr(E' P E) / 6, for the potential V of precision P. With no potential,
 /// that is the largest one. Returns the radius of a ball that holds the region, or infinity; rows beyond
 /// that ball are removed on the way.
-double fit_ellipsoid(Region& region, const Watch& watch);
+double fit_ellipsoid(Region& region, const Progress& progress);
 
 }  // namespace inandout::prepare

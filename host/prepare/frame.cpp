@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "host/common/progress.hpp"
 #include "host/prepare/rows.hpp"
-#include "host/prepare/stage.hpp"
 #include "host/prepare/tolerances.hpp"
 
 namespace inandout::prepare {
@@ -66,7 +66,7 @@ Frame frame_of(const Polytope& polytope, const std::vector<Limit>& limits, Vecto
   Matrix normals = gradients_of(polytope, quantities, basis);
   Vector offsets(limits.size());
   for (std::size_t facet = 0; facet < limits.size(); ++facet) {
-    Stage::poll_at(facet);
+    ProgressScope::poll_at(facet);
     const auto [quantity, upper] = limits[facet];
     const Wide value = value_at(polytope, quantity, shift);
     const double gap = (Wide{range_of(polytope, quantity).end(upper)} - value).high;

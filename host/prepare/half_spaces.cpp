@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "host/prepare/stage.hpp"
+#include "host/common/progress.hpp"
 #include "kernels/cpu/parallel.hpp"
 
 namespace inandout::prepare {
@@ -23,7 +23,7 @@ HalfSpaces::HalfSpaces(Region region, Rows first_normals)
       first_normals_(std::move(first_normals)),
       axes_(first_normals_.count() > 0 ? region.axes.dense() : Matrix()) {
   for (int row = 0; row < count(); ++row) {
-    Stage::poll_at(row);
+    ProgressScope::poll_at(row);
     lengths_[row] = norm(normals_[row]);
     scale(normals_[row], 1 / lengths_[row]);
     offsets_[row] /= lengths_[row];

@@ -5,7 +5,7 @@
 #include <exception>
 #include <memory>
 
-#include "host/prepare/stage.hpp"
+#include "host/common/progress.hpp"
 
 namespace inandout::prepare {
 namespace {
@@ -19,7 +19,7 @@ struct SparseRows {
   explicit SparseRows(const Polytope& polytope) {
     std::vector<HighsInt> last_entry(polytope.variables.size(), -1);
     for (const Constraint& constraint : polytope.constraints) {
-      Stage::poll_at(starts.size());
+      ProgressScope::poll_at(starts.size());
       starts.push_back(count());
       for (const auto [variable, coefficient] : constraint.terms) {
         if (coefficient == 0) continue;
@@ -59,7 +59,7 @@ void poll_between_steps(int /*type*/, const char* /*message*/, const HighsCallba
                         HighsCallbackDataIn* reply, void* stop) {
   std::exception_ptr& reason = *static_cast<std::exception_ptr*>(stop);
   try {
-    if (!reason) Stage::poll();
+    if (!reason) ProgressScope::poll();
   } catch (...) {
     reason = std::current_exception();
   }
@@ -75,8 +75,8 @@ Place place_of(HighsInt status) {
 }  // namespace
 
 std::vector<Place> guess_optimal_vertex(const Polytope& polytope, const std::vector<Term>& gain,
-                                        const Watch& watch) {
-  const Stage stage(watch, "solving a linear program");
+                                        const Progress& progress) {
+  const ProgressScope stage(progress, "solving a linear program");
   const std::unique_ptr<void, void (*)(void*)> owner(Highs_create(), Highs_destroy);
   void* highs = owner.get();
   Highs_setBoolOptionValue(highs, "output_flag", 0);

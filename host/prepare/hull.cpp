@@ -12,20 +12,20 @@ Conflict conflict_of_ends(int quantity, Range range) {
           range.lower - range.upper};
 }
 
-Hull::Hull(const Polytope& polytope, const Watch& watch, Caution caution)
-    : Hull(Tableau(polytope), ranges_of(polytope), units_of(polytope), watch) {
+Hull::Hull(const Polytope& polytope, const Progress& progress, Caution caution)
+    : Hull(Tableau(polytope), ranges_of(polytope), units_of(polytope), progress) {
   caution_ = caution;
   for (const Tableau::Row& row : tableau_.rows())
     for (const Tableau::Entry& entry : row.entries)
       rounded_terms_[row.basic] += entry.coefficient.sensitivity() * units_[entry.quantity];
 }
 
-Hull::Hull(Tableau tableau, std::vector<Range> ranges, Vector units, const Watch& watch)
+Hull::Hull(Tableau tableau, std::vector<Range> ranges, Vector units, const Progress& progress)
     : tableau_(std::move(tableau)),
       ranges_(std::move(ranges)),
       units_(std::move(units)),
       rounded_terms_(ranges_.size()),
-      watch_(&watch),
+      progress_(&progress),
       values_(ranges_.size()),
       inward_(ranges_.size()),
       costs_(ranges_.size()),
@@ -44,7 +44,7 @@ Hull Hull::relaxed_to(std::vector<bool> quantities) const {
     if (ranges[quantity].fixed()) quantities[quantity] = true;
     if (!quantities[quantity]) ranges[quantity] = {-infinity, infinity};
   }
-  Hull part(tableau_.with_rows_of(quantities), std::move(ranges), units_, *watch_);
+  Hull part(tableau_.with_rows_of(quantities), std::move(ranges), units_, *progress_);
   part.rounded_terms_ = rounded_terms_;
   part.caution_ = caution_;
   return part;
@@ -66,7 +66,7 @@ Conflict Hull::explain_conflict(const Polytope& polytope) const {
   for (std::size_t quantity = 0; quantity < ranges_.size(); ++quantity)
     involved[quantity] = ranges_[quantity].fixed();
   for (const Limit limit : conflict_.limits) involved[limit.quantity] = true;
-  Hull again(polytope, *watch_, {.steady = caution_.steady});
+  Hull again(polytope, *progress_, {.steady = caution_.steady});
   for (std::size_t quantity = 0; quantity < ranges_.size(); ++quantity)
     if (!involved[quantity]) again.ranges_[quantity] = {-infinity, infinity};
   again = again.relaxed_to(std::move(involved));
@@ -83,7 +83,7 @@ Hull Hull::recession_cone() const {
 }
 
 Hull Hull::cone(std::vector<Range> ranges) const {
-  Hull result(tableau_, std::move(ranges), units_, *watch_);
+  Hull result(tableau_, std::move(ranges), units_, *progress_);
   result.caution_.steady = caution_.steady;
   return result;
 }
@@ -125,7 +125,7 @@ void Hull::balance(const Vector& sizes) {
         entering = entry.quantity;
       }
       if (entering < 0) continue;
-      watch_->poll("choosing coordinates");
+      progress_->poll("choosing coordinates");
       tableau_.pivot(row, entering);
       changed = true;
     }
@@ -152,7 +152,7 @@ bool Hull::settle_ranges() {
 /// Puts each column at the point of its range nearest to 0.
 void Hull::place_columns() {
   for (int quantity = 0; quantity < std::ssize(ranges_); ++quantity) {
-    Stage::poll_at(quantity);
+    ProgressScope::poll_at(quantity);
     const Range range = ranges_[quantity];
     if (tableau_.is_basic(quantity)) continue;
     values_[quantity] = std::clamp(0.0, range.lower, range.upper);
@@ -172,7 +172,7 @@ bool Hull::eliminate_equalities() {
   std::vector<int> counts;
   std::vector<int> dependent;
   for (std::size_t done = 0; done < total; ++done) {
-    watch_->poll("eliminating equalities", static_cast<double>(done) / static_cast<double>(total));
+    progress_->poll("eliminating equalities", static_cast<double>(done) / static_cast<double>(total));
     if (done % 16 == 0) {
       counts.assign(ranges_.size(), 0);
       for (const Tableau::Row& row : rows)
@@ -221,7 +221,7 @@ int Hull::sparsest_column(int row, const std::vector<int>& counts) const {
 
 /// Takes a row that no column can mend, and fixes all its quantities. False if it proves the body empty.
 bool Hull::close_up(int row) {
-  Stage::poll();
+  ProgressScope::poll();
   const Conflict conflict = conflict_in(row);
   if (conflict.gap < -tolerance::gap) {
     conflict_ = conflict;

@@ -38,7 +38,7 @@ struct Caution {
 /// its quantities are at their bounds throughout the body. Those are fixed, and the search goes on.
 class Hull {
  public:
-  Hull(const Polytope& polytope, const Watch& watch, Caution caution = {});
+  Hull(const Polytope& polytope, const Progress& progress, Caution caution = {});
 
   /// Eliminates the stated equalities, and those that single rows force. False if the body is empty.
   bool reduce();
@@ -97,7 +97,7 @@ class Hull {
     double merit = 0;
   };
 
-  Hull(Tableau tableau, std::vector<Range> ranges, Vector units, const Watch& watch);
+  Hull(Tableau tableau, std::vector<Range> ranges, Vector units, const Progress& progress);
 
   /// The hull with no bounds but those of these quantities and of fixed ones.
   Hull relaxed_to(std::vector<bool> quantities) const;
@@ -136,7 +136,7 @@ class Hull {
   /// For each constraint, the typical size of its terms that have rounded coefficients. Its bound may be a
   /// small difference of them, with an error that no vertex shows.
   Vector rounded_terms_;
-  const Watch* watch_;
+  const Progress* progress_;
   Caution caution_;
   bool explain_ = false;  ///< whether quantities fixed at 0 keep their columns, so that a conflict names them
   bool strict_ = true;    ///< whether the inequalities are tightened

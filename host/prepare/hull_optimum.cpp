@@ -21,7 +21,7 @@ std::optional<double> Hull::maximise(int quantity, const std::vector<Place>& sta
   if (!mend_rows()) return std::nullopt;
   int stalls = 0;
   for (std::size_t step = 0;; ++step) {
-    watch_->poll("solving a linear program");
+    progress_->poll("solving a linear program");
     require_progress(step);
     const Tableau::Entry* entry = best_column(objective, stalls > patience);
     if (entry == nullptr) break;
@@ -44,7 +44,7 @@ void Hull::start_from(const std::vector<Place>& start, int objective) {
   for (int row = 0; row < std::ssize(rows); ++row) {
     const int side = bound_side(rows[row].basic);
     if (side == 0) continue;
-    watch_->poll("checking the optimum", static_cast<double>(row) / static_cast<double>(rows.size()));
+    progress_->poll("checking the optimum", static_cast<double>(row) / static_cast<double>(rows.size()));
     int entering = -1;
     double largest = 0;
     for (const Tableau::Entry& entry : rows[row].entries) {

@@ -68,7 +68,7 @@ void Hull::step_inside(double share) {
 bool Hull::mend_rows(const std::function<bool()>& enough) {
   for (std::size_t step = 0;; ++step) {
     require_progress(step);
-    watch_->poll(strict_ ? "finding hidden equalities" : "solving a linear program");
+    progress_->poll(strict_ ? "finding hidden equalities" : "solving a linear program");
     const int row = worst_row();
     if (row < 0) return true;
     if (standings_[row].stuck) {

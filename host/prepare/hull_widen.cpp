@@ -11,7 +11,7 @@ bool Hull::widen(std::vector<Range> ranges, const std::vector<Range>& widest) {
   place_columns();
   if (!eliminate_equalities()) return false;
   for (std::size_t step = 0;; ++step) {
-    watch_->poll("repairing bounds");
+    progress_->poll("repairing bounds");
     require_progress(step);
     const int row = worst_row();
     if (row < 0) break;

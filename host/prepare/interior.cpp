@@ -59,13 +59,13 @@ void tie_down(Region& region, const Hull& hull) {
 
 // Newton's method settles the matter only if it reaches a centre well clear of rounding. Otherwise it serves
 // to pick out suspects, and the exact tableau decides. If they are cleared, the body may be unbounded.
-Interior find_interior(Hull& hull, const Watch& watch, bool may_be_bounded) {
+Interior find_interior(Hull& hull, const Progress& progress, bool may_be_bounded) {
   // A sparse tableau may fill in on the way.
   if (!hull.reduce() || !hull.search_until([&] { return favours_newton(hull); })) return {};
   for (int attempt = 0; attempt < 5 && favours_newton(hull); ++attempt) {
     Chart chart = chart_of(hull);
     if (!may_be_bounded) tie_down(chart.region, hull);
-    std::optional<Matrix> factor = find_centre(chart.region, watch, 1e12);
+    std::optional<Matrix> factor = find_centre(chart.region, progress, 1e12);
     hull.move(chart.region.origin);
     if (factor) {
       Vector sizes = sizes_at_centre(hull, chart.region, std::move(*factor));
@@ -89,9 +89,9 @@ Chart chart_inside(const Prepared& body, const Hull& hull) {
   return chart;
 }
 
-Vector centre_from_inside(const Prepared& body, Hull& hull, const Watch& watch) {
+Vector centre_from_inside(const Prepared& body, Hull& hull, const Progress& progress) {
   Region region = chart_inside(body, hull).region;
-  std::optional<Matrix> factor = find_centre(region, watch);
+  std::optional<Matrix> factor = find_centre(region, progress);
   if (!factor)
     throw NotConverged("the centre of the body was not found: its shape is beyond double precision");
   hull.move(region.origin);

@@ -11,13 +11,13 @@ struct Interior {
 };
 
 /// Finds all of a new hull's equalities, and moves its point inside.
-Interior find_interior(Hull& hull, const Watch& watch, bool may_be_bounded = true);
+Interior find_interior(Hull& hull, const Progress& progress, bool may_be_bounded = true);
 
 /// The chart about the hull's point, which must be inside. An unbounded body has no centre, so it is
 /// tied to the point by springs.
 Chart chart_inside(const Prepared& body, const Hull& hull);
 
 /// Moves the point from inside to the centre, and returns the sizes that `Hull::balance` takes.
-Vector centre_from_inside(const Prepared& body, Hull& hull, const Watch& watch);
+Vector centre_from_inside(const Prepared& body, Hull& hull, const Progress& progress);
 
 }  // namespace inandout::prepare

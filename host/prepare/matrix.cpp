@@ -8,8 +8,8 @@
 #include <numeric>
 #include <utility>
 
+#include "host/common/progress.hpp"
 #include "host/prepare/panels.hpp"
-#include "host/prepare/stage.hpp"
 #include "inandout/error.hpp"
 #include "kernels/cpu/parallel.hpp"
 
@@ -53,7 +53,7 @@ void add_gram_of(Matrix& sum, const Matrix& a, std::span<const double> weights, 
     const int bands = blocks_in(d, block);
     const int height = blocks_in(d, bands);
     parallel_for(bands, [&](std::size_t index) {
-      Stage::poll();
+      ProgressScope::poll();
       const int top = static_cast<int>(index) * height;
       const int size = std::min(height, d - top);
       const double* band = &scaled[0][top];
@@ -68,7 +68,7 @@ void add_gram_of(Matrix& sum, const Matrix& a, std::span<const double> weights, 
 Vector matrix_vector(const Matrix& a, CBLAS_TRANSPOSE form, std::span<const double> x) {
   Vector result(form == CblasTrans ? a.columns : a.rows);
   keep_blas_serial();
-  if (a.values.size() > 1000000) Stage::poll();
+  if (a.values.size() > 1000000) ProgressScope::poll();
   if (!a.values.empty())
     cblas_dgemv(CblasRowMajor, form, a.rows, a.columns, 1, a.values.data(), a.columns, x.data(), 1, 0,
                 result.data(), 1);
@@ -112,7 +112,7 @@ void for_row_blocks(int rows, int columns, const std::function<void(int, int)>& 
   keep_blas_serial();
   const int size = std::max(block, 65536 / columns);
   parallel_for(blocks_in(rows, size), [&](std::size_t index) {
-    Stage::poll();
+    ProgressScope::poll();
     const int first = static_cast<int>(index) * size;
     work(first, std::min(size, rows - first));
   });
@@ -121,7 +121,7 @@ void for_row_blocks(int rows, int columns, const std::function<void(int, int)>& 
 Matrix transposed(const Matrix& a) {
   Matrix result(a.columns, a.rows);
   for (int start = 0; start < a.rows; start += 16) {
-    Stage::poll_at(start / 16);
+    ProgressScope::poll_at(start / 16);
     for (int j = 0; j < a.columns; ++j)
       for (int i = start; i < std::min(start + 16, a.rows); ++i) result[j][i] = a[i][j];
   }
@@ -230,7 +230,7 @@ void invert_triangle(Matrix& lower) {
 void solve_triangle(const Matrix& lower, Matrix& b) {
   keep_blas_serial();
   parallel_for(blocks_in(b.columns, block), [&](std::size_t index) {
-    Stage::poll();
+    ProgressScope::poll();
     const int first = static_cast<int>(index) * block;
     cblas_dtrsm(CblasRowMajor, CblasLeft, CblasLower, CblasNoTrans, CblasNonUnit, b.rows,
                 std::min(block, b.columns - first), 1, lower.values.data(), b.rows, &b[0][first], b.columns);
@@ -308,7 +308,7 @@ double condition_columns(Matrix& a) {
 Matrix select(const Matrix& a, std::span<const int> rows) {
   Matrix result(static_cast<int>(rows.size()), a.columns);
   for (int i = 0; i < result.rows; ++i) {
-    Stage::poll_at(i);
+    ProgressScope::poll_at(i);
     std::ranges::copy(a[rows[i]], result[i].begin());
   }
   return result;

@@ -6,7 +6,7 @@
 #include <vector>
 
 // Dense linear algebra. BLAS runs single-threaded on blocks that depend on the sizes alone, so results
-// are the same to the bit for any number of threads. Long work polls the current `Stage`.
+// are the same to the bit for any number of threads. Long work polls the current `ProgressScope`.
 namespace inandout::prepare {
 
 using Vector = std::vector<double>;

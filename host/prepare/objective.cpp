@@ -24,22 +24,23 @@ Constraint gain_of(const Polytope& polytope) {
 }
 
 /// Nothing if the polytope is empty as it stands.
-std::optional<double> maximise(Polytope problem, const Constraint& gain, const Watch& watch) {
+std::optional<double> maximise(Polytope problem, const Constraint& gain, const Progress& progress) {
   problem.constraints.push_back(gain);
   prepare::validate(problem);
-  const std::vector<prepare::Place> guess = prepare::guess_optimal_vertex(problem, gain.terms, watch);
-  return prepare::Hull(problem, watch, {.steady = true})
+  const std::vector<prepare::Place> guess = prepare::guess_optimal_vertex(problem, gain.terms, progress);
+  return prepare::Hull(problem, progress, {.steady = true})
       .maximise(prepare::quantity_count(problem) - 1, guess);
 }
 
 /// Nothing if `Body` finds the polytope empty too. A repair is not kept, so that `Body` reports it.
 std::optional<double> find_optimum(const Polytope& polytope, const Constraint& gain, double tolerance,
-                                   const Watch& watch) {
-  const prepare::Stage stage(watch, "solving a linear program");
-  if (const std::optional<double> optimum = maximise(polytope, gain, watch)) return optimum;
-  Prepared body = prepare::prepare(polytope, tolerance, watch);
+                                   const Progress& progress) {
+  const ProgressScope stage(progress, "solving a linear program");
+  if (const std::optional<double> optimum = maximise(polytope, gain, progress)) return optimum;
+  Prepared body = prepare::prepare(polytope, tolerance, progress);
   if (body.status == Status::empty) return std::nullopt;
-  if (const std::optional<double> optimum = maximise(std::move(body.polytope), gain, watch)) return optimum;
+  if (const std::optional<double> optimum = maximise(std::move(body.polytope), gain, progress))
+    return optimum;
   throw NotConverged("the optimum of the objective was not found: the body is too thin for double precision");
 }
 
@@ -50,9 +51,9 @@ void restrict_objective(Polytope& polytope, double fraction, const Control& cont
   if (!(fraction >= 0 && fraction <= 1))
     throw InputError(fmt::format("the objective fraction is {}, but must be from 0 to 1", fraction));
   Constraint gain = gain_of(polytope);
-  const Watch watch(control);
+  const Progress progress(control);
   std::optional<double> optimum;
-  with_threads(control.threads, [&] { optimum = find_optimum(polytope, gain, tolerance, watch); });
+  with_threads(control.threads, [&] { optimum = find_optimum(polytope, gain, tolerance, progress); });
   // An empty polytope stays empty, and `Body` says why.
   if (!optimum) return;
   if (*optimum == infinity)

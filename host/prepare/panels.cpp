@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "host/prepare/stage.hpp"
+#include "host/common/progress.hpp"
 #include "inandout/error.hpp"
 #include "kernels/cpu/parallel.hpp"
 
@@ -33,7 +33,7 @@ constexpr int width = 128;
 /// Calls work(first, count), in parallel, on the panels from `start` to before `end`.
 void for_panels(int start, int end, const std::function<void(int, int)>& work) {
   parallel_for((end - start + width - 1) / width, [&](std::size_t index) {
-    Stage::poll();
+    ProgressScope::poll();
     const int first = start + static_cast<int>(index) * width;
     work(first, std::min(width, end - first));
   });
@@ -54,7 +54,7 @@ Tridiagonal tridiagonal_of(const Matrix& symmetric) {
   Matrix& a = result.reflectors;
   Matrix w(narrow, n);
   for (int k = 0; k < n; k += narrow) {
-    Stage::poll();
+    ProgressScope::poll();
     const blasint left = n - k;
     const blasint count = std::min(narrow, left);
     dlatrd_("L", &left, &count, &a[k][k], &n, &result.beside[k], &result.scales[k], w.values.data(), &n, 1);
@@ -143,7 +143,7 @@ Matrix eigenvectors(const Matrix& a) {
   if (info != 0) throw NotConverged("the axes of the target's covariance could not be found");
   // In turn, since LAPACK may write to the reflectors while it works.
   for (int first = 0; first < n; first += width) {
-    Stage::poll();
+    ProgressScope::poll();
     const blasint count = std::min(width, n - first);
     dormtr_("L", "L", "N", &n, &count, form.reflectors.values.data(), &n, form.scales.data(),
             vectors[first].data(), &n, work.data(), &work_size, &info, 1, 1, 1);

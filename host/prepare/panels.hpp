@@ -3,7 +3,7 @@
 #include "host/prepare/matrix.hpp"
 
 // Factorisations cut into panels, for matrices so large that a single call of LAPACK would delay a stop. They
-// poll the current `Stage`, and do what their namesakes in matrix.hpp do.
+// poll the current `ProgressScope`, and do what their namesakes in matrix.hpp do.
 namespace inandout::prepare::panels {
 
 bool factor_cholesky(Matrix& a);

@@ -5,6 +5,7 @@
 #include <array>
 #include <exception>
 
+#include "host/common/progress.hpp"
 #include "host/prepare/ellipsoid.hpp"
 #include "host/prepare/explain.hpp"
 #include "host/prepare/frame.hpp"
@@ -13,7 +14,6 @@
 #include "host/prepare/redundancy.hpp"
 #include "host/prepare/repair.hpp"
 #include "host/prepare/span.hpp"
-#include "host/prepare/stage.hpp"
 #include "inandout/error.hpp"
 
 namespace inandout::prepare {
@@ -27,12 +27,13 @@ void refuse_hopeless_size(const Polytope& polytope) {
   require_memory_for_rounding(d, 0, n);
 }
 
-std::optional<std::string> endless_variable(const Polytope& polytope, const Hull& hull, const Watch& watch) {
+std::optional<std::string> endless_variable(const Polytope& polytope, const Hull& hull,
+                                            const Progress& progress) {
   const auto boxed = [](const Variable& variable) { return std::isfinite(variable.upper - variable.lower); };
   if (std::ranges::all_of(polytope.variables, boxed)) return std::nullopt;
   Hull cone = hull.recession_cone();
   // A cone holds the origin, so it cannot be found empty.
-  find_interior(cone, watch, false);
+  find_interior(cone, progress, false);
   const std::vector<int> coordinates = cone.coordinates();
   if (coordinates.empty()) return std::nullopt;
   const auto speed = [&](int variable) {
@@ -61,20 +62,20 @@ Vector shift_of(const Polytope& polytope, const Hull& hull) {
 }
 
 /// Takes a hull whose point is at the centre. The way there may have been long, so the chart is drawn afresh.
-void round_body(Prepared& body, Hull& hull, const Watch& watch) {
+void round_body(Prepared& body, Hull& hull, const Progress& progress) {
   Chart chart = chart_inside(body, hull);
   Region& region = chart.region;
   const bool sparse = region.normals.entries() < 0.1 * region.rows() * region.dimension();
   Rows first_normals = sparse ? region.normals : Rows();
-  const double radius = fit_ellipsoid(region, watch);
+  const double radius = fit_ellipsoid(region, progress);
   hull.move(region.origin);
 
-  const Stage stage(watch, "mapping back");
+  const ProgressScope stage(progress, "mapping back");
   const Rows embedding = embedding_of(hull);
   const double log_jacobian = Span(embedding.dense()).log_volume() + region.log_determinant;
   Matrix basis = embedding.times(region.axes.dense());
   body.limits =
-      select(chart.limits, needed_rows({std::move(region), std::move(first_normals)}, radius, watch));
+      select(chart.limits, needed_rows({std::move(region), std::move(first_normals)}, radius, progress));
   Vector shift = shift_of(body.polytope, hull);
   verify_equalities(body.polytope, hull.ranges(), shift, basis);
   body.frame = frame_of(body.polytope, body.limits, std::move(shift), std::move(basis), log_jacobian);
@@ -86,9 +87,9 @@ constexpr std::array<Caution, 4> cautions{
     {{}, {.coarse = true}, {.steady = true}, {.coarse = true, .steady = true}}};
 
 /// Returns the conflict if the body is empty.
-std::optional<Conflict> work_out(Prepared& body, Caution caution, const Watch& watch) {
-  Hull hull(body.polytope, watch, caution);
-  const auto [exists, sizes] = find_interior(hull, watch);
+std::optional<Conflict> work_out(Prepared& body, Caution caution, const Progress& progress) {
+  Hull hull(body.polytope, progress, caution);
+  const auto [exists, sizes] = find_interior(hull, progress);
   if (!exists) return hull.explain_conflict(body.polytope);
   if (hull.doubt()) body.caveat = explain_doubt(body.polytope, hull.doubt()->limits);
   if (hull.coordinates().empty()) {
@@ -96,11 +97,11 @@ std::optional<Conflict> work_out(Prepared& body, Caution caution, const Watch& w
     body.frame.shift = shift_of(body.polytope, hull);
     return std::nullopt;
   }
-  if (const auto endless = sizes ? std::nullopt : endless_variable(body.polytope, hull, watch))
+  if (const auto endless = sizes ? std::nullopt : endless_variable(body.polytope, hull, progress))
     body.diagnosis = *endless + "; bound it, or replace every infinite bound with --default-bound";
   body.status = body.diagnosis.empty() ? Status::bounded : Status::unbounded;
-  hull.balance(sizes ? *sizes : centre_from_inside(body, hull, watch));
-  round_body(body, hull, watch);
+  hull.balance(sizes ? *sizes : centre_from_inside(body, hull, progress));
+  round_body(body, hull, progress);
   return std::nullopt;
 }
 
@@ -118,20 +119,20 @@ struct Failure {
   explicit operator bool() const { return conflict || undecided; }
 };
 
-Failure attempt(Prepared& body, bool steady, const Watch& watch) {
+Failure attempt(Prepared& body, bool steady, const Progress& progress) {
   try {
     try {
       forget_results(body);
-      return {work_out(body, {.steady = steady}, watch), nullptr};
+      return {work_out(body, {.steady = steady}, progress), nullptr};
     } catch (const TooThin& fault) {
       forget_results(body);
       body.caveat = explain_doubt(body.polytope, {fault.limit});
-      return {work_out(body, {.coarse = true, .steady = steady}, watch), nullptr};
+      return {work_out(body, {.coarse = true, .steady = steady}, progress), nullptr};
     }
   } catch (const Undecided&) {
     return {std::nullopt, std::current_exception()};
   } catch (const NotConverged&) {
-    if (watch.seconds_left() < 0) throw;
+    if (progress.seconds_left() < 0) throw;
     return {std::nullopt, std::current_exception()};
   }
 }
@@ -144,27 +145,27 @@ double extent_of(const Frame& frame) {
 }
 
 /// For repaired bounds. They are rounded in their turn, which may call for a far smaller repair.
-Failure attempt_polished(Prepared& body, const Allowance& allowance, const Watch& watch) {
-  Failure failure = attempt(body, true, watch);
+Failure attempt_polished(Prepared& body, const Allowance& allowance, const Progress& progress) {
+  Failure failure = attempt(body, true, progress);
   for (int round = 0; failure && round < 3; ++round) {
     const Allowance slight(body.polytope, 1e-3 * allowance.tolerance(), allowance.floor());
-    const Repair repair = repair_bounds(body.polytope, slight, watch);
+    const Repair repair = repair_bounds(body.polytope, slight, progress);
     if (repair.ranges.empty()) break;
     set_ranges(body.polytope, repair.ranges);
-    failure = attempt(body, true, watch);
+    failure = attempt(body, true, progress);
   }
   return failure;
 }
 
 /// Prepares the body with its bounds repaired, or leaves them as stated and says why not. The body's extent
 /// is known only afterwards; if it is too small for the allowance, that shrinks, and the repair starts over.
-Failure attempt_repaired(Prepared& body, Failure failure, Allowance& allowance, const Watch& watch) {
+Failure attempt_repaired(Prepared& body, Failure failure, Allowance& allowance, const Progress& progress) {
   const std::vector<Range> stated = ranges_of(body.polytope);
   while (!failure.conflict || allowance.needed_for(*failure.conflict) <= allowance.tolerance()) {
-    const Repair repair = repair_bounds(body.polytope, allowance, watch);
+    const Repair repair = repair_bounds(body.polytope, allowance, progress);
     if (repair.ranges.empty()) return {repair.conflict, nullptr};
     set_ranges(body.polytope, repair.ranges);
-    const Failure again = attempt_polished(body, allowance, watch);
+    const Failure again = attempt_polished(body, allowance, progress);
     const std::vector<Range> repaired = ranges_of(body.polytope);
     set_ranges(body.polytope, stated);
     const std::string report = explain_repair(body.polytope, repaired, allowance.tolerance());
@@ -182,13 +183,13 @@ Failure attempt_repaired(Prepared& body, Failure failure, Allowance& allowance, 
 }
 
 /// Finds the hull again, in the way that gave this dimension.
-Hull hull_of(const Polytope& polytope, int dimension, const Watch& watch) {
+Hull hull_of(const Polytope& polytope, int dimension, const Progress& progress) {
   for (const Caution caution : cautions) {
-    Hull hull(polytope, watch, caution);
+    Hull hull(polytope, progress, caution);
     try {
-      if (find_interior(hull, watch).exists && std::ssize(hull.coordinates()) == dimension) return hull;
+      if (find_interior(hull, progress).exists && std::ssize(hull.coordinates()) == dimension) return hull;
     } catch (const NotConverged&) {
-      if (watch.seconds_left() < 0) throw;
+      if (progress.seconds_left() < 0) throw;
     }
   }
   throw NotConverged("the body's equalities could not be found again; prepare it afresh from its model");
@@ -196,22 +197,22 @@ Hull hull_of(const Polytope& polytope, int dimension, const Watch& watch) {
 
 }  // namespace
 
-Prepared prepare(Polytope polytope, double tolerance, const Watch& watch) {
-  const Stage stage(watch, "preparing");
+Prepared prepare(Polytope polytope, double tolerance, const Progress& progress) {
+  const ProgressScope stage(progress, "preparing");
   validate(polytope);
   refuse_hopeless_size(polytope);
   Prepared body;
   body.polytope = std::move(polytope);
-  Failure failure = attempt(body, false, watch);
+  Failure failure = attempt(body, false, progress);
   if (!failure) return body;
 
   Allowance allowance(body.polytope, tolerance);
   // An ill-conditioned vertex can also feign a conflict, though only a slight one.
   const bool slight = !failure.conflict || failure.conflict->gap > -1e-6;
   if (tolerance > 0) {
-    failure = attempt_repaired(body, failure, allowance, watch);
+    failure = attempt_repaired(body, failure, allowance, progress);
   } else if (slight) {
-    failure = attempt(body, true, watch);
+    failure = attempt(body, true, progress);
   }
   if (!failure) return body;
   if (failure.undecided) std::rethrow_exception(failure.undecided);
@@ -220,8 +221,8 @@ Prepared prepare(Polytope polytope, double tolerance, const Watch& watch) {
   return body;
 }
 
-Frame anchor_at(const Prepared& body, const Frame& frame, const Watch& watch) {
-  Hull hull = hull_of(body.polytope, frame.dimension, watch);
+Frame anchor_at(const Prepared& body, const Frame& frame, const Progress& progress) {
+  Hull hull = hull_of(body.polytope, frame.dimension, progress);
   const Matrix basis(frame.variables(), frame.dimension, frame.basis);
   std::vector<int> traced = indices(basis.rows);
   for (const int coordinate : hull.coordinates())
@@ -245,8 +246,8 @@ Frame anchor_at(const Prepared& body, const Frame& frame, const Watch& watch) {
                   log_jacobian);
 }
 
-std::optional<std::string> find_endless_variable(const Polytope& polytope, const Watch& watch) {
-  return endless_variable(polytope, Hull(polytope, watch), watch);
+std::optional<std::string> find_endless_variable(const Polytope& polytope, const Progress& progress) {
+  return endless_variable(polytope, Hull(polytope, progress), progress);
 }
 
 void require_points(const Prepared& body) {

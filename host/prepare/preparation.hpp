@@ -8,13 +8,13 @@
 namespace inandout::prepare {
 
 /// Everything from the user's polytope to its rounded frame. Bounds are repaired only if that fails without.
-Prepared prepare(Polytope polytope, double tolerance, const Watch& watch);
+Prepared prepare(Polytope polytope, double tolerance, const Progress& progress);
 
 /// The body about the origin of one of its frames, in unrounded coordinates that are exact there.
-Frame anchor_at(const Prepared& body, const Frame& frame, const Watch& watch);
+Frame anchor_at(const Prepared& body, const Frame& frame, const Progress& progress);
 
 /// For a polytope that is not empty, says which variable has no end, if one has none.
-std::optional<std::string> find_endless_variable(const Polytope& polytope, const Watch& watch);
+std::optional<std::string> find_endless_variable(const Polytope& polytope, const Progress& progress);
 
 /// Throws `InputError`, with the diagnosis, if the body is empty.
 void require_points(const Prepared& body);

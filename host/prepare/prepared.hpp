@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "host/common/watch.hpp"
+#include "host/common/progress.hpp"
 #include "inandout/body.hpp"
 #include "inandout/target.hpp"
 
@@ -59,6 +59,6 @@ struct ShapedTarget {
 };
 
 /// Throws `InputError` where the body is empty, the target is malformed, or its integral is infinite.
-ShapedTarget shape_target(const Prepared& body, const Target& target, const Watch& watch);
+ShapedTarget shape_target(const Prepared& body, const Target& target, const Progress& progress);
 
 }  // namespace inandout

@@ -7,7 +7,7 @@
 #include <cmath>
 #include <cstdint>
 
-#include "host/prepare/stage.hpp"
+#include "host/common/progress.hpp"
 #include "inandout/error.hpp"
 
 namespace inandout::prepare {
@@ -67,7 +67,7 @@ void validate(const Polytope& polytope) {
   if (!std::isfinite(polytope.objective_constant))
     throw InputError(fmt::format("the objective has the constant {}", polytope.objective_constant));
   for (int quantity = 0; quantity < quantity_count(polytope); ++quantity) {
-    Stage::poll_at(quantity);
+    ProgressScope::poll_at(quantity);
     validate_range(polytope, quantity);
     if (quantity >= variable_count(polytope)) {
       validate_terms(polytope, quantity);
@@ -150,7 +150,7 @@ Vector units_of(const Polytope& polytope) {
     Vector sums = stated;
     Vector counts = votes;
     for (int quantity = n; quantity < count; ++quantity) {
-      Stage::poll_at(quantity);
+      ProgressScope::poll_at(quantity);
       const std::vector<Term>& terms = polytope.constraints[quantity - n].terms;
       for (const auto [variable, coefficient] : terms) {
         if (coefficient == 0) continue;

@@ -7,8 +7,8 @@
 #include <cmath>
 #include <ranges>
 
+#include "host/common/progress.hpp"
 #include "host/prepare/nearest_point.hpp"
-#include "host/prepare/stage.hpp"
 
 namespace inandout::prepare {
 namespace {
@@ -49,14 +49,14 @@ class Pruner {
         budget_(8e9 + 2.0 * rows.count() * rows.dimension() * rows.dimension()) {}
 
   /// Each pass shares the budget that is left among the open rows, so a few hard ones cannot starve the rest.
-  void run(const Watch& watch) {
+  void run(const Progress& progress) {
     for (double previous = 0; worthwhile(); previous = allowance_) {
       std::vector<int> rows = indices(rows_.count());
       std::erase_if(rows, [&](int row) { return !open_[row]; });
       if (rows.empty()) return;
       allowance_ = std::min(most_work_in_trial, budget_ / static_cast<double>(rows.size()));
       if (allowance_ < 2 * previous) return;
-      run_pass(std::move(rows), watch);
+      run_pass(std::move(rows), progress);
       compact();
     }
   }
@@ -65,9 +65,9 @@ class Pruner {
   bool worthwhile() const { return budget_ > 0 && credit_ > 0; }
 
   /// Tests the rows farthest first, so that removing some leaves the numbers of those to come unchanged.
-  void run_pass(std::vector<int> queue, const Watch& watch) {
+  void run_pass(std::vector<int> queue, const Progress& progress) {
     const auto total = static_cast<double>(queue.size());
-    Stage stage(watch, "removing redundant rows");
+    ProgressScope stage(progress, "removing redundant rows");
     while (!queue.empty() && worthwhile()) {
       stage.set_share(1 - static_cast<double>(queue.size()) / total);
       const auto wave = static_cast<std::size_t>(
@@ -154,7 +154,7 @@ class Pruner {
 
   /// Moves the point into the half-spaces that it breaks most. False if there is no more to do.
   bool advance(Search& search, std::span<const double> heights) const {
-    Stage::poll();
+    ProgressScope::poll();
     Trial& trial = *search.trial;
     NearestPoint& nearest = search.nearest;
     const auto breaks = [&](double height, int row) {
@@ -191,8 +191,8 @@ class Pruner {
 
 }  // namespace
 
-std::vector<int> needed_rows(HalfSpaces rows, double radius, const Watch& watch) {
-  Pruner(rows, radius).run(watch);
+std::vector<int> needed_rows(HalfSpaces rows, double radius, const Progress& progress) {
+  Pruner(rows, radius).run(progress);
   std::vector<int> labels = rows.labels();
   std::ranges::sort(labels);
   return labels;

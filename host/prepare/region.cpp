@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "host/prepare/stage.hpp"
+#include "host/common/progress.hpp"
 #include "host/prepare/tracked.hpp"
 
 namespace inandout::prepare {
@@ -64,7 +64,7 @@ std::optional<Matrix> Region::factor(const Vector& weights, double stiffness) {
   const int d = dimension();
   const double ridge = 1e-15 * (d + std::sqrt(rows() + springs.count()));
   for (int pass = 0; pass < 8; ++pass) {
-    Stage::poll();
+    ProgressScope::poll();
     Matrix lower(d, d);
     add_scaled(lower.values, stiffness, precision.values);
     normals.add_gram(lower, weights);

@@ -67,7 +67,7 @@ Range near_ends(Range range, double value, int quantity, double speed, const All
 
 /// Takes the hull that `widen` left, and the ranges from before it.
 std::vector<Range> closed_up(const Hull& hull, std::vector<Range> ranges, int variables,
-                             const Allowance& allowance, const Watch& watch) {
+                             const Allowance& allowance, const Progress& progress) {
   const auto value_of = [&](int quantity) {
     const double value = hull.point()[quantity].high;
     return std::abs(value) > residue * allowance.floor() * allowance.scale_of(quantity) ? value : 0;
@@ -91,7 +91,7 @@ std::vector<Range> closed_up(const Hull& hull, std::vector<Range> ranges, int va
     if (!cone[quantity].fixed())
       cone[quantity] = near_ends(ranges[quantity], value_of(quantity), quantity, speeds[quantity], allowance);
   Hull tangent = flat.cone(cone);
-  find_interior(tangent, watch, false);
+  find_interior(tangent, progress, false);
 
   // Whatever the equalities hold still has no true width, however slowly it moved before.
   const Vector speeds_left = speeds_of(tangent, variables);
@@ -108,7 +108,7 @@ std::vector<Range> closed_up(const Hull& hull, std::vector<Range> ranges, int va
 
 }  // namespace
 
-Repair repair_bounds(const Polytope& polytope, const Allowance& allowance, const Watch& watch) {
+Repair repair_bounds(const Polytope& polytope, const Allowance& allowance, const Progress& progress) {
   std::vector<Range> ranges = ranges_of(polytope);
   std::vector<Range> start(ranges.size());
   std::vector<Range> widest(ranges.size());
@@ -122,10 +122,11 @@ Repair repair_bounds(const Polytope& polytope, const Allowance& allowance, const
     widest[quantity] = {std::min(range.lower, stated.lower - allowance.of({quantity, false})),
                         std::max(range.upper, stated.upper + allowance.of({quantity, true}))};
   }
-  Hull hull(polytope, watch, {.steady = true});
+  Hull hull(polytope, progress, {.steady = true});
   if (!hull.widen(std::move(start), widest)) return {{}, hull.explain_conflict(polytope)};
-  return {closed_up(hull, std::move(ranges), static_cast<int>(polytope.variables.size()), allowance, watch),
-          {}};
+  return {
+      closed_up(hull, std::move(ranges), static_cast<int>(polytope.variables.size()), allowance, progress),
+      {}};
 }
 
 }  // namespace inandout::prepare

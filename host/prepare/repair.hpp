@@ -11,6 +11,6 @@ struct Repair {
 };
 
 /// Moves bounds so that the polytope has a point, and no width that is mere noise.
-Repair repair_bounds(const Polytope& polytope, const Allowance& allowance, const Watch& watch);
+Repair repair_bounds(const Polytope& polytope, const Allowance& allowance, const Progress& progress);
 
 }  // namespace inandout::prepare

@@ -4,14 +4,14 @@
 #include <cmath>
 #include <utility>
 
-#include "host/prepare/stage.hpp"
+#include "host/common/progress.hpp"
 
 namespace inandout::prepare {
 
 Rows::Rows(Matrix matrix) : dense_(std::move(matrix)) {
   const int rows = std::exchange(dense_.rows, 0);
   for (int i = 0; i < rows; ++i) {
-    Stage::poll_at(i);
+    ProgressScope::poll_at(i);
     const std::span<const double> row = dense_[i];
     if (is_short(row.size() - std::ranges::count(row, 0))) {
       for (int j = 0; j < columns(); ++j)
@@ -34,7 +34,7 @@ Rows Rows::identity(int size) {
 }
 
 void Rows::append(std::span<const Term> terms) {
-  Stage::poll_at(count());
+  ProgressScope::poll_at(count());
   if (is_short(terms.size())) {
     terms_.insert(terms_.end(), terms.begin(), terms.end());
     starts_.push_back(terms_.size());
@@ -112,7 +112,7 @@ Matrix Rows::times(const Matrix& b) const {
 
 void Rows::add_gram(Matrix& sum, const Vector& weights) const {
   for (int i = 0; i < count(); ++i) {
-    Stage::poll_at(i);
+    ProgressScope::poll_at(i);
     for (const auto [first, first_value] : terms_of(i)) {
       const std::span<double> sums = sum[first];
       const double factor = weights[i] * first_value;

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "host/common/progress.hpp"
 #include "host/prepare/centre.hpp"
 #include "host/prepare/ellipsoid.hpp"
 #include "host/prepare/frame.hpp"
@@ -11,7 +12,6 @@
 #include "host/prepare/preparation.hpp"
 #include "host/prepare/quantities.hpp"
 #include "host/prepare/span.hpp"
-#include "host/prepare/stage.hpp"
 
 namespace inandout {
 namespace prepare {
@@ -42,7 +42,7 @@ class Standardiser {
     require_numbers(gaussian.covariance, static_cast<std::size_t>(n) * n, "covariance");
     root_ = Matrix(n, n, gaussian.covariance);
     for (int i = 0; i < n; ++i) {
-      Stage::poll_at(i);
+      ProgressScope::poll_at(i);
       for (int j = 0; j < i; ++j) {
         if (std::abs(root_[i][j] - root_[j][i]) > 1e-6 * std::sqrt(std::abs(root_[i][i] * root_[j][j])))
           throw InputError(fmt::format("the covariance is not symmetric: row {}, column {} is {}, against {}",
@@ -88,13 +88,13 @@ Matrix principal_axes(const Region& region) {
 using Potential = std::function<void(Region&, const Frame&)>;
 
 Frame fit_frame(const Prepared& body, const Frame& start, const Potential& put_potential,
-                const Watch& watch) {
+                const Progress& progress) {
   Region region(Rows(Matrix(start.facets(), start.dimension, start.normals)), start.offsets);
   put_potential(region, start);
-  if (!find_centre(region, watch))
+  if (!find_centre(region, progress))
     throw NotConverged(
         "the target's mode in the body was not found: their scales differ beyond double precision");
-  fit_ellipsoid(region, watch);
+  fit_ellipsoid(region, progress);
 
   const Rows basis(basis_of(start));
   Vector shift = start.shift;
@@ -114,11 +114,11 @@ bool has_shrunk(const Frame& before, const Frame& after) {
                              [&](int j) { return new_sizes[j] < 1e-4 * old_sizes[j]; });
 }
 
-Frame frame_for(const Prepared& body, const Potential& put_potential, const Watch& watch) {
+Frame frame_for(const Prepared& body, const Potential& put_potential, const Progress& progress) {
   try {
-    Frame frame = fit_frame(body, body.frame, put_potential, watch);
+    Frame frame = fit_frame(body, body.frame, put_potential, progress);
     if (!has_shrunk(body.frame, frame)) return frame;
-    return fit_frame(body, anchor_at(body, frame, watch), put_potential, watch);
+    return fit_frame(body, anchor_at(body, frame, progress), put_potential, progress);
   } catch (const TooThin& fault) {
     throw InputError(fmt::format("the target lies too close to {} for double precision to resolve it",
                                  describe(body.polytope, {fault.limit})));
@@ -130,19 +130,19 @@ ShapedTarget flat_target(Frame frame) {
   return {std::move(frame), zeros, zeros};
 }
 
-ShapedTarget shape(const Prepared& body, const Uniform& /*target*/, const Watch& /*watch*/) {
+ShapedTarget shape(const Prepared& body, const Uniform& /*target*/, const Progress& /*progress*/) {
   if (body.status == Status::unbounded)
     throw InputError(fmt::format("the body is unbounded, so it has no uniform law: {}", body.diagnosis));
   return flat_target(body.frame);
 }
 
-ShapedTarget shape(const Prepared& body, const Gaussian& gaussian, const Watch& watch) {
+ShapedTarget shape(const Prepared& body, const Gaussian& gaussian, const Progress& progress) {
   const Standardiser standardiser(gaussian, body.frame.variables());
   if (body.status == Status::point) return flat_target(body.frame);
   const auto put_springs = [&](Region& region, const Frame& frame) {
     region.set_springs(Rows(standardiser.directions(basis_of(frame))), standardiser.point(frame.shift));
   };
-  ShapedTarget shaped = flat_target(frame_for(body, put_springs, watch));
+  ShapedTarget shaped = flat_target(frame_for(body, put_springs, progress));
   Matrix springs = standardiser.directions(basis_of(shaped.frame));
   const Vector stretches = standardiser.point(shaped.frame.shift);
   shaped.slope = transposed_times(springs, stretches);
@@ -157,33 +157,33 @@ ShapedTarget shape(const Prepared& body, const Gaussian& gaussian, const Watch& 
 }
 
 /// The integral is finite exactly if the sets on which the density exceeds a level are bounded.
-void require_finite_integral(const Prepared& body, const Vector& slope, const Watch& watch) {
+void require_finite_integral(const Prepared& body, const Vector& slope, const Progress& progress) {
   Polytope level_set = body.polytope;
   level_set.add_inequality(slope, 0);
-  if (const auto endless = find_endless_variable(level_set, watch))
+  if (const auto endless = find_endless_variable(level_set, progress))
     throw InputError(
         fmt::format("the body is unbounded and the exponential has no finite integral on it: {} while the "
                     "density does not fall",
                     *endless));
 }
 
-ShapedTarget shape(const Prepared& body, const Exponential& exponential, const Watch& watch) {
+ShapedTarget shape(const Prepared& body, const Exponential& exponential, const Progress& progress) {
   require_numbers(exponential.slope, body.frame.variables(), "slope");
-  if (body.status == Status::unbounded) require_finite_integral(body, exponential.slope, watch);
+  if (body.status == Status::unbounded) require_finite_integral(body, exponential.slope, progress);
   const auto slope_in = [&](const Frame& frame) {
     return transposed_times(basis_of(frame), exponential.slope);
   };
   const auto put_slope = [&](Region& region, const Frame& frame) { region.slope = slope_in(frame); };
   ShapedTarget shaped =
-      flat_target(body.status == Status::point ? body.frame : frame_for(body, put_slope, watch));
+      flat_target(body.status == Status::point ? body.frame : frame_for(body, put_slope, progress));
   shaped.slope = slope_in(shaped.frame);
   shaped.log_density = -dot(exponential.slope, shaped.frame.shift);
   return shaped;
 }
 
 /// Such a body was rounded for one law: the uniform one or, if it is an epigraph, exp(-height).
-ShapedTarget shape_for_oracle(const Prepared& body, const Target& target, const Watch& watch) {
-  if (std::holds_alternative<Uniform>(target)) return shape(body, Uniform{}, watch);
+ShapedTarget shape_for_oracle(const Prepared& body, const Target& target, const Progress& progress) {
+  if (std::holds_alternative<Uniform>(target)) return shape(body, Uniform{}, progress);
   Vector height(body.frame.variables());
   height.back() = 1;
   const auto* exponential = std::get_if<Exponential>(&target);
@@ -200,14 +200,14 @@ ShapedTarget shape_for_oracle(const Prepared& body, const Target& target, const 
 }  // namespace
 }  // namespace prepare
 
-ShapedTarget shape_target(const Prepared& body, const Target& target, const Watch& watch) {
+ShapedTarget shape_target(const Prepared& body, const Target& target, const Progress& progress) {
   prepare::require_points(body);
-  if (body.frame.oracle) return prepare::shape_for_oracle(body, target, watch);
-  const prepare::Stage stage(watch, "rounding for the target");
+  if (body.frame.oracle) return prepare::shape_for_oracle(body, target, progress);
+  const ProgressScope stage(progress, "rounding for the target");
   const auto frame_entries = static_cast<double>(body.frame.normals.size() + body.frame.basis.size());
   prepare::require_memory((std::holds_alternative<Uniform>(target) ? 1 : 5) * frame_entries * sizeof(double),
                           "rounding for the target");
-  return std::visit([&](const auto& kind) { return prepare::shape(body, kind, watch); }, target);
+  return std::visit([&](const auto& kind) { return prepare::shape(body, kind, progress); }, target);
 }
 
 }  // namespace inandout

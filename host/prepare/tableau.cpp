@@ -122,7 +122,7 @@ Tableau Tableau::with_rows_of(const std::vector<bool>& quantities) const {
   part.row_of_ = row_of_;
   part.signatures_ = signatures_;
   for (const Row& row : rows_) {
-    Stage::poll_at(part.rows_.size());
+    ProgressScope::poll_at(part.rows_.size());
     part.rows_.push_back(quantities[row.basic] ? row : Row{row.basic, {}});
   }
   return part;
@@ -180,7 +180,7 @@ void Tableau::erase_column(int quantity, const std::vector<int>& rows) {
 
 void Tableau::evaluate(std::vector<Wide>& values) const {
   for (std::size_t row = 0; row < rows_.size(); ++row) {
-    Stage::poll_at(row);
+    ProgressScope::poll_at(row);
     values[rows_[row].basic] = sum_of(rows_[row], values);
   }
 }

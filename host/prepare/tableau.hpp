@@ -4,7 +4,7 @@
 #include <bitset>
 #include <vector>
 
-#include "host/prepare/stage.hpp"
+#include "host/common/progress.hpp"
 #include "host/prepare/tracked.hpp"
 #include "inandout/polytope.hpp"
 #include "kernels/cpu/parallel.hpp"
@@ -74,7 +74,7 @@ template <class Work>
 void for_each_row(std::size_t count, std::size_t entries, const Work& work) {
   const std::size_t group = 1 + 8192 / (entries + 1);
   parallel_for((count + group - 1) / group, [&](std::size_t index) {
-    Stage::poll();
+    ProgressScope::poll();
     for (std::size_t k = index * group; k < std::min(count, (index + 1) * group); ++k) work(k);
   });
 }

@@ -12,7 +12,7 @@ enum class Order {
   create,
   read,
   place,
-  tally,
+  counters,
   weigh,
   weights,
   log_weights,
@@ -49,7 +49,7 @@ class RemoteBatch final : public Batch {
     return ask<std::vector<float>>(Order::read, count, draw);
   }
   void place(std::span<const float> points) override { tell(Order::place, copy_of(points)); }
-  Tally tally() const override { return ask<Tally>(Order::tally); }
+  Counters counters() const override { return ask<Counters>(Order::counters); }
   void weigh(const Transition& step) override { tell(Order::weigh, step); }
   WeightSums weights() const override { return ask<WeightSums>(Order::weights); }
   std::vector<double> log_weights() const override { return ask<std::vector<double>>(Order::log_weights); }
@@ -57,7 +57,7 @@ class RemoteBatch final : public Batch {
     tell(Order::set_log_weights, copy_of(values));
   }
   std::string device() const override { return "another rank"; }
-  void run(const Leg& leg, int first_draw) override { tell(Order::run, leg, first_draw); }
+  void run(const Launch& launch, int first_draw) override { tell(Order::run, launch, first_draw); }
   void reserve_draws(int draws, const Dither& dither) override {
     tell(Order::reserve_draws, reserved_draws_ = draws, dither);
   }
@@ -125,8 +125,8 @@ void obey(Order order, Archive& message, Batch& batch, Channel& channel) {
     }
     case Order::place:
       return batch.place(message.next<std::vector<float>>());
-    case Order::tally:
-      return channel.send(Archive::of(batch.tally()));
+    case Order::counters:
+      return channel.send(Archive::of(batch.counters()));
     case Order::weigh:
       return batch.weigh(message.next<Transition>());
     case Order::weights:
@@ -136,8 +136,8 @@ void obey(Order order, Archive& message, Batch& batch, Channel& channel) {
     case Order::set_log_weights:
       return batch.set_log_weights(message.next<std::vector<double>>());
     case Order::run: {
-      const auto leg = message.next<Leg>();
-      return batch.run(leg, message.next<int>());
+      const auto launch = message.next<Launch>();
+      return batch.run(launch, message.next<int>());
     }
     case Order::reserve_draws: {
       const int draws = message.next<int>();

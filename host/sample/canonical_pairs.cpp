@@ -8,8 +8,8 @@
 #include <random>
 #include <utility>
 
+#include "host/common/progress.hpp"
 #include "host/prepare/matrix.hpp"
-#include "host/prepare/stage.hpp"
 #include "kernels/cpu/kernels.hpp"
 #include "kernels/cpu/parallel.hpp"
 #include "kernels/tables.hpp"
@@ -32,7 +32,7 @@ constexpr float lag_decay = 0.5F;
 
 /// `rows`, of `depth` entries each, times one panel.
 AlignedVector<float> times_panel(std::span<const float> rows, int depth, const AlignedVector<float>& panel) {
-  prepare::Stage::poll();
+  ProgressScope::poll();
   const std::size_t count = rows.size() / depth;
   const std::size_t band = 8 * (1 + (1 << 15) / depth);
   AlignedVector<float> product(count * lanes);

@@ -4,9 +4,9 @@
 #include <cmath>
 #include <numeric>
 
+#include "host/common/progress.hpp"
+#include "host/plan/setup.hpp"
 #include "host/prepare/matrix.hpp"
-#include "host/prepare/stage.hpp"
-#include "host/sample/setup.hpp"
 #include "kernels/cpu/kernels.hpp"
 #include "kernels/cpu/parallel.hpp"
 #include "kernels/tables.hpp"
@@ -72,7 +72,7 @@ Trace Features::trace(std::span<const float> points, int chains) const {
   Trace trace{chains, count(), std::vector<float>(total * count())};
   constexpr std::size_t block = 48;
   parallel_for((total + block - 1) / block, [&](std::size_t index) {
-    prepare::Stage::poll();
+    ProgressScope::poll();
     const std::size_t first = index * block;
     measure(&points[first * dimension_], static_cast<int>(std::min(block, total - first)),
             &trace.values[first * count()]);

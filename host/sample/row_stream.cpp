@@ -33,7 +33,7 @@ RowStream::RowStream(Batch& batch, const Polytope& polytope, const Frame& frame,
                               : order.rows),
       monitor_(frame, batch.chains(), std::max(order.rows, whole_draws(2 * rows_for_ess())),
                order.mixing_draws, order.slow_directions),
-      counted_(batch.tally()) {}
+      counted_(batch.counters()) {}
 
 std::int64_t RowStream::whole_draws(double rows) const {
   return static_cast<std::int64_t>(std::ceil(rows / batch_.chains())) * batch_.chains();
@@ -121,9 +121,9 @@ bool RowStream::extend_goal() {
 }
 
 void RowStream::count_work() {
-  const Tally now = batch_.tally();
+  const Counters now = batch_.counters();
   report_.oracle_queries += now.queries - counted_.queries;
-  report_.exhausted += now.refusals - counted_.refusals;
+  report_.exhausted += now.rejections - counted_.rejections;
   counted_ = now;
 }
 

@@ -56,7 +56,7 @@ class RowStream {
   std::int64_t goal_;
   std::int64_t under_way_ = 0;  ///< rows that are drawn but have not reached the host
   Monitor monitor_;
-  Tally counted_;
+  Counters counted_;
   std::future<void> pending_;
 };
 

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
-#include "host/prepare/stage.hpp"
-#include "host/sample/aligned_frame.hpp"
-#include "host/sample/edges.hpp"
+#include "host/common/progress.hpp"
+#include "host/plan/aligned_frame.hpp"
+#include "host/plan/setup.hpp"
+#include "host/plan/slack_frame.hpp"
 #include "host/sample/memory_sink.hpp"
 #include "host/sample/row_stream.hpp"
-#include "host/sample/setup.hpp"
 #include "host/sample/tuning.hpp"
 #include "host/sample/warm_up.hpp"
 #include "inandout/error.hpp"
@@ -52,7 +52,7 @@ class DeviceSink final : public Sink {
 class Sampler::State {
  public:
   State(Body body, const SampleOptions& options, std::int64_t expected_rows)
-      : body_(std::move(body)), options_(options), watch_(options.control) {
+      : body_(std::move(body)), options_(options), progress_(options.control) {
     require_range("the number of rows", static_cast<double>(expected_rows), 0, max_rows);
     require_range("the number of chains", options.chains, 0, max_chains);
     require_range("the thinning", static_cast<double>(options.thin), 0, 1e15);
@@ -63,7 +63,7 @@ class Sampler::State {
     require_range("the number of rows", static_cast<double>(rows), 0, max_rows);
     require_range("the ESS", min_ess, 0, max_rows);
     // The first call shares its time limit with warm-up.
-    if (std::exchange(has_drawn_, true)) watch_ = Watch(options_.control);
+    if (std::exchange(has_drawn_, true)) progress_ = Progress(options_.control);
     SampleReport report = report_;
     with_threads(options_.control.threads, [&] {
       Stopwatch clock;
@@ -107,7 +107,7 @@ class Sampler::State {
     open_checkpoint();
     std::optional<prepare::WholeFactorisations> as_in_format_2;
     if (began_in_format_2_) as_in_format_2.emplace();
-    target_ = shape_target(body_.prepared(), options_.target, watch_);
+    target_ = shape_target(body_.prepared(), options_.target, progress_);
     report_.seconds.prepare = clock.lap();
     report_.dimension = frame().dimension;
     report_.seed = choose_seed(options_);
@@ -115,9 +115,9 @@ class Sampler::State {
     // A step size or trial limit would mean nothing to a walk that the user did not choose.
     if (options_.walk == Walk::automatic && (options_.step_size != 0 || options_.max_trials != 0))
       report_.walk = Walk::in_and_out;
-    check_pace_options(report_.walk, options_);
+    check_step_options(report_.walk, options_);
     if (is_uniform() && family_of(report_.walk) == Family::trial)
-      target_.frame = aligned_frame(std::move(target_.frame), watch_);
+      target_.frame = aligned_frame(std::move(target_.frame), progress_);
     choose_edges_and_device(expected_rows);
     report_.seconds.prepare += clock.lap();
     if (frame().dimension == 0) {
@@ -150,16 +150,16 @@ class Sampler::State {
   bool is_uniform() const { return std::holds_alternative<Uniform>(options_.target); }
 
   void choose_edges_and_device(std::int64_t expected_rows) {
-    // A given thinning must not mean flights on one body and single coordinates on the next.
+    // A given thinning must not mean trajectories on one body and single coordinates on the next.
     const bool chosen_here =
         options_.walk == Walk::automatic && report_.walk == Walk::billiard && options_.thin == 0;
     if (frame().dimension > 0 && is_uniform() && (chosen_here || report_.walk == Walk::coordinate))
-      edges_ = edge_frame(frame(), watch_);
+      edges_ = slack_frame(frame(), progress_);
     const double operations =
         edges_ ? operations_per_sample(*edges_) : operations_per_sample(report_.walk, frame());
-    placement_ =
-        choose_device(options_.device,
-                      {(static_cast<double>(expected_rows) + warm_up_rows) * operations, &frame()}, watch_);
+    placement_ = choose_device(options_.device,
+                               {(static_cast<double>(expected_rows) + warm_up_rows) * operations, &frame()},
+                               progress_);
     // On a GPU the billiard's state is in shared memory, which a sweep's is only in small bodies.
     if (edges_ && (!placement_.on_gpu() || edges_->is_box)) report_.walk = Walk::coordinate;
   }
@@ -170,8 +170,8 @@ class Sampler::State {
 
   /// False where the coordinate walk was only being tried, and would be slower than the billiard.
   bool warm_up_chains(std::int64_t expected_rows) {
-    poll_ = [this](double /*share*/) { watch_.poll("warming up"); };
-    const prepare::Stage stage(watch_, "warming up");
+    poll_ = [this](double /*share*/) { progress_.poll("warming up"); };
+    const ProgressScope stage(progress_, "warming up");
     const std::vector<float> starts = starting_points();
     make_chains(expected_rows);
     batch_->place(starts);
@@ -192,11 +192,11 @@ class Sampler::State {
   std::vector<float> starting_points() const {
     if (report_.walk != Walk::coordinate || is_box() || frame().dimension <= most_dimensions_from_centre)
       return std::vector<float>(frame().dimension);
-    const auto flights =
+    const auto trajectories =
         make_batch(facets_of(frame()),
                    {Walk::billiard, superchains, {report_.seed, 0, Purpose::pilot, 1}, poll_}, placement_);
-    tune(*flights, frame().facets(), {});
-    const std::vector<float> starts = flights->read(superchains);
+    tune(*trajectories, frame().facets(), {});
+    const std::vector<float> starts = trajectories->read(superchains);
     return on_edges() ? mapped(edges_->from_rounded, starts) : starts;
   }
 
@@ -236,8 +236,8 @@ class Sampler::State {
     mixing_draws_ = mixing.steps / static_cast<double>(report_.thin);
     report_.rhat = mixing.rhat;
     slow_directions_ = mixing.slow_directions;
-    report_.step_size = step_size_of(report_.walk, batch_->pace());
-    report_.max_trials = batch_->pace().max_trials;
+    report_.step_size = step_size_of(report_.walk, batch_->parameters());
+    report_.max_trials = batch_->parameters().max_trials;
     batch_->set_purpose(Purpose::draw);
   }
 
@@ -257,10 +257,10 @@ class Sampler::State {
   void stream(const RowOrder& order, Sink& sink, SampleReport& report) {
     RowStream rows(*batch_, body_.polytope(), frame(), order, sink, report);
     if (Archive saved = std::exchange(saved_, {}); saved.loading()) rows.transfer(saved);
-    prepare::Stage stage(watch_, "sampling");
+    ProgressScope stage(progress_, "sampling");
     poll_ = [&](double share) {
       stage.set_share(rows.share_done(share));
-      watch_.poll("sampling", rows.share_done(share));
+      progress_.poll("sampling", rows.share_done(share));
     };
     while (rows.next_block()) {
       if (options_.checkpoints == nullptr || !options_.checkpoints->due()) continue;
@@ -280,7 +280,7 @@ class Sampler::State {
     for (std::int64_t row = 0; row < block_rows; ++row)
       block.insert(block.end(), frame().shift.begin(), frame().shift.end());
     for (; report.rows < rows; report.rows += std::min(block_rows, rows - report.rows)) {
-      watch_.poll("sampling", static_cast<double>(report.rows) / static_cast<double>(rows));
+      progress_.poll("sampling", static_cast<double>(report.rows) / static_cast<double>(rows));
       sink.write(std::span(block).first(std::min(block_rows, rows - report.rows) * frame().variables()));
     }
     report.ess = static_cast<double>(rows);
@@ -288,9 +288,9 @@ class Sampler::State {
 
   Body body_;
   SampleOptions options_;
-  Watch watch_;
+  Progress progress_;
   ShapedTarget target_;
-  std::unique_ptr<EdgeFrame> edges_;  ///< until warm-up ends
+  std::unique_ptr<SlackFrame> edges_;  ///< until warm-up ends
   Placement placement_;
   std::unique_ptr<Batch> batch_;  ///< null where the body is a point
   SampleReport report_;           ///< as it stands after warm-up

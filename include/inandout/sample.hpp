@@ -13,7 +13,7 @@ namespace inandout {
 /// A field left at 0 is chosen during warm-up.
 struct SampleOptions : RunOptions {
   std::int64_t thin = 0;  ///< steps between a chain's rows
-  /// In the rounded body: h for In-and-Out, the radius for ball and speedy, the billiard's flight time.
+  /// In the rounded body: h for In-and-Out, the radius for ball and speedy, the billiard's trajectory time.
   double step_size = 0;
   int max_trials = 0;  ///< N, for In-and-Out and speedy
 };

@@ -18,8 +18,8 @@ struct HostMemory {
 };
 
 template <class Run>
-void for_each_group(const Leg& leg, Run run) {
-  parallel_for((leg.chains + cpu::group_size - 1) / cpu::group_size,
+void for_each_group(const Launch& launch, Run run) {
+  parallel_for((launch.chains + cpu::group_size - 1) / cpu::group_size,
                [&](std::size_t group) { run(static_cast<int>(group) * cpu::group_size); });
 }
 
@@ -27,8 +27,8 @@ class TrialWalker final : public Walker {
  public:
   explicit TrialWalker(const Problem& problem) : facets_(problem, kernels_.product_rows) {}
 
-  void launch(const Leg& leg) override {
-    for_each_group(leg, [&](int first) { kernels_.run_trials(leg, facets_, first); });
+  void run(const Launch& launch) override {
+    for_each_group(launch, [&](int first) { kernels_.run_trials(launch, facets_, first); });
   }
 
  private:
@@ -36,25 +36,26 @@ class TrialWalker final : public Walker {
   cpu::BandedRows facets_;
 };
 
-class FlightWalker final : public Walker {
+class TrajectoryWalker final : public Walker {
  public:
-  explicit FlightWalker(const Problem& problem) : mirror_(problem) {}
+  explicit TrajectoryWalker(const Problem& problem) : mirror_(problem) {}
 
-  void launch(const Leg& leg) override {
-    for_each_group(leg, [&](int first) { cpu::kernels().run_flights(leg, mirror_.view(), first); });
+  void run(const Launch& launch) override {
+    for_each_group(launch,
+                   [&](int first) { cpu::kernels().run_trajectories(launch, mirror_.view(), first); });
   }
 
  private:
-  FlightMirror<HostMemory> mirror_;
+  TrajectoryMirror<HostMemory> mirror_;
 };
 
 class ChordWalker final : public Walker {
  public:
   ChordWalker(const Problem& problem, Walk walk) : lines_(problem, walk) {}
 
-  void launch(const Leg& leg) override {
-    lines_.update(leg);
-    for_each_group(leg, [&](int first) { cpu::kernels().run_chords(leg, lines_.tables(), first); });
+  void run(const Launch& launch) override {
+    lines_.update(launch);
+    for_each_group(launch, [&](int first) { cpu::kernels().run_chords(launch, lines_.tables(), first); });
   }
 
  private:
@@ -63,7 +64,7 @@ class ChordWalker final : public Walker {
 
 std::unique_ptr<Walker> make_walker(const Problem& problem, Walk walk) {
   if (problem.oracle != nullptr) return problem.oracle->make_walker(problem, false);
-  if (family_of(walk) == Family::flight) return std::make_unique<FlightWalker>(problem);
+  if (family_of(walk) == Family::trajectory) return std::make_unique<TrajectoryWalker>(problem);
   if (family_of(walk) == Family::chord) return std::make_unique<ChordWalker>(problem, walk);
   return std::make_unique<TrialWalker>(problem);
 }
@@ -71,11 +72,11 @@ std::unique_ptr<Walker> make_walker(const Problem& problem, Walk walk) {
 class HostBatch final : public Batch {
  public:
   HostBatch(const Problem& problem, const BatchSpec& spec, std::unique_ptr<Walker> walker, std::string device,
-            const Pacing& pacing)
-      : Batch(problem, spec, pacing),
+            const LaunchPolicy& policy)
+      : Batch(problem, spec, policy),
         device_(std::move(device)),
         points_(static_cast<std::size_t>(spec.chains) * problem.dimension),
-        tallies_(spec.chains),
+        counters_(spec.chains),
         log_weights_(spec.chains),
         potential_(problem),
         map_(problem),
@@ -92,7 +93,9 @@ class HostBatch final : public Batch {
     std::ranges::fill(log_weights_, 0);
   }
 
-  Tally tally() const override { return std::accumulate(tallies_.begin(), tallies_.end(), Tally{}); }
+  Counters counters() const override {
+    return std::accumulate(counters_.begin(), counters_.end(), Counters{});
+  }
 
   void weigh(const Transition& step) override {
     const std::vector<float> gauges =
@@ -114,13 +117,13 @@ class HostBatch final : public Batch {
 
   std::string device() const override { return device_; }
 
-  void run(const Leg& bare, int first_draw) override {
-    Leg leg = bare;
-    leg.points = points_.data();
-    leg.record = first_draw < 0 ? nullptr : &record_[first_draw * points_.size()];
-    leg.tallies = tallies_.data();
-    leg.potential = potential_.view();
-    walker_->launch(leg);
+  void run(const Launch& bare, int first_draw) override {
+    Launch launch = bare;
+    launch.points = points_.data();
+    launch.record = first_draw < 0 ? nullptr : &record_[first_draw * points_.size()];
+    launch.counters = counters_.data();
+    launch.potential = potential_.view();
+    walker_->run(launch);
   }
 
   void reserve_draws(int draws, const Dither& dither) override {
@@ -151,7 +154,7 @@ class HostBatch final : public Batch {
  private:
   std::string device_;
   std::vector<float> points_;
-  std::vector<Tally> tallies_;
+  std::vector<Counters> counters_;
   std::vector<double> log_weights_;
   std::vector<float> record_;
   Dither dither_;
@@ -167,13 +170,13 @@ class HostBatch final : public Batch {
 std::unique_ptr<Batch> make_cpu_batch(const Problem& problem, const BatchSpec& spec) {
   return make_host_batch(problem, spec, make_walker(problem, spec.walk),
                          std::string("cpu (") + cpu::kernels().instruction_set + ")",
-                         cpu_pacing(problem, spec.walk, 1e10));
+                         cpu_policy(problem, spec.walk, 1e10));
 }
 
 std::unique_ptr<Batch> make_host_batch(const Problem& problem, const BatchSpec& spec,
                                        std::unique_ptr<Walker> walker, std::string device,
-                                       const Pacing& pacing) {
-  return std::make_unique<HostBatch>(problem, spec, std::move(walker), std::move(device), pacing);
+                                       const LaunchPolicy& policy) {
+  return std::make_unique<HostBatch>(problem, spec, std::move(walker), std::move(device), policy);
 }
 
 }  // namespace inandout

@@ -13,14 +13,14 @@ class CpuCertifiedWalker final : public CertifiedWalker {
   CpuCertifiedWalker(std::span<const double> rows, BatchMembership contains, bool concurrent)
       : rows_(rows.begin(), rows.end()), body_{rows_, std::move(contains)}, concurrent_(concurrent) {}
 
-  void walk(const CertifiedLeg& leg, int ticks) override {
-    const std::size_t groups = (leg.chains.size() + cpu::double_lanes - 1) / cpu::double_lanes;
+  void walk(const CertifiedLaunch& launch, int ticks) override {
+    const std::size_t groups = (launch.chains.size() + cpu::double_lanes - 1) / cpu::double_lanes;
     cpu::for_each_task(groups, concurrent_, [&](std::size_t group) {
-      cpu::double_kernels().walk(leg, body_, static_cast<int>(group) * cpu::double_lanes, ticks);
+      cpu::double_kernels().walk(launch, body_, static_cast<int>(group) * cpu::double_lanes, ticks);
     });
   }
 
-  void search(const CertifiedLeg& leg, std::span<const TrialRange> ranges,
+  void search(const CertifiedLaunch& launch, std::span<const TrialRange> ranges,
               std::span<std::uint32_t> first_hits) override {
     // Ranges are taken in order, so that a hit spares the work of those after it.
     std::atomic<std::size_t> next = 0;
@@ -29,7 +29,7 @@ class CpuCertifiedWalker final : public CertifiedWalker {
       const std::atomic_ref first_hit(first_hits[range.chain]);
       std::uint32_t known = first_hit;
       if (known <= range.begin) return;
-      const std::uint32_t hit = cpu::double_kernels().search(leg, body_, range);
+      const std::uint32_t hit = cpu::double_kernels().search(launch, body_, range);
       while (hit < range.end && hit < known && !first_hit.compare_exchange_weak(known, hit)) {
       }
     });

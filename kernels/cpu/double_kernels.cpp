@@ -52,14 +52,14 @@ HWY_INLINE Record<Doubles> to_packs(const Lanes<Record>& lanes) {
 /// The storage of certified-inl.hpp, which is also its oracle.
 class CertifiedGroup {
  public:
-  CertifiedGroup(const CertifiedLeg& leg, const CertifiedBody& body)
-      : leg_(leg),
+  CertifiedGroup(const CertifiedLaunch& launch, const CertifiedBody& body)
+      : launch_(launch),
         body_(body),
-        facets_(static_cast<int>(body.rows.size() / leg.dimension)),
-        centres_(leg.dimension),
-        proposals_(round_up(leg.dimension, precise_normals_per_block)),
+        facets_(static_cast<int>(body.rows.size() / launch.dimension)),
+        centres_(launch.dimension),
+        proposals_(round_up(launch.dimension, precise_normals_per_block)),
         words_(proposals_.size() / 2),
-        points_(body.contains ? leg.dimension * double_lanes : 0) {}
+        points_(body.contains ? launch.dimension * double_lanes : 0) {}
 
   HWY_INLINE Doubles& centre(int j) { return centres_[j]; }
   HWY_INLINE Doubles& proposal(int j) { return proposals_[j]; }
@@ -71,7 +71,8 @@ class CertifiedGroup {
     double phases[double_lanes];
     phase.store(phases);
     Lanes<PhaseRule> rules;
-    for (int lane = 0; lane < double_lanes; ++lane) rules[lane] = leg_.phases[static_cast<int>(phases[lane])];
+    for (int lane = 0; lane < double_lanes; ++lane)
+      rules[lane] = launch_.phases[static_cast<int>(phases[lane])];
     return to_packs<PhaseRule>(rules);
   }
 
@@ -79,7 +80,7 @@ class CertifiedGroup {
   HWY_NOINLINE void fill_proposal(const Stream stream, const Doubles& row, const Doubles& position) {
     const Longs chains = to_longs(row);
     const Longs positions = to_longs(position);
-    const int pairs = (leg_.dimension + 1) / 2;
+    const int pairs = (launch_.dimension + 1) / 2;
     Longs* words = words_.data();
     Doubles* normals = proposals_.data();
     for (int pair = 0; pair < pairs; pair += 2)
@@ -90,7 +91,7 @@ class CertifiedGroup {
   }
 
   HWY_NOINLINE Doubles gauge() {
-    const int d = leg_.dimension;
+    const int d = launch_.dimension;
     const auto* proposals = reinterpret_cast<const double*>(proposals_.data());
     if (!body_.contains) {
       Doubles highest(0);
@@ -108,7 +109,7 @@ class CertifiedGroup {
   }
 
  private:
-  const CertifiedLeg& leg_;
+  const CertifiedLaunch& launch_;
   const CertifiedBody& body_;
   int facets_;
   std::vector<Doubles> centres_, proposals_;
@@ -120,35 +121,36 @@ struct GroupOracle {
   HWY_INLINE DoubleFlags operator()(CertifiedGroup& group) const { return group.gauge() <= 1.0; }
 };
 
-void walk_group(const CertifiedLeg& leg, const CertifiedBody& body, int first, int ticks) {
-  const std::size_t d = leg.dimension;
-  const int count = std::min(double_lanes, static_cast<int>(leg.chains.size()) - first);
-  CertifiedGroup group(leg, body);
+void walk_group(const CertifiedLaunch& launch, const CertifiedBody& body, int first, int ticks) {
+  const std::size_t d = launch.dimension;
+  const int count = std::min(double_lanes, static_cast<int>(launch.chains.size()) - first);
+  CertifiedGroup group(launch, body);
   // Spare lanes have no steps left, so they idle.
   Lanes<ChainProgress> lanes{};
-  std::copy_n(&leg.chains[first], count, lanes.begin());
+  std::copy_n(&launch.chains[first], count, lanes.begin());
   for (int lane = 0; lane < count; ++lane)
-    for (int j = 0; j < leg.dimension; ++j) group.centre(lane, j) = leg.centres[(first + lane) * d + j];
+    for (int j = 0; j < launch.dimension; ++j) group.centre(lane, j) = launch.centres[(first + lane) * d + j];
 
   ChainProgress<Doubles> chains = to_packs<ChainProgress>(lanes);
-  run_certified(leg, ticks, chains, group, GroupOracle());
+  run_certified(launch, ticks, chains, group, GroupOracle());
 
   lanes = transposed<sizeof(lanes[0]) / sizeof(double), double_lanes, Lanes<ChainProgress>>(chains);
-  std::copy_n(lanes.begin(), count, &leg.chains[first]);
+  std::copy_n(lanes.begin(), count, &launch.chains[first]);
   for (int lane = 0; lane < count; ++lane)
-    for (int j = 0; j < leg.dimension; ++j) leg.centres[(first + lane) * d + j] = group.centre(lane, j);
+    for (int j = 0; j < launch.dimension; ++j) launch.centres[(first + lane) * d + j] = group.centre(lane, j);
 }
 
-std::uint32_t search_range(const CertifiedLeg& leg, const CertifiedBody& body, const TrialRange& range) {
-  const ChainProgress<double>& chain = leg.chains[range.chain];
-  const Doubles spread = leg.phases[static_cast<int>(chain.phase)].retry_spread;
-  CertifiedGroup group(leg, body);
-  for (int j = 0; j < leg.dimension; ++j)
-    group.centre(j) = leg.centres[static_cast<std::size_t>(range.chain) * leg.dimension + j];
+std::uint32_t search_range(const CertifiedLaunch& launch, const CertifiedBody& body,
+                           const TrialRange& range) {
+  const ChainProgress<double>& chain = launch.chains[range.chain];
+  const Doubles spread = launch.phases[static_cast<int>(chain.phase)].retry_spread;
+  CertifiedGroup group(launch, body);
+  for (int j = 0; j < launch.dimension; ++j)
+    group.centre(j) = launch.centres[static_cast<std::size_t>(range.chain) * launch.dimension + j];
   for (std::uint32_t trial = range.begin; trial < range.end; trial += double_lanes) {
     const Doubles trials = Doubles::counting_from(trial);
     const auto answer =
-        propose(leg, Doubles(chain.row), trials + chain.position, spread, group, GroupOracle());
+        propose(launch, Doubles(chain.row), trials + chain.position, spread, group, GroupOracle());
     const DoubleFlags hits = answer.inside || answer.refutes;
     if (!any(hits)) continue;
     double numbers[double_lanes];

@@ -16,9 +16,9 @@ struct CertifiedBody {
 /// The single-threaded double-precision kernels of one instruction set.
 struct DoubleKernels {
   /// Moves the chains from `first` on, one in each lane.
-  void (*walk)(const CertifiedLeg& leg, const CertifiedBody& body, int first, int ticks);
+  void (*walk)(const CertifiedLaunch& launch, const CertifiedBody& body, int first, int ticks);
   /// The number of the range's first hit, or its `end`.
-  std::uint32_t (*search)(const CertifiedLeg& leg, const CertifiedBody& body, const TrialRange& range);
+  std::uint32_t (*search)(const CertifiedLaunch& launch, const CertifiedBody& body, const TrialRange& range);
   /// out (count x width) = shift + points (count x depth) times the panels. `shift` fills whole panels.
   void (*map)(const double* points, int count, int depth, const double* panels, const double* shift,
               int width, double* out);

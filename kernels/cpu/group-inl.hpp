@@ -4,7 +4,7 @@ namespace inandout::cpu::HWY_NAMESPACE {
 
 static_assert(Floats::lanes == group_size);
 
-// A short leg would spend a tenth of its time in the C library's aligned allocation.
+// A short launch would spend a tenth of its time in the C library's aligned allocation.
 using Vectors = hwy::AlignedVector<Floats>;
 
 HWY_INLINE float* floats_of(Vectors& vectors) { return reinterpret_cast<float*>(vectors.data()); }
@@ -15,17 +15,17 @@ class Group {
   using LaneNoise = Noise<Floats, Words>;
 
  public:
-  Group(const Leg& leg, int first)
-      : noise(leg.stream, Words::counting_from(first)),
-        leg_(leg),
+  Group(const Launch& launch, int first)
+      : noise(launch.stream, Words::counting_from(first)),
+        launch_(launch),
         first_(first),
-        count_(std::min(group_size, leg.chains - first)),
+        count_(std::min(group_size, launch.chains - first)),
         points_(new_vector()) {
-    transpose(leg.points + static_cast<std::size_t>(first) * size(), size(), count_, size(),
+    transpose(launch.points + static_cast<std::size_t>(first) * size(), size(), count_, size(),
               floats_of(points_), group_size);
   }
 
-  int size() const { return leg_.dimension; }
+  int size() const { return launch_.dimension; }
   HWY_INLINE Floats& point(int j) { return points_[j]; }
   Vectors& points() { return points_; }
 
@@ -48,12 +48,13 @@ class Group {
   }
 
   void record(int draw) {
-    if (leg_.record != nullptr) store(leg_.record + static_cast<std::size_t>(draw) * leg_.chains * size());
-    if (draw + 1 == leg_.draws) store(leg_.points);
+    if (launch_.record != nullptr)
+      store(launch_.record + static_cast<std::size_t>(draw) * launch_.chains * size());
+    if (draw + 1 == launch_.draws) store(launch_.points);
   }
 
-  void count(int lane, const Tally& work) const {
-    if (lane < count_) leg_.tallies[first_ + lane] = leg_.tallies[first_ + lane] + work;
+  void count(int lane, const Counters& work) const {
+    if (lane < count_) launch_.counters[first_ + lane] = launch_.counters[first_ + lane] + work;
   }
 
   LaneNoise noise;
@@ -64,7 +65,7 @@ class Group {
               size());
   }
 
-  const Leg& leg_;
+  const Launch& launch_;
   int first_;
   int count_;
   Vectors points_;
@@ -72,8 +73,8 @@ class Group {
 
 class TrialGroup : public Group {
  public:
-  TrialGroup(const Leg& leg, int first)
-      : Group(leg, first), centres_(new_vector()), proposals_(new_vector()) {}
+  TrialGroup(const Launch& launch, int first)
+      : Group(launch, first), centres_(new_vector()), proposals_(new_vector()) {}
 
   static int coordinate(int slot) { return slot; }
   static HWY_INLINE Floats total(const Floats& value) { return value; }
@@ -105,35 +106,35 @@ struct PolytopeOracle {
 };
 
 template <class Rule>
-void run_trial_rule(const Leg& leg, const auto& oracle, int first) {
-  TrialGroup group(leg, first);
-  for (int draw = 0; draw < leg.draws; ++draw) {
-    const auto counts = run_trials<Floats, Rule>(leg, leg.position_of(draw), group, oracle);
+void run_trial_rule(const Launch& launch, const auto& oracle, int first) {
+  TrialGroup group(launch, first);
+  for (int draw = 0; draw < launch.draws; ++draw) {
+    const auto counts = run_trials<Floats, Rule>(launch, launch.position_of(draw), group, oracle);
     float queries[group_size];
-    float refusals[group_size];
+    float rejections[group_size];
     counts.queries.store(queries);
-    counts.refusals.store(refusals);
+    counts.rejections.store(rejections);
     for (int lane = 0; lane < group_size; ++lane)
       group.count(lane,
-                  {static_cast<std::uint32_t>(queries[lane]), static_cast<std::uint32_t>(refusals[lane])});
+                  {static_cast<std::uint32_t>(queries[lane]), static_cast<std::uint32_t>(rejections[lane])});
     group.record(draw);
   }
 }
 
-void run_trial_walk(const Leg& leg, const auto& oracle, int first) {
-  if (leg.walk != Walk::in_and_out) return run_trial_rule<BallWalk<Floats>>(leg, oracle, first);
-  if (leg.shaped()) return run_trial_rule<InAndOut<Floats, true>>(leg, oracle, first);
-  run_trial_rule<InAndOut<Floats, false>>(leg, oracle, first);
+void run_trial_walk(const Launch& launch, const auto& oracle, int first) {
+  if (launch.walk != Walk::in_and_out) return run_trial_rule<BallWalk<Floats>>(launch, oracle, first);
+  if (launch.shaped()) return run_trial_rule<InAndOut<Floats, true>>(launch, oracle, first);
+  run_trial_rule<InAndOut<Floats, false>>(launch, oracle, first);
 }
 
-void run_trial_group(const Leg& leg, const BandedRows& facets, int first) {
-  run_trial_walk(leg, PolytopeOracle{facets}, first);
+void run_trial_group(const Launch& launch, const BandedRows& facets, int first) {
+  run_trial_walk(launch, PolytopeOracle{facets}, first);
 }
 
 class ChordGroup : public Group {
  public:
-  ChordGroup(const Leg& leg, const ChordTables& tables, int first)
-      : Group(leg, first), tables_(tables), storage_(tables.facets), slacks_(storage_.data()) {}
+  ChordGroup(const Launch& launch, const ChordTables& tables, int first)
+      : Group(launch, first), tables_(tables), storage_(tables.facets), slacks_(storage_.data()) {}
 
   HWY_INLINE Floats& slack(int i) { return slacks_[i]; }
 
@@ -148,27 +149,28 @@ class ChordGroup : public Group {
   Floats* slacks_;
 };
 
-void run_chord_group(const Leg& leg, const ChordTables& tables, int first) {
-  ChordGroup group(leg, tables, first);
+void run_chord_group(const Launch& launch, const ChordTables& tables, int first) {
+  ChordGroup group(launch, tables, first);
   if (tables.crossings != nullptr) {
-    run_chords<Floats, SparsePass>(leg, tables, group);
+    run_chords<Floats, SparsePass>(launch, tables, group);
   } else {
-    run_chords<Floats, DensePass>(leg, tables, group);
+    run_chords<Floats, DensePass>(launch, tables, group);
   }
   for (int lane = 0; lane < group_size; ++lane)
-    group.count(lane, {static_cast<std::uint64_t>(leg.steps) * leg.draws, 0});
+    group.count(lane, {static_cast<std::uint64_t>(launch.steps) * launch.draws, 0});
 }
 
-/// The directions of 16 consecutive steps of a hit-and-run leg, and the facets' speeds along them.
-void fill_lines(const Leg& leg, const float* rows, int facets, int first, float* directions, float* speeds) {
+/// The directions of 16 consecutive steps of a hit-and-run launch, and the facets' speeds along them.
+void fill_lines(const Launch& launch, const float* rows, int facets, int first, float* directions,
+                float* speeds) {
   // The lanes are steps, and the stream belongs to the whole batch, however it is split.
-  Stream shared = leg.stream;
+  Stream shared = launch.stream;
   shared.first_chain = 0;
   const Noise<Floats, Words> noise(shared, Words::counting_from(first));
-  const int d = leg.dimension;
+  const int d = launch.dimension;
   Vectors normals(round_up(d, normals_per_block));
   for (int j = 0; j < d; j += normals_per_block)
-    noise.normals(leg.position, direction_block + j / normals_per_block, &normals[j]);
+    noise.normals(launch.position, direction_block + j / normals_per_block, &normals[j]);
 
   for (std::size_t lane = 0; lane < group_size; ++lane)
     for (int j = 0; j < d; ++j)

@@ -26,7 +26,7 @@ HWY_BEFORE_NAMESPACE();
 #include "kernels/cpu/product-inl.hpp"
 #include "kernels/cpu/group-inl.hpp"
 #include "kernels/cpu/membership-inl.hpp"
-#include "kernels/cpu/flights-inl.hpp"
+#include "kernels/cpu/trajectories-inl.hpp"
 #include "kernels/cpu/map_back-inl.hpp"
 // clang-format on
 
@@ -52,7 +52,7 @@ Kernels target_kernels() {
           product_rows<float>,
           run_trial_group,
           run_oracle_group,
-          run_flight_group,
+          run_trajectory_group,
           run_chord_group,
           fill_lines,
           multiply_rows,

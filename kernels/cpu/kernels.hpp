@@ -4,7 +4,7 @@
 
 #include "kernels/cpu/banded_rows.hpp"
 #include "kernels/cpu/map_back.hpp"
-#include "kernels/leg.hpp"
+#include "kernels/launch.hpp"
 #include "kernels/map_tables.hpp"
 #include "kernels/walker.hpp"
 
@@ -20,11 +20,11 @@ inline constexpr int map_block = 48;
 struct Kernels {
   const char* instruction_set;
   int product_rows;  ///< that share one pass over a panel
-  void (*run_trials)(const Leg& leg, const BandedRows& facets, int first);
-  void (*run_oracle_trials)(const Leg& leg, const Oracle& oracle, int first);
-  void (*run_flights)(const Leg& leg, const FlightTables& tables, int first);
-  void (*run_chords)(const Leg& leg, const ChordTables& tables, int first);
-  void (*fill_lines)(const Leg& leg, const float* rows, int facets, int first, float* directions,
+  void (*run_trials)(const Launch& launch, const BandedRows& facets, int first);
+  void (*run_oracle_trials)(const Launch& launch, const Oracle& oracle, int first);
+  void (*run_trajectories)(const Launch& launch, const TrajectoryTables& tables, int first);
+  void (*run_chords)(const Launch& launch, const ChordTables& tables, int first);
+  void (*fill_lines)(const Launch& launch, const float* rows, int facets, int first, float* directions,
                      float* speeds);
   /// out (count x stride) = rows (count x depth, `row_stride` apart) times panels (depth x stride).
   void (*multiply)(const float* rows, int count, int row_stride, const float* panels, int depth, int stride,

@@ -5,10 +5,10 @@ namespace inandout::cpu::HWY_NAMESPACE {
 /// Stands in for the gauge, of which a walk needs to know only on which side of its thresholds it lies.
 class MembershipGauge {
  public:
-  MembershipGauge(const Leg& leg, const Oracle& oracle)
+  MembershipGauge(const Launch& launch, const Oracle& oracle)
       : oracle_(oracle),
-        enlargement_(leg.walk == Walk::speedy ? 1 + leg.pace.step : 1),
-        points_(static_cast<std::size_t>(group_size) * leg.dimension) {}
+        enlargement_(launch.walk == Walk::speedy ? 1 + launch.parameters.step : 1),
+        points_(static_cast<std::size_t>(group_size) * launch.dimension) {}
 
   HWY_NOINLINE Floats operator()(TrialGroup& group) const {
     const Floats gauge = ask(group, 1);
@@ -35,8 +35,8 @@ class MembershipGauge {
   mutable std::vector<float> points_;
 };
 
-void run_oracle_group(const Leg& leg, const Oracle& oracle, int first) {
-  run_trial_walk(leg, MembershipGauge(leg, oracle), first);
+void run_oracle_group(const Launch& launch, const Oracle& oracle, int first) {
+  run_trial_walk(launch, MembershipGauge(launch, oracle), first);
 }
 
 }  // namespace inandout::cpu::HWY_NAMESPACE

@@ -22,7 +22,7 @@ struct ToWeightSums {
 
 std::unique_ptr<Walker> make_walker(const Problem& problem, Walk walk) {
   if (problem.oracle != nullptr) return problem.oracle->make_walker(problem, true);
-  if (family_of(walk) == Family::flight) return make_flight_walker(problem);
+  if (family_of(walk) == Family::trajectory) return make_trajectory_walker(problem);
   if (family_of(walk) == Family::chord) return make_chord_walker(problem, walk);
   return fits_in_registers(problem) ? make_register_walker(problem) : make_tile_walker(problem);
 }
@@ -40,11 +40,11 @@ class CudaBatch final : public Batch {
  public:
   CudaBatch(const Problem& problem, const BatchSpec& spec, int device, const Card& card,
             std::unique_ptr<Walker> walker)
-      : Batch(problem, spec, gpu_pacing(problem, spec.walk, card)),
+      : Batch(problem, spec, gpu_policy(problem, spec.walk, card)),
         device_(device),
         card_(card),
         points_(coordinates(spec.chains)),
-        tallies_(spec.chains),
+        counters_(spec.chains),
         log_weights_(spec.chains),
         potential_(problem),
         map_(problem),
@@ -64,10 +64,12 @@ class CudaBatch final : public Batch {
     const std::size_t all = coordinates(chains());
     points_.assign(points.data(), std::min(points.size(), all));
     if (points.size() < all)
-      launch(kernel_repeat, {all - points.size(), 256}, points_.data(), points.size(), all);
+      launch_kernel(kernel_repeat, {all - points.size(), 256}, points_.data(), points.size(), all);
   }
 
-  Tally tally() const override { return sum_over_chains<Tally>(tallies_.data(), ::cuda::std::identity()); }
+  Counters counters() const override {
+    return sum_over_chains<Counters>(counters_.data(), ::cuda::std::identity());
+  }
   WeightSums weights() const override {
     return sum_over_chains<WeightSums>(log_weights_.data(), ToWeightSums());
   }
@@ -107,22 +109,22 @@ class CudaBatch final : public Batch {
 
   std::string device() const override { return gpu_name(device_); }
 
-  void run(const Leg& bare, int first_draw) override {
+  void run(const Launch& bare, int first_draw) override {
     const GpuScope scope(device_);
     const int first = bare.first_of_slice(bare.slice);
-    Leg leg = bare;
-    leg.chains = bare.first_of_slice(bare.slice + 1) - first;
-    if (leg.chains == 0) return;
-    leg.stream.first_chain += first;
-    leg.points = points_.data() + coordinates(first);
-    leg.record =
+    Launch launch = bare;
+    launch.chains = bare.first_of_slice(bare.slice + 1) - first;
+    if (launch.chains == 0) return;
+    launch.stream.first_chain += first;
+    launch.points = points_.data() + coordinates(first);
+    launch.record =
         first_draw < 0 ? nullptr : record_.data() + first_draw * coordinates(chains()) + coordinates(first);
-    leg.record_gap = chains() - leg.chains;
-    leg.tallies = tallies_.data() + first;
-    leg.potential = potential_.view();
-    // Waiting for the last leg keeps the queue, and so the delay of an interruption, short.
+    launch.record_gap = chains() - launch.chains;
+    launch.counters = counters_.data() + first;
+    launch.potential = potential_.view();
+    // Waiting for the last launch keeps the queue, and so the delay of an interruption, short.
     check(cudaStreamSynchronize(nullptr), "running a walk");
-    walker_->launch(leg);
+    walker_->run(launch);
   }
 
   void reserve_draws(int draws, const Dither& dither) override {
@@ -193,7 +195,7 @@ class CudaBatch final : public Batch {
   int device_;
   Card card_;
   DeviceArray<float> points_, record_;
-  DeviceArray<Tally> tallies_;
+  DeviceArray<Counters> counters_;
   DeviceArray<double> log_weights_;
   mutable DeviceArray<char> total_, reduction_space_;
   DeviceArray<double> rows_;
@@ -215,7 +217,7 @@ std::unique_ptr<Batch> make_batch(const Problem& problem, const BatchSpec& spec,
   if (resident_bytes(problem, spec.chains) < free_bytes() / 10 * 9)
     return std::make_unique<CudaBatch>(problem, spec, device, card, std::move(walker));
   return make_host_batch(problem, spec, make_wave_walker(problem, std::move(walker), device),
-                         gpu_name(device) + " in waves", gpu_pacing(problem, spec.walk, card));
+                         gpu_name(device) + " in waves", gpu_policy(problem, spec.walk, card));
 }
 
 }  // namespace cuda

@@ -65,10 +65,10 @@ Ceilings measure_cuda_ceilings(int device) {
   const double products = static_cast<double>(grid.threads) * unrolled * independent_sums;
   Ceilings ceilings;
   ceilings.arithmetic = products * 8 * size_per_second([&](int rounds) {
-                          launch(kernel_multiply_add<false>, grid, rounds, out.data());
+                          launch_kernel(kernel_multiply_add<false>, grid, rounds, out.data());
                         });
   ceilings.tensor = products * (2.0 * 16 * 8 * 16 / warp_size) * size_per_second([&](int rounds) {
-                      launch(kernel_multiply_add<true>, grid, rounds, out.data());
+                      launch_kernel(kernel_multiply_add<true>, grid, rounds, out.data());
                     });
 
   const std::size_t bytes = std::min(std::size_t{1} << 30, free_bytes() / 16);

@@ -31,9 +31,9 @@ class CertifiedThread {
  public:
   static constexpr int doubles_for(int dimension) { return dimension + round_up(dimension, 2); }
 
-  INANDOUT_FN CertifiedThread(const CertifiedLeg& leg, double* scratch, int oracle_doubles)
-      : phases_(leg.phases.data()),
-        dimension_(leg.dimension),
+  INANDOUT_FN CertifiedThread(const CertifiedLaunch& launch, double* scratch, int oracle_doubles)
+      : phases_(launch.phases.data()),
+        dimension_(launch.dimension),
         data_(own_doubles(scratch, doubles_for(dimension_) + oracle_doubles)) {}
 
   INANDOUT_FN double& centre(int j) const { return data_[j * warp_size]; }
@@ -70,39 +70,40 @@ class CertifiedThread {
 
 /// Threads past the last chain have no steps left, but stay for their warp's votes.
 template <class Oracle>
-__global__ __launch_bounds__(certified_block_size, 4) void kernel_certified_walk(const CertifiedLeg leg,
+__global__ __launch_bounds__(certified_block_size, 4) void kernel_certified_walk(const CertifiedLaunch launch,
                                                                                  int ticks, double* scratch,
                                                                                  const Oracle oracle) {
   const std::size_t index = thread_index();
-  const bool real = index < leg.chains.size();
-  CertifiedThread own(leg, scratch, oracle.room());
-  ChainProgress<double> chain = real ? leg.chains.data()[index] : ChainProgress<double>{};
-  double* centre = leg.centres.data() + (real ? index * leg.dimension : 0);
-  for (int j = 0; j < leg.dimension; ++j) own.centre(j) = real ? centre[j] : 0;
-  run_certified(leg, ticks, chain, own, oracle);
+  const bool real = index < launch.chains.size();
+  CertifiedThread own(launch, scratch, oracle.room());
+  ChainProgress<double> chain = real ? launch.chains.data()[index] : ChainProgress<double>{};
+  double* centre = launch.centres.data() + (real ? index * launch.dimension : 0);
+  for (int j = 0; j < launch.dimension; ++j) own.centre(j) = real ? centre[j] : 0;
+  run_certified(launch, ticks, chain, own, oracle);
   if (!real) return;
-  leg.chains.data()[index] = chain;
-  for (int j = 0; j < leg.dimension; ++j) centre[j] = own.centre(j);
+  launch.chains.data()[index] = chain;
+  for (int j = 0; j < launch.dimension; ++j) centre[j] = own.centre(j);
 }
 
 /// Each warp takes one range after another. A thread stops once a lower-numbered trial is known to hit.
 template <class Oracle>
 __global__ __launch_bounds__(certified_block_size,
-                             4) void kernel_certified_search(const CertifiedLeg leg, const TrialRange* ranges,
-                                                             std::size_t count, std::uint32_t* first_hits,
-                                                             double* scratch, const Oracle oracle) {
-  CertifiedThread own(leg, scratch, oracle.room());
+                             4) void kernel_certified_search(const CertifiedLaunch launch,
+                                                             const TrialRange* ranges, std::size_t count,
+                                                             std::uint32_t* first_hits, double* scratch,
+                                                             const Oracle oracle) {
+  CertifiedThread own(launch, scratch, oracle.room());
   const std::size_t warps = static_cast<std::size_t>(gridDim.x) * (certified_block_size / warp_size);
   for (std::size_t index = thread_index() / warp_size; index < count; index += warps) {
     const TrialRange range = ranges[index];
-    const ChainProgress<double>& chain = leg.chains.data()[range.chain];
+    const ChainProgress<double>& chain = launch.chains.data()[range.chain];
     const double spread = own.rule(chain.phase).retry_spread;
-    for (int j = 0; j < leg.dimension; ++j)
-      own.centre(j) = leg.centres.data()[static_cast<std::size_t>(range.chain) * leg.dimension + j];
+    for (int j = 0; j < launch.dimension; ++j)
+      own.centre(j) = launch.centres.data()[static_cast<std::size_t>(range.chain) * launch.dimension + j];
     const volatile std::uint32_t& first_hit = first_hits[range.chain];
     for (std::uint32_t trial = range.begin + threadIdx.x % warp_size; trial < range.end && trial < first_hit;
          trial += warp_size)
-      if (const auto answer = propose(leg, chain.row, chain.position + trial, spread, own, oracle);
+      if (const auto answer = propose(launch, chain.row, chain.position + trial, spread, own, oracle);
           answer.inside || answer.refutes)
         atomicMin(first_hits + range.chain, trial);
     __syncwarp();
@@ -115,40 +116,41 @@ class GpuCertifiedWalker final : public CertifiedWalker {
  public:
   explicit GpuCertifiedWalker(Source source) : source_(std::move(source)) {}
 
-  void walk(const CertifiedLeg& leg, int ticks) override {
-    const Grid grid{leg.chains.size(), certified_block_size};
-    launch(kernel_certified_walk<View>, grid, upload(leg), ticks, scratch(leg, grid), source_.view());
-    chains_.copy_to(leg.chains.data(), leg.chains.size());
-    centres_.copy_to(leg.centres.data(), leg.centres.size());
+  void walk(const CertifiedLaunch& launch, int ticks) override {
+    const Grid grid{launch.chains.size(), certified_block_size};
+    launch_kernel(kernel_certified_walk<View>, grid, upload(launch), ticks, scratch(launch, grid),
+                  source_.view());
+    chains_.copy_to(launch.chains.data(), launch.chains.size());
+    centres_.copy_to(launch.centres.data(), launch.centres.size());
   }
 
-  void search(const CertifiedLeg& leg, std::span<const TrialRange> ranges,
+  void search(const CertifiedLaunch& launch, std::span<const TrialRange> ranges,
               std::span<std::uint32_t> first_hits) override {
     const std::size_t resident = std::size_t{512} * device_attribute(cudaDevAttrMultiProcessorCount);
     const Grid grid{std::min(ranges.size() * warp_size, resident), certified_block_size};
     ranges_.assign(ranges.data(), ranges.size());
     first_hits_.assign(first_hits.data(), first_hits.size());
-    launch(kernel_certified_search<View>, grid, upload(leg), ranges_.data(), ranges.size(),
-           first_hits_.data(), scratch(leg, grid), source_.view());
+    launch_kernel(kernel_certified_search<View>, grid, upload(launch), ranges_.data(), ranges.size(),
+                  first_hits_.data(), scratch(launch, grid), source_.view());
     first_hits_.copy_to(first_hits.data(), first_hits.size());
   }
 
  private:
   using View = decltype(std::declval<const Source&>().view());
 
-  CertifiedLeg upload(CertifiedLeg leg) {
-    phases_.assign(leg.phases.data(), leg.phases.size());
-    chains_.assign(leg.chains.data(), leg.chains.size());
-    centres_.assign(leg.centres.data(), leg.centres.size());
-    leg.phases = {phases_.data(), leg.phases.size()};
-    leg.chains = {chains_.data(), leg.chains.size()};
-    leg.centres = {centres_.data(), leg.centres.size()};
-    return leg;
+  CertifiedLaunch upload(CertifiedLaunch launch) {
+    phases_.assign(launch.phases.data(), launch.phases.size());
+    chains_.assign(launch.chains.data(), launch.chains.size());
+    centres_.assign(launch.centres.data(), launch.centres.size());
+    launch.phases = {phases_.data(), launch.phases.size()};
+    launch.chains = {chains_.data(), launch.chains.size()};
+    launch.centres = {centres_.data(), launch.centres.size()};
+    return launch;
   }
 
-  double* scratch(const CertifiedLeg& leg, const Grid& grid) {
+  double* scratch(const CertifiedLaunch& launch, const Grid& grid) {
     return scratch_.reserve(grid.padded_threads() *
-                            (CertifiedThread::doubles_for(leg.dimension) + source_.view().room()));
+                            (CertifiedThread::doubles_for(launch.dimension) + source_.view().room()));
   }
 
   Source source_;

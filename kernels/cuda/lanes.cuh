@@ -7,7 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "kernels/leg.hpp"
+#include "kernels/launch.hpp"
 
 #define INANDOUT_BACK_END cuda
 #define INANDOUT_FN __device__ __forceinline__
@@ -90,11 +90,12 @@ class ThreadArray {
 };
 
 /// Stores coordinate j of a chain at the end of a draw.
-INANDOUT_FN void record_coordinate(const Leg& leg, int draw, int chain, int j, float value) {
-  if (leg.record != nullptr)
-    leg.record[(static_cast<std::size_t>(draw) * (leg.chains + leg.record_gap) + chain) * leg.dimension + j] =
-        value;
-  if (draw + 1 == leg.draws) leg.points[static_cast<std::size_t>(chain) * leg.dimension + j] = value;
+INANDOUT_FN void record_coordinate(const Launch& launch, int draw, int chain, int j, float value) {
+  if (launch.record != nullptr)
+    launch.record[(static_cast<std::size_t>(draw) * (launch.chains + launch.record_gap) + chain) *
+                      launch.dimension +
+                  j] = value;
+  if (draw + 1 == launch.draws) launch.points[static_cast<std::size_t>(chain) * launch.dimension + j] = value;
 }
 
 }  // namespace inandout::cuda

@@ -99,8 +99,8 @@ __global__ __launch_bounds__(block_size) void kernel_map_back(const MapTables ma
 
 void launch_map_back(const MapTables& map, const float* points, const Dither& dither, std::size_t first,
                      std::size_t count, double* rows) {
-  launch(kernel_map_back, {(count + points_per_warp - 1) / points_per_warp * warp_size, block_size}, map,
-         points, dither, first, first + count, rows);
+  launch_kernel(kernel_map_back, {(count + points_per_warp - 1) / points_per_warp * warp_size, block_size},
+                map, points, dither, first, first + count, rows);
 }
 
 }  // namespace inandout::cuda

@@ -58,13 +58,14 @@ using OracleChain = ThreadChain<0, 1>;
 inline constexpr int oracle_block_size = 64;
 
 template <class Rule, class Oracle>
-__global__ __launch_bounds__(oracle_block_size, 4) void kernel_oracle_trials(const Leg leg, float* chains,
-                                                                             double* scratch,
+__global__ __launch_bounds__(oracle_block_size, 4) void kernel_oracle_trials(const Launch launch,
+                                                                             float* chains, double* scratch,
                                                                              const Oracle oracle) {
   double* mapped = own_doubles(scratch, oracle.room());
-  const float enlargement = Rule::needs_length && leg.walk == Walk::speedy ? 1 + leg.pace.step : 1;
+  const float enlargement =
+      Rule::needs_length && launch.walk == Walk::speedy ? 1 + launch.parameters.step : 1;
   // A walk needs to know only on which side of its thresholds the gauge lies.
-  thread_run_leg<Rule, OracleChain>(leg, chains, [&](OracleChain& own) {
+  thread_run_launch<Rule, OracleChain>(launch, chains, [&](OracleChain& own) {
 #pragma unroll 1
     for (float scale = 1;; scale = enlargement) {
       const float shrink = scale > 1 ? 1 / scale : 1;
@@ -82,14 +83,14 @@ class GpuOracleWalker final : public Walker {
     require_kernel(kernel_oracle_trials<BallWalk<float>, decltype(source_.view())>);
   }
 
-  void launch(const Leg& leg) override {
+  void run(const Launch& launch) override {
     const auto oracle = source_.view();
-    const Grid grid{static_cast<std::size_t>(leg.chains), oracle_block_size};
-    float* chains = chains_.reserve(grid.padded_threads() * 3 * OracleChain::slots_for(leg.dimension));
+    const Grid grid{static_cast<std::size_t>(launch.chains), oracle_block_size};
+    float* chains = chains_.reserve(grid.padded_threads() * 3 * OracleChain::slots_for(launch.dimension));
     double* scratch = scratch_.reserve(grid.padded_threads() * oracle.room());
-    with_rule(leg, [&]<class Rule>() {
-      cuda::launch(kernel_oracle_trials<Rule, std::remove_const_t<decltype(oracle)>>, grid, leg, chains,
-                   scratch, oracle);
+    with_rule(launch, [&]<class Rule>() {
+      launch_kernel(kernel_oracle_trials<Rule, std::remove_const_t<decltype(oracle)>>, grid, launch, chains,
+                    scratch, oracle);
     });
   }
 

@@ -43,13 +43,13 @@ struct SharedOracle {
 };
 
 template <class Rule, int slots>
-__global__ __launch_bounds__(block_size, 2) void kernel_register_trials(const Leg leg, const float4* rows,
-                                                                        int facets) {
+__global__ __launch_bounds__(block_size, 2) void kernel_register_trials(const Launch launch,
+                                                                        const float4* rows, int facets) {
   extern __shared__ float4 shared_rows[];
   for (int i = static_cast<int>(threadIdx.x); i < facets * (slots / 4); i += block_size)
     shared_rows[i] = rows[i];
   __syncthreads();
-  thread_run_leg<Rule, ThreadChain<slots, 1>>(leg, nullptr, SharedOracle<slots>{shared_rows, facets});
+  thread_run_launch<Rule, ThreadChain<slots, 1>>(launch, nullptr, SharedOracle<slots>{shared_rows, facets});
 }
 
 class RegisterWalker final : public Walker {
@@ -61,16 +61,17 @@ class RegisterWalker final : public Walker {
     rows_.assign(rows.data(), rows.size());
   }
 
-  void launch(const Leg& leg) override {
-    with_rule(leg, [&]<class Rule>() { launch_sized<Rule, 4, 8, 12, 16, 20, 24, 32>(leg); });
+  void run(const Launch& launch) override {
+    with_rule(launch, [&]<class Rule>() { launch_sized<Rule, 4, 8, 12, 16, 20, 24, 32>(launch); });
   }
 
  private:
   template <class Rule, int... sizes>
-  void launch_sized(const Leg& leg) {
-    const Grid grid{static_cast<std::size_t>(leg.chains), block_size, sizeof(float) * facets_ * slots_};
+  void launch_sized(const Launch& launch) {
+    const Grid grid{static_cast<std::size_t>(launch.chains), block_size, sizeof(float) * facets_ * slots_};
     const auto* rows = reinterpret_cast<const float4*>(rows_.data());
-    ((slots_ == sizes ? cuda::launch(kernel_register_trials<Rule, sizes>, grid, leg, rows, facets_) : void()),
+    ((slots_ == sizes ? launch_kernel(kernel_register_trials<Rule, sizes>, grid, launch, rows, facets_)
+                      : void()),
      ...);
   }
 

@@ -38,8 +38,8 @@ __global__ __launch_bounds__(block_size, 2) void kernel_reweigh(const Transition
 void launch_reweigh(const Transition& step, const MapTables& map, float* points, int chains,
                     double* log_weights) {
   const int threads_per_chain = step.schedule == Schedule::balls ? warp_size : 1;
-  launch(kernel_reweigh, {static_cast<std::size_t>(chains) * threads_per_chain, block_size}, step, map,
-         points, chains, threads_per_chain, log_weights);
+  launch_kernel(kernel_reweigh, {static_cast<std::size_t>(chains) * threads_per_chain, block_size}, step, map,
+                points, chains, threads_per_chain, log_weights);
 }
 
 }  // namespace inandout::cuda

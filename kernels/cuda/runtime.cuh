@@ -115,7 +115,7 @@ struct Grid {
 };
 
 template <class... Parameters, class... Arguments>
-void launch(void (*kernel)(Parameters...), const Grid& grid, const Arguments&... arguments) {
+void launch_kernel(void (*kernel)(Parameters...), const Grid& grid, const Arguments&... arguments) {
   if (grid.shared_bytes > 48 * 1024)
     check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
                                device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin)),

@@ -85,9 +85,9 @@ struct TensorOracle {
 };
 
 template <class Rule, int slots>
-__global__ __launch_bounds__(block_size) void kernel_tile_trials(const Leg leg, const TensorOracle oracle,
-                                                                 float* scratch) {
-  thread_run_leg<Rule, ThreadChain<slots, threads_per_chain>>(leg, scratch, oracle);
+__global__ __launch_bounds__(block_size) void kernel_tile_trials(const Launch launch,
+                                                                 const TensorOracle oracle, float* scratch) {
+  thread_run_launch<Rule, ThreadChain<slots, threads_per_chain>>(launch, scratch, oracle);
 }
 
 class TileWalker final : public Walker {
@@ -97,17 +97,17 @@ class TileWalker final : public Walker {
         passes_((problem.facets() + tiles_at_once * tile_facets - 1) / (tiles_at_once * tile_facets)),
         fragments_(arrange(problem)) {}
 
-  void launch(const Leg& leg) override {
-    const Grid grid{static_cast<std::size_t>(leg.chains) * threads_per_chain, block_size};
+  void run(const Launch& launch) override {
+    const Grid grid{static_cast<std::size_t>(launch.chains) * threads_per_chain, block_size};
     const TensorOracle oracle{fragments_.data(), passes_};
     float* scratch = slots_ > 32 ? scratch_.reserve(grid.padded_threads() * 3 * slots_) : nullptr;
-    with_rule(leg, [&]<class Rule>() {
+    with_rule(launch, [&]<class Rule>() {
       const auto kernel = slots_ == 8    ? kernel_tile_trials<Rule, 8>
                           : slots_ == 16 ? kernel_tile_trials<Rule, 16>
                           : slots_ == 24 ? kernel_tile_trials<Rule, 24>
                           : slots_ == 32 ? kernel_tile_trials<Rule, 32>
                                          : kernel_tile_trials<Rule, 0>;
-      cuda::launch(kernel, grid, leg, oracle, scratch);
+      launch_kernel(kernel, grid, launch, oracle, scratch);
     });
   }
 

@@ -11,11 +11,11 @@ namespace inandout::cuda {
 template <int slots, int threads>
 class ThreadChain {
  public:
-  INANDOUT_FN ThreadChain(const Leg& leg, float* scratch)
+  INANDOUT_FN ThreadChain(const Launch& launch, float* scratch)
       : chain(static_cast<int>(thread_index() / threads)),
         part(static_cast<int>(threadIdx.x % threads)),
-        noise(leg.stream, chain),
-        dimension_(leg.dimension),
+        noise(launch.stream, chain),
+        dimension_(launch.dimension),
         spilled_(scratch, 3 * size(), thread_index()) {}
 
   static constexpr int slots_for(int dimension) {
@@ -74,32 +74,34 @@ class ThreadChain {
 
 /// Threads past the last chain walk a dummy from the origin, as their warp's votes and products need them.
 template <class Rule, class Chain, class Oracle>
-INANDOUT_FN void thread_run_leg(const Leg& leg, float* scratch, const Oracle& oracle) {
-  Chain own(leg, scratch);
-  const bool real = own.chain < leg.chains;
+INANDOUT_FN void thread_run_launch(const Launch& launch, float* scratch, const Oracle& oracle) {
+  Chain own(launch, scratch);
+  const bool real = own.chain < launch.chains;
   INANDOUT_UNROLL
   for (int i = 0; i < own.size(); ++i)
-    own.point(i) = real && !own.is_padding(i)
-                       ? leg.points[static_cast<std::size_t>(own.chain) * leg.dimension + own.coordinate(i)]
-                       : 0;
+    own.point(i) =
+        real && !own.is_padding(i)
+            ? launch.points[static_cast<std::size_t>(own.chain) * launch.dimension + own.coordinate(i)]
+            : 0;
 
-  for (int draw = 0; draw < leg.draws; ++draw) {
-    const auto counts = run_trials<float, Rule>(leg, leg.position_of(draw), own, oracle);
+  for (int draw = 0; draw < launch.draws; ++draw) {
+    const auto counts = run_trials<float, Rule>(launch, launch.position_of(draw), own, oracle);
     if (!real) continue;
     INANDOUT_UNROLL
     for (int i = 0; i < own.size(); ++i)
-      if (!own.is_padding(i)) record_coordinate(leg, draw, own.chain, own.coordinate(i), own.point(i));
+      if (!own.is_padding(i)) record_coordinate(launch, draw, own.chain, own.coordinate(i), own.point(i));
     if (own.part == 0)
-      leg.tallies[own.chain] = leg.tallies[own.chain] + Tally{static_cast<std::uint32_t>(counts.queries),
-                                                              static_cast<std::uint32_t>(counts.refusals)};
+      launch.counters[own.chain] =
+          launch.counters[own.chain] +
+          Counters{static_cast<std::uint32_t>(counts.queries), static_cast<std::uint32_t>(counts.rejections)};
   }
 }
 
-/// Calls `use.template operator()<Rule>()` with the leg's rule.
+/// Calls `use.template operator()<Rule>()` with the launch's rule.
 template <class Use>
-void with_rule(const Leg& leg, Use use) {
-  if (leg.walk != Walk::in_and_out) return use.template operator()<BallWalk<float>>();
-  if (leg.shaped()) return use.template operator()<InAndOut<float, true>>();
+void with_rule(const Launch& launch, Use use) {
+  if (launch.walk != Walk::in_and_out) return use.template operator()<BallWalk<float>>();
+  if (launch.shaped()) return use.template operator()<InAndOut<float, true>>();
   use.template operator()<InAndOut<float, false>>();
 }
 

@@ -12,7 +12,7 @@ bool fits_in_registers(const Problem& problem);
 
 std::unique_ptr<Walker> make_register_walker(const Problem& problem);
 std::unique_ptr<Walker> make_tile_walker(const Problem& problem);
-std::unique_ptr<Walker> make_flight_walker(const Problem& problem);
+std::unique_ptr<Walker> make_trajectory_walker(const Problem& problem);
 std::unique_ptr<Walker> make_chord_walker(const Problem& problem, Walk walk);
 
 /// `make_cuda_batch`, with launches sized for this card.
@@ -21,7 +21,7 @@ std::unique_ptr<Batch> make_batch(const Problem& problem, const BatchSpec& spec,
 
 /// An upper bound on a chain's state and scratch, without its record.
 std::size_t working_bytes_per_chain(const Problem& problem);
-/// Takes legs whose pointers are the host's.
+/// Takes launches whose pointers are the host's.
 std::unique_ptr<Walker> make_wave_walker(const Problem& problem, std::unique_ptr<Walker> walker, int device);
 
 /// Adds `reweigh` of each point to its logarithmic weight.

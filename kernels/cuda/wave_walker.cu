@@ -18,7 +18,7 @@ class WaveWalker final : public Walker {
         chain_bytes_(working_bytes_per_chain(problem)),
         budget_(free_bytes() / 2) {}
 
-  void launch(const Leg& whole) override {
+  void run(const Launch& whole) override {
     const GpuScope scope(device_);
     const std::size_t d = whole.dimension;
     const std::size_t recorded = whole.record != nullptr ? whole.draws : 0;
@@ -28,18 +28,18 @@ class WaveWalker final : public Walker {
     for (std::size_t first = whole.first_of_slice(whole.slice); first < end; first += wave) {
       const std::size_t count = std::min(wave, end - first);
       points_.assign(whole.points + first * d, count * d);
-      tallies_.assign(whole.tallies + first, count);
-      Leg leg = whole;
-      leg.chains = static_cast<int>(count);
-      leg.stream.first_chain += first;
-      leg.potential = potential_.view();
-      leg.points = points_.data();
-      leg.tallies = tallies_.data();
-      leg.record = recorded > 0 ? record_.reserve(recorded * count * d) : nullptr;
-      walker_->launch(leg);
+      counters_.assign(whole.counters + first, count);
+      Launch launch = whole;
+      launch.chains = static_cast<int>(count);
+      launch.stream.first_chain += first;
+      launch.potential = potential_.view();
+      launch.points = points_.data();
+      launch.counters = counters_.data();
+      launch.record = recorded > 0 ? record_.reserve(recorded * count * d) : nullptr;
+      walker_->run(launch);
 
       points_.copy_to(whole.points + first * d, count * d);
-      tallies_.copy_to(whole.tallies + first, count);
+      counters_.copy_to(whole.counters + first, count);
       for (std::size_t draw = 0; draw < recorded; ++draw)
         record_.copy_to(whole.record + (draw * whole.chains + first) * d, count * d, draw * count * d);
     }
@@ -52,14 +52,14 @@ class WaveWalker final : public Walker {
   std::size_t chain_bytes_;
   std::size_t budget_;
   DeviceArray<float> points_, record_;
-  DeviceArray<Tally> tallies_;
+  DeviceArray<Counters> counters_;
 };
 
 }  // namespace
 
 std::size_t working_bytes_per_chain(const Problem& problem) {
   // The billiard's scratch is the largest of any kernel's.
-  return sizeof(Tally) +
+  return sizeof(Counters) +
          sizeof(float) * 4 * (round_up(problem.facets(), 16) + round_up(problem.dimension, 32));
 }
 

@@ -14,7 +14,7 @@ class BallWalk {
   static constexpr bool needs_length = true;
   static constexpr bool may_be_enclosed = false;
 
-  INANDOUT_FN explicit BallWalk(const Leg& leg) : radius_(leg.pace.step) {}
+  INANDOUT_FN explicit BallWalk(const Launch& launch) : radius_(launch.parameters.step) {}
 
   INANDOUT_FN V first_centre(int /*j*/, const V& x) const { return x; }
 

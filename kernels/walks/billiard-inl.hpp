@@ -22,13 +22,14 @@ struct Arc {
 template <bool curved>
 class Motion {
  public:
-  INANDOUT_FN explicit Motion(const Leg& leg) : a_(leg.potential.top_precision + leg.stage.precision) {}
+  INANDOUT_FN explicit Motion(const Launch& launch)
+      : a_(launch.potential.top_precision + launch.stage.precision) {}
 
   INANDOUT_FN float precision() const { return a_; }
 
   /// Jittered against resonance, and held near a quarter period, past which a path starts to undo itself.
   template <class V>
-  INANDOUT_FN V flight_time(float mean, const V& uniform) const {
+  INANDOUT_FN V trajectory_time(float mean, const V& uniform) const {
     return (0.6F + 0.8F * uniform) * (curved ? inverse_root(1 / (mean * mean) + a_ / 4) : mean);
   }
 
@@ -104,7 +105,7 @@ class Motion {
   float a_;
 };
 
-/// A ball that cuts the body, for straight flights. It follows |z|^2, z . v and |v|^2.
+/// A ball that cuts the body, for straight trajectories. It follows |z|^2, z . v and |v|^2.
 struct Enclosure {
   float squared_norm;
   float outward;
@@ -133,15 +134,15 @@ struct Enclosure {
 /// Exact motion needs the same precision a in every coordinate. Each step therefore draws an auxiliary
 /// y ~ N(D z, D), where D is the coordinate's shortfall from a. Given y, z has precision a and slope g - y.
 template <class V>
-INANDOUT_FN V slope_given_auxiliary(const Leg& leg, int j, const V& point, const V& normal) {
-  const float shortfall = leg.potential.top_precision - leg.potential.precision[j];
-  return leg.stage.slope * leg.potential.slope[j] - shortfall * point - square_root(shortfall) * normal;
+INANDOUT_FN V slope_given_auxiliary(const Launch& launch, int j, const V& point, const V& normal) {
+  const float shortfall = launch.potential.top_precision - launch.potential.precision[j];
+  return launch.stage.slope * launch.potential.slope[j] - shortfall * point - square_root(shortfall) * normal;
 }
 
-/// A flight with more reflections than this is refused. Its reverse has as many, so the law is kept.
-INANDOUT_FN int reflection_limit(const Leg& leg) {
-  return static_cast<int>(
-      minimum(64.0F * static_cast<float>(leg.dimension + 16) * maximum(leg.pace.step, 1.0F), 1e9F));
+/// A trajectory with more reflections than this is refused. Its reverse has as many, so the law is kept.
+INANDOUT_FN int reflection_limit(const Launch& launch) {
+  return static_cast<int>(minimum(
+      64.0F * static_cast<float>(launch.dimension + 16) * maximum(launch.parameters.step, 1.0F), 1e9F));
 }
 
 }  // namespace inandout::INANDOUT_BACK_END

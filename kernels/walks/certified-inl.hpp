@@ -13,20 +13,20 @@ struct Answer {
 
 /// Draws the proposal that a chain has at this position, and asks about it.
 template <class V, class Storage, class Oracle>
-INANDOUT_FN auto propose(const CertifiedLeg& leg, const V& row, const V& position, const V& spread,
+INANDOUT_FN auto propose(const CertifiedLaunch& launch, const V& row, const V& position, const V& spread,
                          Storage& storage, const Oracle& oracle) {
-  storage.fill_proposal(leg.stream, row, position);
+  storage.fill_proposal(launch.stream, row, position);
   V squared_norm(0);
-  for (int j = 0; j < leg.dimension; ++j) {
+  for (int j = 0; j < launch.dimension; ++j) {
     const V proposal = multiply_add(spread, storage.proposal(j), storage.centre(j));
     storage.proposal(j) = proposal;
     squared_norm = multiply_add(proposal, proposal, squared_norm);
   }
   const auto accepted = oracle(storage);
   return Answer<std::remove_const_t<decltype(accepted)>>{
-      accepted && squared_norm <= V(leg.squared_radius),
-      (accepted && V(leg.squared_outer_radius) <= squared_norm) ||
-          (!accepted && squared_norm <= V(leg.squared_inner_radius))};
+      accepted && squared_norm <= V(launch.squared_radius),
+      (accepted && V(launch.squared_outer_radius) <= squared_norm) ||
+          (!accepted && squared_norm <= V(launch.squared_inner_radius))};
 }
 
 /// Runs every lane through its plan, one Gaussian vector a tick, so that none waits for another's retries.
@@ -36,8 +36,8 @@ INANDOUT_FN auto propose(const CertifiedLeg& leg, const V& row, const V& positio
 /// its law given the miss. From then on the trials are independent, and other lanes can try them at once.
 /// A chain that misses N times in one step starts again from the first phase.
 template <class V, class Storage, class Oracle>
-INANDOUT_FN void run_certified(const CertifiedLeg& leg, int ticks, ChainProgress<V>& chain, Storage& storage,
-                               const Oracle& oracle) {
+INANDOUT_FN void run_certified(const CertifiedLaunch& launch, int ticks, ChainProgress<V>& chain,
+                               Storage& storage, const Oracle& oracle) {
   const V zero(0);
   const V one(1);
   PhaseRule<V> rule = storage.rule(chain.phase);
@@ -47,10 +47,10 @@ INANDOUT_FN void run_certified(const CertifiedLeg& leg, int ticks, ChainProgress
     const auto pinning = !first && chain.draws <= one;
     const V spread = select(first, rule.first_spread, select(pinning, rule.pin_spread, rule.retry_spread));
     const auto asked = active && !pinning;
-    const auto answer = propose(leg, chain.row, chain.position, spread, storage, oracle);
+    const auto answer = propose(launch, chain.row, chain.position, spread, storage, oracle);
     const auto hit = answer.inside && asked;
     const auto refuted = answer.refutes && asked;
-    const auto failed = asked && !hit && V(leg.max_trials) <= chain.draws;
+    const auto failed = asked && !hit && V(launch.max_trials) <= chain.draws;
     const V pull = select(first, rule.gain, zero);
 
     chain.position = chain.position + one;
@@ -59,7 +59,7 @@ INANDOUT_FN void run_certified(const CertifiedLeg& leg, int ticks, ChainProgress
     chain.steps_left = chain.steps_left - select(hit, one, zero);
     if (const auto turning = failed || refuted || (hit && chain.steps_left <= zero); any(turning)) {
       chain.failures = select(refuted, V(-1), chain.failures + select(failed, one, zero));
-      chain.phase = select(refuted, V(static_cast<double>(leg.phases.size() - 1)),
+      chain.phase = select(refuted, V(static_cast<double>(launch.phases.size() - 1)),
                            select(failed, zero, chain.phase + select(turning, one, zero)));
       rule = storage.rule(chain.phase);
       chain.steps_left = select(turning, rule.steps, chain.steps_left);
@@ -67,7 +67,7 @@ INANDOUT_FN void run_certified(const CertifiedLeg& leg, int ticks, ChainProgress
 
     const auto replaced = hit || failed || pinning || refuted;
     const V scale = select(pinning, one, rule.shrink);
-    for (int j = 0; j < leg.dimension; ++j) {
+    for (int j = 0; j < launch.dimension; ++j) {
       const V centre = storage.centre(j);
       const V proposal = storage.proposal(j);
       storage.centre(j) = select(replaced, scale * proposal, multiply_add(pull, proposal - centre, centre));

@@ -125,17 +125,17 @@ class SparsePass {
 ///
 /// `chains` is the back end's storage: `size()`, `point(j)`, `slack(i)`, `refresh_slacks()`, `record(draw)`.
 template <class V, template <class> class Pass, class Chains>
-INANDOUT_FN void run_chords(const Leg& leg, const ChordTables& tables, Chains& chains) {
+INANDOUT_FN void run_chords(const Launch& launch, const ChordTables& tables, Chains& chains) {
   // Carried slacks drift, and recomputing them costs as much as about d / 2 steps.
-  const int refresh_period = 4 * leg.dimension + 256;
-  const float variance = leg.stage.precision > 0 ? 1 / leg.stage.precision : 0;
+  const int refresh_period = 4 * launch.dimension + 256;
+  const float variance = launch.stage.precision > 0 ? 1 / launch.stage.precision : 0;
   Pass<V> pass(tables);
   int until_refresh = 0;
   int turn = tables.first;
-  std::uint64_t position = leg.position;
+  std::uint64_t position = launch.position;
 
-  for (int draw = 0; draw < leg.draws; ++draw) {
-    for (int left = leg.steps; left > 0; left -= 4, until_refresh -= 4) {
+  for (int draw = 0; draw < launch.draws; ++draw) {
+    for (int left = launch.steps; left > 0; left -= 4, until_refresh -= 4) {
       if (until_refresh == 0) {
         pass.refresh(chains);
         until_refresh = refresh_period;

@@ -23,12 +23,12 @@ class InAndOut {
   static constexpr bool needs_length = false;
   static constexpr bool may_be_enclosed = shaped;
 
-  INANDOUT_FN explicit InAndOut(const Leg& leg)
-      : h_(leg.pace.step * leg.pace.step),
-        round_q_(1 + h_ * leg.stage.precision),
+  INANDOUT_FN explicit InAndOut(const Launch& launch)
+      : h_(launch.parameters.step * launch.parameters.step),
+        round_q_(1 + h_ * launch.stage.precision),
         round_shrink_(1 / round_q_),
-        slope_scale_(h_ * leg.stage.slope),
-        potential_(leg.potential) {}
+        slope_scale_(h_ * launch.stage.slope),
+        potential_(launch.potential) {}
 
   /// The centre of a step's first trial.
   INANDOUT_FN V first_centre(int j, const V& x) const {

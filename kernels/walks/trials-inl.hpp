@@ -2,27 +2,27 @@
 
 namespace inandout::INANDOUT_BACK_END {
 
-/// Counts for one draw. A leg is short enough for a float to hold them exactly.
+/// Counts for one draw. A launch is short enough for a float to hold them exactly.
 template <class V>
 struct TrialCounts {
   V queries;
-  V refusals;
+  V rejections;
 };
 
-/// Runs every lane for `leg.steps` completed steps. Each tick is one trial in every lane, so none waits for
-/// another's retries, and a lane that is done idles. After N misses a chain stays where it is, which is
+/// Runs every lane for `launch.steps` completed steps. Each tick is one trial in every lane, so none waits
+/// for another's retries, and a lane that is done idles. After N misses a chain stays where it is, which is
 /// reversible for every N. Stopping on ticks instead of steps would favour the boundary.
 ///
 /// `chains` is the back end's storage: `size()` slots of `point`, `centre` and `proposal`, where slot i holds
 /// `coordinate(i)`; `fill_proposal` with standard normals; and `total`, a sum over the threads of one chain.
 /// `oracle(chains)` is the proposal's gauge: at most 1 exactly where it is inside.
 template <class V, class Rule, class Chains, class Oracle>
-INANDOUT_FN TrialCounts<V> run_trials(const Leg& leg, std::uint64_t position, Chains& chains,
+INANDOUT_FN TrialCounts<V> run_trials(const Launch& launch, std::uint64_t position, Chains& chains,
                                       const Oracle& oracle) {
-  const Rule rule(leg);
-  const auto steps = static_cast<float>(leg.steps);
-  const auto max_trials = static_cast<float>(leg.pace.max_trials);
-  const float inverse_square_radius = 1 / (leg.stage.radius * leg.stage.radius);
+  const Rule rule(launch);
+  const auto steps = static_cast<float>(launch.steps);
+  const auto max_trials = static_cast<float>(launch.parameters.max_trials);
+  const float inverse_square_radius = 1 / (launch.stage.radius * launch.stage.radius);
 
   INANDOUT_UNROLL
   for (int i = 0; i < chains.size(); ++i)
@@ -69,7 +69,7 @@ INANDOUT_FN TrialCounts<V> run_trials(const Leg& leg, std::uint64_t position, Ch
     misses = select(ended, V(0), misses + 1.0F);
     done += select(ended, V(1), V(0));
     counts.queries += select(active, V(1), V(0));
-    counts.refusals += select(active && ended && !moved, V(1), V(0));
+    counts.rejections += select(active && ended && !moved, V(1), V(0));
   }
   return counts;
 }

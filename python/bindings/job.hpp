@@ -3,7 +3,7 @@
 #include <exception>
 #include <string>
 
-#include "host/common/watch.hpp"
+#include "host/common/progress.hpp"
 #include "inandout/error.hpp"
 #include "python/bindings/bindings.hpp"
 

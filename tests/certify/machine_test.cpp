@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "kernels/pacing.hpp"
+#include "kernels/launch_policy.hpp"
 #include "tests/kernels/cards.hpp"
 
 namespace inandout::testing {
@@ -22,11 +22,11 @@ TEST(Machine, EstimatesByTheCardsDoublePrecision) {
 
 /// Leaves every chain deep in a step that never ends, and notes the most trials in one launch.
 struct EndlessWalker final : CertifiedWalker {
-  void walk(const CertifiedLeg& leg, int ticks) override {
-    for (auto& chain : leg.chains) chain.draws = 1e6;
-    most_trials = std::max(most_trials, static_cast<double>(leg.chains.size()) * ticks);
+  void walk(const CertifiedLaunch& launch, int ticks) override {
+    for (auto& chain : launch.chains) chain.draws = 1e6;
+    most_trials = std::max(most_trials, static_cast<double>(launch.chains.size()) * ticks);
   }
-  void search(const CertifiedLeg& /*leg*/, std::span<const TrialRange> ranges,
+  void search(const CertifiedLaunch& /*launch*/, std::span<const TrialRange> ranges,
               std::span<std::uint32_t> /*first_hits*/) override {
     searched = 0;
     for (const TrialRange& range : ranges) searched += range.end - range.begin;

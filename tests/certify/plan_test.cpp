@@ -133,9 +133,9 @@ TEST(Plan, TruncatesOnlyWhereThatPays) {
 
 TEST(Radii, AreTightWhereTheyAreKnown) {
   // A rotated cube, and a product of two hexagons.
-  EXPECT_NEAR(certify::prove_extent(KnownBody(9, 18).frame(), Watch()).outer_radius, 3.02, 0.02);
-  EXPECT_NEAR(certify::prove_extent(KnownBody(4, 12).frame(), Watch()).outer_radius, 1.85, 0.22);
-  const Extent extent = certify::prove_extent(KnownBody(12, 13).frame(), Watch());
+  EXPECT_NEAR(certify::prove_extent(KnownBody(9, 18).frame(), Progress()).outer_radius, 3.02, 0.02);
+  EXPECT_NEAR(certify::prove_extent(KnownBody(4, 12).frame(), Progress()).outer_radius, 1.85, 0.22);
+  const Extent extent = certify::prove_extent(KnownBody(12, 13).frame(), Progress());
   EXPECT_NEAR(extent.outer_radius, 12, 1e-6);
   EXPECT_NEAR(extent.rms_radius, 12 / std::sqrt(14), 1e-6);
 }
@@ -161,7 +161,7 @@ TEST(Radii, HoldEveryVertexOfARandomPolygon) {
                        frame.offsets[i]);
       furthest = std::max(furthest, 1 / gauge);
     }
-    const double radius = certify::prove_extent(frame, Watch()).outer_radius;
+    const double radius = certify::prove_extent(frame, Progress()).outer_radius;
     EXPECT_GE(radius, furthest);
     EXPECT_LT(radius, 1.5 * furthest);
   }

@@ -40,8 +40,9 @@ TEST_P(EachKernel, FollowsTheCpu) {
   const auto gpu = started(make_test_batch, chains);
   const auto cpu = started(make_cpu_batch, chains);
   for (Batch* batch : {gpu.get(), cpu.get()}) {
-    // Billiards are chaotic, so the flights are kept short.
-    if (batch->walk() == Walk::billiard) batch->set_pace({std::min(0.5F, 8.0F / static_cast<float>(d)), 1});
+    // Billiards are chaotic, so the trajectories are kept short.
+    if (batch->walk() == Walk::billiard)
+      batch->set_parameters({std::min(0.5F, 8.0F / static_cast<float>(d)), 1});
     batch->advance(steps());
   }
   const std::vector<float> ours = gpu->read(chains);
@@ -53,8 +54,8 @@ TEST_P(EachKernel, FollowsTheCpu) {
     agreeing += static_cast<int>(std::equal(&ours[i], &ours[i] + d, &theirs[i],
                                             [&](float a, float b) { return std::abs(a - b) < tolerance; }));
   EXPECT_GE(agreeing, chains - 3);
-  EXPECT_NEAR(static_cast<double>(gpu->tally().queries), static_cast<double>(cpu->tally().queries),
-              3 + 0.02 * static_cast<double>(cpu->tally().queries));
+  EXPECT_NEAR(static_cast<double>(gpu->counters().queries), static_cast<double>(cpu->counters().queries),
+              3 + 0.02 * static_cast<double>(cpu->counters().queries));
 }
 
 TEST_F(OnDevice, FliesAtGenomeScale) {
@@ -62,11 +63,11 @@ TEST_F(OnDevice, FliesAtGenomeScale) {
   const int chains = 4 * effort();
   const auto batch = make_test_batch(body.problem(), {Walk::billiard, chains, {1}, {}});
   batch->place(body.exact_points(chains, 1));
-  batch->set_pace({2, 1});
+  batch->set_parameters({2, 1});
   batch->advance(2);
   EXPECT_LT(body.law_score(batch->read(chains)), max_law_score);
-  EXPECT_GT(batch->tally().queries, 400U * chains);
-  EXPECT_LE(batch->tally().refusals, 1U + chains / 50);
+  EXPECT_GT(batch->counters().queries, 400U * chains);
+  EXPECT_LE(batch->counters().rejections, 1U + chains / 50);
 }
 
 TEST_F(OnDevice, SamplesFromEndToEnd) {
@@ -123,7 +124,7 @@ TEST_F(OnDevice, RunsInWavesWhenMemoryIsShort) {
   const auto rows = [&](bool in_waves) {
     const auto batch = make_test_batch(body.problem(), {Walk::in_and_out, chains, {4}, {}});
     EXPECT_EQ(batch->device().ends_with("in waves"), in_waves);
-    batch->set_pace({0.5F, 2});
+    batch->set_parameters({0.5F, 2});
     const std::span<const double> drawn = batch->draw(2, 3);
     return std::vector(drawn.begin(), drawn.end());
   };
@@ -141,11 +142,11 @@ TEST_F(OnDevice, GivesTheSameRowsInSlices) {
       polls = 0;
       const auto batch =
           cuda::make_batch(body.problem(), {walk, 401, {4}, [&](double) { ++polls; }}, 0, card);
-      batch->set_pace(standard_pace(walk, 3));
+      batch->set_parameters(standard_parameters(walk, 3));
       const std::span<const double> drawn = batch->draw(3, 2);
       batch->weigh({Schedule::balls, 0.5, 0.6});
       return std::tuple(std::vector(drawn.begin(), drawn.end()), batch->log_weights(),
-                        batch->tally().queries);
+                        batch->counters().queries);
     };
     const auto whole = rows(h100);
     EXPECT_EQ(polls, 1);

@@ -34,7 +34,7 @@ class EachKernel : public OnDevice, public ::testing::WithParamInterface<BenchCa
   std::unique_ptr<Batch> started(Make make, int chains, std::uint32_t first_chain = 0) const {
     auto batch = make(body_.problem(), BatchSpec{GetParam().walk, chains, {7, first_chain}, {}});
     batch->place(body_.exact_points(chains, 3));
-    batch->set_pace(standard_pace(GetParam().walk, GetParam().dimension));
+    batch->set_parameters(standard_parameters(GetParam().walk, GetParam().dimension));
     return batch;
   }
 

@@ -3,7 +3,7 @@
 
 #include <set>
 
-#include "host/sample/placement.hpp"
+#include "host/plan/placement.hpp"
 #include "inandout/inandout.hpp"
 #include "tests/cli/fixture.hpp"
 #include "tests/kernels/crowd.hpp"
@@ -194,8 +194,8 @@ TEST_F(Faults, AutoPassesOverACardTooSmallForTheTables) {
   Frame frame;
   frame.dimension = 4;
   frame.offsets.resize(4000);
-  EXPECT_THAT(choose_device("auto", {infinity, &frame}, Watch()).gpus, ElementsAre(1));
-  EXPECT_THAT(choose_device("auto", {infinity}, Watch()).gpus, ElementsAre(0));
+  EXPECT_THAT(choose_device("auto", {infinity, &frame}, Progress()).gpus, ElementsAre(1));
+  EXPECT_THAT(choose_device("auto", {infinity}, Progress()).gpus, ElementsAre(0));
 }
 
 TEST_F(Faults, AutoPassesOverACardWithNoKernel) {

@@ -74,7 +74,7 @@ TEST_F(OnDevice, DithersEvenlyOverTheGapsBetweenFloats) {
   const std::vector<float> point{0.5F, -0.25F};
   batch->place(point);
   // Steps this long all miss, so the points stay and only the stream moves on.
-  batch->set_pace({1e6F, 1});
+  batch->set_parameters({1e6F, 1});
   const std::span<const double> rows = batch->draw(20, 1);
   std::vector<double> shares;
   for (std::size_t i = 0; i < rows.size(); ++i)

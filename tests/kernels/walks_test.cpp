@@ -5,7 +5,7 @@
 
 #include "host/bench/joint_law.hpp"
 #include "host/bench/walked_body.hpp"
-#include "host/sample/setup.hpp"
+#include "host/plan/setup.hpp"
 #include "kernels/cpu/kernels.hpp"
 #include "kernels/split_batch.hpp"
 #include "tests/kernels/bodies.hpp"
@@ -81,7 +81,7 @@ TEST_P(EachKernel, GivesTheSameRowsWhenSplit) {
   const auto parts = started(split, 19);
   EXPECT_TRUE(std::ranges::equal(whole->draw(2, steps()), parts->draw(2, steps())));
   EXPECT_EQ(whole->read_draw(18, 0), parts->read_draw(18, 0));
-  EXPECT_EQ(whole->tally().queries, parts->tally().queries);
+  EXPECT_EQ(whole->counters().queries, parts->counters().queries);
 }
 
 TEST_F(OnDevice, RecordsAgainWhileRowsAreUnderWay) {
@@ -124,7 +124,7 @@ TEST_F(OnDevice, DecisionsMatchADoublePrecisionOracleAfterALongWalk) {
     const auto batch = make_test_batch(body.problem(), {in_and_out, cpu::group_size, stream, {}});
     const float step = 2.0F / static_cast<float>(d);
     batch->place(body.exact_points(cpu::group_size, 5));
-    batch->set_pace({step, 1});
+    batch->set_parameters({step, 1});
     std::uint64_t position = (effort() > 1 ? 2000 : 300) * effort();
     batch->advance(static_cast<std::int64_t>(position));
 
@@ -154,7 +154,7 @@ TEST_F(OnDevice, ReachesTiltedLawsFromTheOrigin) {
       const int chains = 500 * effort();
       const auto batch = make_test_batch(cube.problem(), {walk, chains, {2}, {}});
       batch->retarget(stage);
-      batch->set_pace({walk == billiard ? 2.0F : 0.4F, walk == billiard ? 1 : 4});
+      batch->set_parameters({walk == billiard ? 2.0F : 0.4F, walk == billiard ? 1 : 4});
       batch->advance(walk == billiard ? 10 : 80);
       EXPECT_LT(marginal_score(batch->read(chains), cube.laws), max_law_score)
           << name_of(walk) << shaped << stage.precision;
@@ -196,7 +196,7 @@ TEST_F(OnDevice, KeepsExactSamplesExactOnEdges) {
 TEST_F(OnDevice, SweepsReachTheJointLawOfASimplexFromItsCentre) {
   constexpr int d = 100;
   const Body body(simplex(d));
-  const Frame frame = edge_frame(body.prepared().frame, Watch())->frame;
+  const Frame frame = slack_frame(body.prepared().frame, Progress())->frame;
   const int chains = 128 * effort();
   const auto batch = make_test_batch(facets_of(frame), {coordinate, chains, {5}, {}});
   batch->advance(8 * d);
@@ -213,7 +213,7 @@ TEST_F(OnDevice, SpeedyKeepsTheJointLaw) {
   const int chains = 128 * effort();
   const auto batch = make_test_batch(body.problem(), {speedy, chains, {5}, {}});
   batch->place(body.exact_points(chains, 1));
-  batch->set_pace({0.02F, 256});
+  batch->set_parameters({0.02F, 256});
   batch->advance(effort() > 1 ? 200 : 4);
   const Trace ends{chains, 100, batch->read(chains)};
   EXPECT_LT(body.law_score(ends.values), max_law_score);
@@ -232,7 +232,7 @@ TEST_F(OnDevice, KeepsTiltedLawsInManyDimensions) {
           static_cast<float>(cube.laws[i % d].quantile(std::generate_canonical<double, 53>(random))));
     const auto batch = make_test_batch(cube.problem(), {walk, chains, {2}, {}});
     batch->place(points);
-    batch->set_pace(standard_pace(walk, d));
+    batch->set_parameters(standard_parameters(walk, d));
     batch->advance(walk == billiard ? 2 : 100);
 
     const std::vector<float> ends = batch->read(chains);
@@ -241,7 +241,7 @@ TEST_F(OnDevice, KeepsTiltedLawsInManyDimensions) {
     for (int i = 0; i < chains * d; ++i)
       uniforms.push_back(std::abs(cube.laws[i % d].cdf(ends[i]) - (cube.slope[i % d] > 0 ? 0 : 1)));
     EXPECT_LT(uniform_score(uniforms), max_law_score) << name_of(walk) << d;
-    EXPECT_LT(batch->tally().refusals, (walk == billiard ? 0.1 : 95) * chains + 1);
+    EXPECT_LT(batch->counters().rejections, (walk == billiard ? 0.1 : 95) * chains + 1);
   }
 }
 
@@ -275,13 +275,13 @@ TEST_F(OnDevice, InAndOutMatchesTheLiteralAlgorithm) {
 
   const auto batch = make_test_batch(cube.problem(), {in_and_out, chains, {9}, {}});
   batch->place(start);
-  batch->set_pace({static_cast<float>(std::sqrt(h)), max_trials});
+  batch->set_parameters({static_cast<float>(std::sqrt(h)), max_trials});
   batch->advance(1);
   const std::vector<float> ends = batch->read(chains);
   for (std::size_t i = 0; i < ends.size(); ++i) means[i % 2] -= ends[i] / static_cast<double>(chains);
   const double noise = 4.5 / std::sqrt(chains);
-  EXPECT_NEAR(static_cast<double>(batch->tally().queries) / chains, queries / chains, 1.3 * noise);
-  EXPECT_NEAR(static_cast<double>(batch->tally().refusals) / chains, stays / chains, 0.7 * noise);
+  EXPECT_NEAR(static_cast<double>(batch->counters().queries) / chains, queries / chains, 1.3 * noise);
+  EXPECT_NEAR(static_cast<double>(batch->counters().rejections) / chains, stays / chains, 0.7 * noise);
   for (const double difference : means) EXPECT_NEAR(difference, 0, noise);
 }
 
@@ -296,7 +296,7 @@ TEST_F(OnDevice, StaysUniformInsideABall) {
     const int chains = 1000 * effort();
     const auto batch = make_test_batch(square.problem(), {walk, chains, {3}, {}});
     batch->retarget({0, 1, static_cast<float>(radius)});
-    batch->set_pace({walk == billiard ? 2.0F : 0.6F, walk == billiard ? 1 : 2});
+    batch->set_parameters({walk == billiard ? 2.0F : 0.6F, walk == billiard ? 1 : 2});
     batch->advance(walk == billiard ? 8 : 40);
     const std::vector<float> points = batch->read(chains);
     std::vector<double> shares;

@@ -1,5 +1,5 @@
 // Built into the CPU's and the GPU's test programs. A simulator gets small bodies, rounded on the CPU.
-#include "host/sample/setup.hpp"
+#include "host/plan/setup.hpp"
 #include "inandout/certify.hpp"
 #include "tests/certify/test_device.hpp"
 #include "tests/oracle/functors.hpp"
@@ -54,16 +54,16 @@ TEST_F(OracleKernels, ServeTheBallAndSpeedyWalks) {
   const Body body = body_of(shape, "cpu");
   const Frame& frame = body.prepared().frame;
   const int chains = 1000 * effort();
-  for (const Pace pace : {Pace{1, 1}, Pace{1, 16}}) {
-    const auto batch = make_test_batch(facets_of(frame),
-                                       {pace.max_trials == 1 ? Walk::ball : Walk::speedy, chains, {4}, {}});
-    batch->set_pace(pace);
+  for (const StepParameters parameters : {StepParameters{1, 1}, StepParameters{1, 16}}) {
+    const auto batch = make_test_batch(
+        facets_of(frame), {parameters.max_trials == 1 ? Walk::ball : Walk::speedy, chains, {4}, {}});
+    batch->set_parameters(parameters);
     batch->advance(30);
     const std::vector<float> points = batch->read(chains);
     std::vector<double> rows(points.begin(), points.end());
     for (double& coordinate : rows) coordinate += 1;
     EXPECT_LT(radial_score(shape, rows, 1), max_law_score);
-    EXPECT_EQ(batch->tally().refusals > 0.1 * 30 * chains, pace.max_trials == 1);
+    EXPECT_EQ(batch->counters().rejections > 0.1 * 30 * chains, parameters.max_trials == 1);
   }
 }
 

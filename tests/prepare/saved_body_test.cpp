@@ -77,8 +77,8 @@ TEST_F(SavedBody, ServesATargetAsTheOriginalDoes) {
   const Body body(simplex(3));
   body.save(path);
   const Exponential target{{1, 20, 3}};
-  expect_same_frame(shape_target(Body::load(path).prepared(), target, Watch()).frame,
-                    shape_target(body.prepared(), target, Watch()).frame);
+  expect_same_frame(shape_target(Body::load(path).prepared(), target, Progress()).frame,
+                    shape_target(body.prepared(), target, Progress()).frame);
 }
 
 TEST_F(SavedBody, OtherFilesAreNotTakenForOne) {

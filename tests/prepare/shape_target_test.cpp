@@ -12,7 +12,7 @@ using ::testing::Each;
 
 /// Shapes the target, and checks what the kernels rely on.
 ShapedTarget shaped(const Polytope& polytope, const Target& target) {
-  ShapedTarget result = shape_target(Body(polytope).prepared(), target, Watch());
+  ShapedTarget result = shape_target(Body(polytope).prepared(), target, Progress());
   EXPECT_LT(worst_violation(polytope, result.frame), 1e-9);
   EXPECT_THAT(result.frame.offsets, Each(::testing::Ge(1)));
   EXPECT_THAT(result.precision, Each(AllOf(::testing::Ge(0), ::testing::Le(3.01))));

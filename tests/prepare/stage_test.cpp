@@ -1,4 +1,4 @@
-#include "host/prepare/stage.hpp"
+#include "host/common/progress.hpp"
 
 #include "host/prepare/panels.hpp"
 #include "tests/prepare/checks.hpp"
@@ -60,13 +60,13 @@ TEST(Panels, InvertASmallAndALargeMatrix) {
   }
 }
 
-TEST(Stage, StopsAFactorisationMidway) {
+TEST(ProgressScope, StopsAFactorisationMidway) {
   int polls = 0;
   Control control;
   control.should_stop = [&] { return ++polls > 1; };
-  const Watch watch(control);
+  const Progress progress(control);
   Matrix large = Matrix::identity(3200);
-  const prepare::Stage stage(watch, "factorising");
+  const ProgressScope stage(progress, "factorising");
   EXPECT_THROW(prepare::factor_cholesky(large), Interrupted);
 }
 

@@ -3,7 +3,7 @@
 #include <random>
 #include <set>
 
-#include "host/sample/aligned_frame.hpp"
+#include "host/plan/aligned_frame.hpp"
 #include "inandout/inandout.hpp"
 #include "tests/support/laws.hpp"
 #include "tests/support/seeded.hpp"
@@ -53,7 +53,7 @@ TEST(Sampler, EveryWalkFollowsTheUniformLaw) {
 
 TEST(Sampler, AlignsAProductWithItsFactors) {
   const KnownBody body(30, 36);
-  const Frame frame = aligned_frame(body.frame(), Watch());
+  const Frame frame = aligned_frame(body.frame(), Progress());
   EXPECT_NEAR(frame.log_jacobian, body.frame().log_jacobian, 1e-9);
   // Six 5-simplices, each a triangle and one full row.
   EXPECT_EQ(std::ranges::count_if(frame.normals, [](double entry) { return std::abs(entry) > 1e-9; }),

@@ -4,11 +4,11 @@
 
 #include <complex>
 
-#include "host/sample/edges.hpp"
+#include "host/plan/setup.hpp"
+#include "host/plan/slack_frame.hpp"
 #include "host/sample/judge.hpp"
 #include "host/sample/memory_sink.hpp"
 #include "host/sample/row_stream.hpp"
-#include "host/sample/setup.hpp"
 #include "host/sample/warm_up.hpp"
 #include "host/sample/window.hpp"
 #include "kernels/cpu/kernels.hpp"
@@ -85,13 +85,13 @@ class FixedSweeps final : public Walker {
  public:
   explicit FixedSweeps(const Problem& problem) : lines_(problem, Walk::coordinate) {}
 
-  void launch(const Leg& leg) override {
+  void run(const Launch& launch) override {
     ChordTables tables = lines_.tables();
     tables.order = nullptr;
-    tables.count = leg.dimension;
-    tables.first = static_cast<int>(leg.position % leg.dimension);
-    for (int first = 0; first < leg.chains; first += cpu::group_size)
-      cpu::kernels().run_chords(leg, tables, first);
+    tables.count = launch.dimension;
+    tables.first = static_cast<int>(launch.position % launch.dimension);
+    for (int first = 0; first < launch.chains; first += cpu::group_size)
+      cpu::kernels().run_chords(launch, tables, first);
   }
 
  private:
@@ -114,7 +114,7 @@ class OnFixedSweeps : public ::testing::Test {
     problem.upper = upper;
     batch_ =
         make_host_batch(problem, {Walk::coordinate, chains, {1}, {}}, std::make_unique<FixedSweeps>(problem),
-                        "cpu ()", cpu_pacing(problem, Walk::coordinate, 1e10));
+                        "cpu ()", cpu_policy(problem, Walk::coordinate, 1e10));
     batch_->advance(d);
   }
 
@@ -131,7 +131,7 @@ class OnFixedSweeps : public ::testing::Test {
   }
 
   const Body body_{simplex(d)};
-  const std::unique_ptr<EdgeFrame> edges_ = edge_frame(body_.prepared().frame, Watch());
+  const std::unique_ptr<SlackFrame> edges_ = slack_frame(body_.prepared().frame, Progress());
   std::unique_ptr<Batch> batch_;
   SampleReport report_;
 };

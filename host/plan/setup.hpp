@@ -3,9 +3,9 @@
 
 #include <memory>
 
-#include "host/common/watch.hpp"
+#include "host/common/progress.hpp"
+#include "host/plan/placement.hpp"
 #include "host/prepare/prepared.hpp"
-#include "host/sample/placement.hpp"
 #include "inandout/run.hpp"
 #include "kernels/batch.hpp"
 

@@ -1,4 +1,4 @@
-#include "host/sample/setup.hpp"
+#include "host/plan/setup.hpp"
 
 #include <fmt/format.h>
 
@@ -46,7 +46,7 @@ double operations_per_sample(Walk walk, const Frame& frame) {
   const double d = frame.dimension;
   const double step =
       operations_per_step(walk, frame.dimension, frame.oracle ? frame.dimension : frame.facets());
-  if (family_of(walk) == Family::flight) return step;
+  if (family_of(walk) == Family::trajectory) return step;
   if (walk == Walk::coordinate) return step * d * d / 4;
   return step * d * d * (walk == Walk::speedy ? d : walk == Walk::hit_and_run ? 1 : 4);
 }

@@ -2,18 +2,18 @@
 
 namespace inandout::cpu::HWY_NAMESPACE {
 
-/// Between flights the lanes are a group's chains, and the work is matrix products. During a flight the
-/// lanes are facets, and a few chains take turns, so that one's pass hides the latency of another's hit.
+/// Between trajectories the lanes are a group's chains, and the work is matrix products. During a trajectory
+/// the lanes are facets, and a few chains take turns, so that one's pass hides the latency of another's hit.
 /// Inside a ball, the point and velocity are followed through every hit, as the sphere's normal depends on
 /// them.
 template <bool curved, bool enclosed>
-class FlightGroup : public Group {
+class TrajectoryGroup : public Group {
  public:
-  FlightGroup(const Leg& leg, const FlightTables& tables, int first)
-      : Group(leg, first),
-        leg_(leg),
+  TrajectoryGroup(const Launch& launch, const TrajectoryTables& tables, int first)
+      : Group(launch, first),
+        launch_(launch),
         tables_(tables),
-        motion_(leg),
+        motion_(launch),
         velocities_(new_vector()),
         slopes_(new_vector()),
         ends_(new_vector()),
@@ -26,17 +26,17 @@ class FlightGroup : public Group {
 
   void run() {
     measure_slacks();
-    if (curved && leg_.potential.uniform) measure_pulls();
-    std::uint64_t position = leg_.position;
-    for (int draw = 0; draw < leg_.draws; ++draw) {
-      for (int step = 0; step < leg_.steps; ++step) take_step(position++);
+    if (curved && launch_.potential.uniform) measure_pulls();
+    std::uint64_t position = launch_.position;
+    for (int draw = 0; draw < launch_.draws; ++draw) {
+      for (int step = 0; step < launch_.steps; ++step) take_step(position++);
       record(draw);
     }
-    for (int chain = 0; chain < group_size; ++chain) count(chain, tallies_[chain]);
+    for (int chain = 0; chain < group_size; ++chain) count(chain, counters_[chain]);
   }
 
  private:
-  struct Flight {
+  struct Trajectory {
     int chain;
     int facet;  ///< the next to be hit
     int reflections_left;
@@ -75,7 +75,7 @@ class FlightGroup : public Group {
   }
 
   void measure_pulls() {
-    if (!leg_.potential.uniform) project(slopes_, pulls_);
+    if (!launch_.potential.uniform) project(slopes_, pulls_);
     for (int chain = 0; chain < group_size; ++chain) {
       float* pull = row_of(pulls_, chain);
       for (int i = 0; i < tables_.stride; i += Floats::lanes)
@@ -84,15 +84,15 @@ class FlightGroup : public Group {
   }
 
   void take_step(std::uint64_t position) {
-    if (curved && !leg_.potential.uniform) {
+    if (curved && !launch_.potential.uniform) {
       fill_with_normals(position, second_vector_block, slopes_);
-      for (int j = 0; j < size(); ++j) slopes_[j] = slope_given_auxiliary(leg_, j, point(j), slopes_[j]);
+      for (int j = 0; j < size(); ++j) slopes_[j] = slope_given_auxiliary(launch_, j, point(j), slopes_[j]);
       measure_pulls();
     }
     fill_with_normals(position, 0, velocities_);
     project(velocities_, speeds_);
     float times[group_size];
-    motion_.flight_time(leg_.pace.step, noise.uniform(position)).store(times);
+    motion_.trajectory_time(launch_.parameters.step, noise.uniform(position)).store(times);
 
     if (enclosed) slopes_ = points();
     const unsigned unfinished = fly(times);
@@ -110,7 +110,7 @@ class FlightGroup : public Group {
   void send_back(unsigned refused) {
     for (int chain = 0; chain < group_size; ++chain) {
       if ((refused >> chain & 1) == 0) continue;
-      ++tallies_[chain].refusals;
+      ++counters_[chain].rejections;
       for (int j = 0; j < size(); ++j)
         floats_of(points())[j * group_size + chain] = floats_of(ends_)[j * group_size + chain];
     }
@@ -124,49 +124,51 @@ class FlightGroup : public Group {
     // matrix, as one product serves.
     const int capacity =
         tables_.gram == nullptr ? product_rows<float> : std::clamp(1536 / tables_.stride, 2, group_size);
-    const int limit = reflection_limit(leg_);
-    Flight flights[group_size];
+    const int limit = reflection_limit(launch_);
+    Trajectory trajectories[group_size];
     int airborne = 0;
     int launched = 0;
     unsigned unfinished = 0;
     for (;;) {
       for (; airborne < capacity && launched < group_size; ++launched) {
-        Flight& flight = flights[airborne++];
-        flight = {launched, 0, limit, times[launched], {0, 0, 1}, 0, enclosure_of(launched), false};
-        flight.facet = sweep(flight, tables_.offsets);
+        Trajectory& trajectory = trajectories[airborne++];
+        trajectory = {launched, 0, limit, times[launched], {0, 0, 1}, 0, enclosure_of(launched), false};
+        trajectory.facet = sweep(trajectory, tables_.offsets);
       }
       if (airborne == 0) return unfinished;
 
       for (int i = 0; i < airborne;) {
-        Flight& flight = flights[i];
-        if (flight.reflections_left > 0 && (enclosed ? reach_facet_or_sphere(flight) : reach_facet(flight))) {
+        Trajectory& trajectory = trajectories[i];
+        if (trajectory.reflections_left > 0 &&
+            (enclosed ? reach_facet_or_sphere(trajectory) : reach_facet(trajectory))) {
           ++i;
           continue;
         }
-        unfinished |= static_cast<unsigned>(flight.reflections_left == 0) << flight.chain;
-        tallies_[flight.chain].queries += limit - flight.reflections_left;
-        if (enclosed) times[flight.chain] = flight.time_left;
-        flight = flights[--airborne];
+        unfinished |= static_cast<unsigned>(trajectory.reflections_left == 0) << trajectory.chain;
+        counters_[trajectory.chain].queries += limit - trajectory.reflections_left;
+        if (enclosed) times[trajectory.chain] = trajectory.time_left;
+        trajectory = trajectories[--airborne];
       }
-      if (HWY_UNLIKELY(tables_.gram == nullptr)) compute_gram_rows(flights, airborne);
-      for (int i = 0; i < airborne; ++i) flights[i].facet = sweep(flights[i], gram_row(flights[i], i));
+      if (HWY_UNLIKELY(tables_.gram == nullptr)) compute_gram_rows(trajectories, airborne);
+      for (int i = 0; i < airborne; ++i)
+        trajectories[i].facet = sweep(trajectories[i], gram_row(trajectories[i], i));
     }
   }
 
-  /// Moves the flight's clock to its next hit, or returns false if time runs out first.
-  HWY_INLINE bool reach_facet(Flight& flight) {
-    float slack = row_of(slacks_, flight.chain)[flight.facet];
-    float speed = row_of(speeds_, flight.chain)[flight.facet];
-    const float pull = curved ? row_of(pulls_, flight.chain)[flight.facet] : 0;
+  /// Moves the trajectory's clock to its next hit, or returns false if time runs out first.
+  HWY_INLINE bool reach_facet(Trajectory& trajectory) {
+    float slack = row_of(slacks_, trajectory.chain)[trajectory.facet];
+    float speed = row_of(speeds_, trajectory.chain)[trajectory.facet];
+    const float pull = curved ? row_of(pulls_, trajectory.chain)[trajectory.facet] : 0;
     float tau = 0;
-    if (!motion_.hits(slack, speed, pull, flight.time_left, tau)) return false;
-    flight.arc = motion_.arc(tau);
-    motion_.advance(flight.arc, slack, speed, pull);
-    flight.kick = 2 * speed;
-    flight.time_left = motion_.after(flight.time_left, tau);
-    --flight.reflections_left;
-    floats_of(kicks_)[flight.facet * group_size + flight.chain] +=
-        flight.kick * motion_.arc(flight.time_left).sine;
+    if (!motion_.hits(slack, speed, pull, trajectory.time_left, tau)) return false;
+    trajectory.arc = motion_.arc(tau);
+    motion_.advance(trajectory.arc, slack, speed, pull);
+    trajectory.kick = 2 * speed;
+    trajectory.time_left = motion_.after(trajectory.time_left, tau);
+    --trajectory.reflections_left;
+    floats_of(kicks_)[trajectory.facet * group_size + trajectory.chain] +=
+        trajectory.kick * motion_.arc(trajectory.time_left).sine;
     return true;
   }
 
@@ -180,26 +182,27 @@ class FlightGroup : public Group {
     return ball;
   }
 
-  HWY_INLINE bool reach_facet_or_sphere(Flight& flight) {
-    const float speed = row_of(speeds_, flight.chain)[flight.facet];
-    const float to_sphere = flight.ball.time_to_hit(leg_.stage.radius);
+  HWY_INLINE bool reach_facet_or_sphere(Trajectory& trajectory) {
+    const float speed = row_of(speeds_, trajectory.chain)[trajectory.facet];
+    const float to_sphere = trajectory.ball.time_to_hit(launch_.stage.radius);
     float tau = 0;
-    flight.on_sphere = !motion_.hits(row_of(slacks_, flight.chain)[flight.facet], speed, 0,
-                                     minimum(to_sphere, flight.time_left), tau);
-    if (flight.on_sphere && !(to_sphere < flight.time_left)) return false;
-    if (flight.on_sphere) tau = to_sphere;
-    flight.ball.advance(tau);
-    flight.kick = flight.on_sphere ? flight.ball.reflect_off_sphere() : 2 * speed;
-    if (!flight.on_sphere) flight.ball.reflect_off_facet(flight.kick, tables_.offsets[flight.facet]);
-    flight.arc = motion_.arc(tau);
-    flight.time_left -= tau;
-    --flight.reflections_left;
+    trajectory.on_sphere = !motion_.hits(row_of(slacks_, trajectory.chain)[trajectory.facet], speed, 0,
+                                         minimum(to_sphere, trajectory.time_left), tau);
+    if (trajectory.on_sphere && !(to_sphere < trajectory.time_left)) return false;
+    if (trajectory.on_sphere) tau = to_sphere;
+    trajectory.ball.advance(tau);
+    trajectory.kick = trajectory.on_sphere ? trajectory.ball.reflect_off_sphere() : 2 * speed;
+    if (!trajectory.on_sphere)
+      trajectory.ball.reflect_off_facet(trajectory.kick, tables_.offsets[trajectory.facet]);
+    trajectory.arc = motion_.arc(tau);
+    trajectory.time_left -= tau;
+    --trajectory.reflections_left;
 
-    const float* normal = normal_of(flight.facet);
-    float* z = floats_of(slopes_) + flight.chain;
-    float* v = floats_of(velocities_) + flight.chain;
-    const float along_point = flight.on_sphere ? flight.kick : 0;
-    const float along_normal = flight.kick - along_point;
+    const float* normal = normal_of(trajectory.facet);
+    float* z = floats_of(slopes_) + trajectory.chain;
+    float* v = floats_of(velocities_) + trajectory.chain;
+    const float along_point = trajectory.on_sphere ? trajectory.kick : 0;
+    const float along_normal = trajectory.kick - along_point;
     for (int j = 0; j < size(); ++j, z += group_size, v += group_size) {
       *z += tau * *v;
       *v -= along_point * *z + along_normal * normal[j];
@@ -211,28 +214,28 @@ class FlightGroup : public Group {
     return tables_.normals + static_cast<std::size_t>(facet) * round_up(size(), 4);
   }
 
-  HWY_NOINLINE void compute_gram_rows(const Flight* flights, int count) {
+  HWY_NOINLINE void compute_gram_rows(const Trajectory* trajectories, int count) {
     for (int i = 0; i < count; ++i)
-      std::copy_n(normal_of(flights[i].facet), size(), floats_of(hit_normals_) + i * size());
+      std::copy_n(normal_of(trajectories[i].facet), size(), floats_of(hit_normals_) + i * size());
     multiply_panels({floats_of(hit_normals_), size(), 1}, count, tables_.panels, size(), tables_.stride,
                     floats_of(computed_rows_));
   }
 
-  /// How the next hit of the flight in this place changes each facet's speed.
-  HWY_INLINE const float* gram_row(const Flight& flight, int place) {
-    if (enclosed && flight.on_sphere) return tables_.offsets;
+  /// How the next hit of the trajectory in this place changes each facet's speed.
+  HWY_INLINE const float* gram_row(const Trajectory& trajectory, int place) {
+    if (enclosed && trajectory.on_sphere) return tables_.offsets;
     if (HWY_UNLIKELY(tables_.gram == nullptr)) return row_of(computed_rows_, place);
-    return tables_.gram + static_cast<std::size_t>(flight.facet) * tables_.stride;
+    return tables_.gram + static_cast<std::size_t>(trajectory.facet) * tables_.stride;
   }
 
   /// The fused pass: advances every facet to the hit, reflects its speed, and returns the facet hit next.
-  HWY_INLINE int sweep(const Flight& flight, const float* gram) {
-    float* slacks = row_of(slacks_, flight.chain);
-    float* speeds = row_of(speeds_, flight.chain);
-    const float* pulls = curved ? row_of(pulls_, flight.chain) : nullptr;
+  HWY_INLINE int sweep(const Trajectory& trajectory, const float* gram) {
+    float* slacks = row_of(slacks_, trajectory.chain);
+    float* speeds = row_of(speeds_, trajectory.chain);
+    const float* pulls = curved ? row_of(pulls_, trajectory.chain) : nullptr;
     const Motion<curved> motion = motion_;
-    const Arc<float> arc = flight.arc;
-    const float kick = flight.kick;
+    const Arc<float> arc = trajectory.arc;
+    const float kick = trajectory.kick;
     const int stride = tables_.stride;
 
     int best_key = 0;
@@ -246,7 +249,7 @@ class FlightGroup : public Group {
         const Floats pull = curved ? Floats::load(pulls + i) : Floats(0);
         motion.advance(arc, slack, speed, pull);
         speed -= kick * Floats::load(gram + i);
-        if (enclosed && flight.on_sphere) speed += kick * slack;
+        if (enclosed && trajectory.on_sphere) speed += kick * slack;
         slack.store(slacks + i);
         speed.store(speeds + i);
         const Floats rate = motion.rate(slack, speed, pull);
@@ -262,21 +265,21 @@ class FlightGroup : public Group {
     return best_start + (best_key & facet_index_mask);
   }
 
-  const Leg& leg_;
-  const FlightTables tables_;
+  const Launch& launch_;
+  const TrajectoryTables tables_;
   Motion<curved> motion_;
   Vectors velocities_, slopes_,
       ends_;                         ///< a pack for each coordinate; in a ball, `slopes_` is the moving point
   Vectors slacks_, speeds_, pulls_;  ///< a row of facets for each chain
   Vectors kicks_;  ///< for each facet, how far its reflections push the end along its normal
   Vectors hit_normals_, computed_rows_;  ///< only without a Gram matrix
-  Tally tallies_[group_size];
+  Counters counters_[group_size];
 };
 
-void run_flight_group(const Leg& leg, const FlightTables& tables, int first) {
-  if (leg.curved()) return FlightGroup<true, false>(leg, tables, first).run();
-  if (leg.stage.enclosed()) return FlightGroup<false, true>(leg, tables, first).run();
-  FlightGroup<false, false>(leg, tables, first).run();
+void run_trajectory_group(const Launch& launch, const TrajectoryTables& tables, int first) {
+  if (launch.curved()) return TrajectoryGroup<true, false>(launch, tables, first).run();
+  if (launch.stage.enclosed()) return TrajectoryGroup<false, true>(launch, tables, first).run();
+  TrajectoryGroup<false, false>(launch, tables, first).run();
 }
 
 }  // namespace inandout::cpu::HWY_NAMESPACE

@@ -10,13 +10,13 @@ namespace inandout {
 
 /// Walks of one family share a kernel.
 enum class Family {
-  trial,   ///< proposes points and asks the membership oracle: In-and-Out, ball, speedy
-  flight,  ///< follows a path from facet to facet: billiard
-  chord,   ///< draws a point on a line: coordinate, hit-and-run
+  trial,       ///< proposes points and asks the membership oracle: In-and-Out, ball, speedy
+  trajectory,  ///< follows a path from facet to facet: billiard
+  chord,       ///< draws a point on a line: coordinate, hit-and-run
 };
 
 constexpr Family family_of(Walk walk) {
-  if (walk == Walk::billiard) return Family::flight;
+  if (walk == Walk::billiard) return Family::trajectory;
   return walk == Walk::coordinate || walk == Walk::hit_and_run ? Family::chord : Family::trial;
 }
 
@@ -43,8 +43,8 @@ inline constexpr std::uint32_t direction_block = 0x8000;      ///< where the bat
 inline constexpr std::uint32_t scalar_block = 0xffff;         ///< a position's numbers that are no vector's
 
 /// What a walk tunes.
-struct Pace {
-  float step = 1;      ///< sqrt(h) for In-and-Out, the radius for ball and speedy, the billiard's flight time
+struct StepParameters {
+  float step = 1;  ///< sqrt(h) for In-and-Out, the radius for ball and speedy, the billiard's trajectory time
   int max_trials = 1;  ///< N
 };
 
@@ -66,24 +66,24 @@ struct Potential {
 };
 
 /// Work done by one chain or summed over many.
-struct Tally {
-  std::uint64_t queries = 0;   ///< trials, reflections or chords
-  std::uint64_t refusals = 0;  ///< steps that ended where they began
+struct Counters {
+  std::uint64_t queries = 0;     ///< trials, reflections or chords
+  std::uint64_t rejections = 0;  ///< steps that ended where they began
 
-  constexpr Tally operator+(const Tally& other) const {
-    return {queries + other.queries, refusals + other.refusals};
+  constexpr Counters operator+(const Counters& other) const {
+    return {queries + other.queries, rejections + other.rejections};
   }
-  constexpr Tally operator-(const Tally& other) const {
-    return {queries - other.queries, refusals - other.refusals};
+  constexpr Counters operator-(const Counters& other) const {
+    return {queries - other.queries, rejections - other.rejections};
   }
 };
 
 /// `draws` times, every chain completes `steps` steps and is then recorded.
-struct Leg {
+struct Launch {
   Walk walk = Walk::in_and_out;
   Stream stream;
   std::uint64_t position = 0;
-  Pace pace;
+  StepParameters parameters;
   Stage stage;
   Potential potential;
   int steps = 0;
@@ -92,7 +92,7 @@ struct Leg {
   int dimension = 0;
   float* points = nullptr;  ///< chains x dimension
   float* record = nullptr;  ///< draws x chains x dimension, or null
-  Tally* tallies = nullptr;
+  Counters* counters = nullptr;
   /// A GPU's launch runs one of this many equal slices of the chains.
   int slices = 1;
   int slice = 0;
@@ -106,14 +106,14 @@ struct Leg {
   constexpr bool curved() const { return !potential.uniform || stage.precision > 0; }
 
   /// A step uses at most this many positions.
-  constexpr std::uint64_t positions_per_step() const { return pace.max_trials; }
+  constexpr std::uint64_t positions_per_step() const { return parameters.max_trials; }
   constexpr std::uint64_t position_of(int draw) const {
     return position + positions_per_step() * steps * draw;
   }
 };
 
 /// The facets for the billiard. `stride` is the facet count, padded with facets that nothing can hit.
-struct FlightTables {
+struct TrajectoryTables {
   int facets = 0;
   int stride = 0;
   const float* offsets = nullptr;
@@ -129,7 +129,7 @@ struct Crossing {
   float slowness;  ///< 1 / speed
 };
 
-/// Lines shared by all chains. Step i of a leg takes turn (first + i) mod count.
+/// Lines shared by all chains. Step i of a launch takes turn (first + i) mod count.
 struct ChordTables {
   int facets = 0;
   int first = 0;

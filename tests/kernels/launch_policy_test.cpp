@@ -7,13 +7,14 @@
 namespace inandout::testing {
 namespace {
 
-Leg longest_leg(const Pacing& pacing, Walk walk, int chains, const Pace& pace = {}) {
-  Leg leg;
-  leg.walk = walk;
-  leg.chains = chains;
-  leg.pace = pace;
-  leg.steps = static_cast<int>(pacing.steps_for(leg));
-  return leg;
+Launch longest_launch(const LaunchPolicy& policy, Walk walk, int chains,
+                      const StepParameters& parameters = {}) {
+  Launch launch;
+  launch.walk = walk;
+  launch.chains = chains;
+  launch.parameters = parameters;
+  launch.steps = static_cast<int>(policy.steps_for(launch));
+  return launch;
 }
 
 TEST(Card, KnowsItsDoublePrecision) {
@@ -29,11 +30,11 @@ TEST(Card, KnowsItsDoublePrecision) {
   EXPECT_GT(Card{}.walk_speed(), 0);
 }
 
-TEST(Pacing, KeepsLaunchesShortOnEveryCard) {
+TEST(LaunchPolicy, KeepsLaunchesShortOnEveryCard) {
   struct Measured {
     Walk walk;
     int dimension, facets;
-    double steps_per_second;  ///< of the filled H100 in docs/benchmark.md; a flight is about d queries
+    double steps_per_second;  ///< of the filled H100 in docs/benchmark.md; a trajectory is about d queries
   };
   for (const auto& [walk, d, m, speed] : {Measured{Walk::ball, 100, 200, 1.7e9},
                                           {Walk::in_and_out, 300, 600, 6.8e7},
@@ -44,28 +45,28 @@ TEST(Pacing, KeepsLaunchesShortOnEveryCard) {
     const int filling = filling_chains(threads_per_chain(walk, d, false));
     for (const Card& card : {h100, gaming_card, laptop_card})
       for (const int chains : {1, 256, filling, 1 << 24}) {
-        const Pacing pacing = gpu_pacing(body.problem(), walk, card);
-        const Leg leg = longest_leg(pacing, walk, chains);
-        const double slice = static_cast<double>(chains) / pacing.slices_for(leg, chains);
-        EXPECT_LT(slice * leg.steps / (speed * card.walk_speed()), 0.3) << name_of(walk) << chains;
+        const LaunchPolicy policy = gpu_policy(body.problem(), walk, card);
+        const Launch launch = longest_launch(policy, walk, chains);
+        const double slice = static_cast<double>(chains) / policy.slices_for(launch, chains);
+        EXPECT_LT(slice * launch.steps / (speed * card.walk_speed()), 0.3) << name_of(walk) << chains;
         // A lone chain is taken to be no faster than one of many.
-        EXPECT_LT(static_cast<double>(filling) * leg.steps / speed, 0.3) << name_of(walk) << chains;
+        EXPECT_LT(static_cast<double>(filling) * launch.steps / speed, 0.3) << name_of(walk) << chains;
       }
   }
 }
 
-TEST(Pacing, GivesEveryCardTheSameLegs) {
+TEST(LaunchPolicy, GivesEveryCardTheSameLaunches) {
   const KnownBody body(20, 40);
   for (const Walk walk : {Walk::in_and_out, Walk::billiard, Walk::coordinate})
     for (const Card& card : cards)
-      EXPECT_EQ(longest_leg(gpu_pacing(body.problem(), walk, card), walk, 1000).steps,
-                longest_leg(gpu_pacing(body.problem(), walk, h100), walk, 1000).steps);
+      EXPECT_EQ(longest_launch(gpu_policy(body.problem(), walk, card), walk, 1000).steps,
+                longest_launch(gpu_policy(body.problem(), walk, h100), walk, 1000).steps);
 }
 
-TEST(Pacing, TakesFewerOfLongerFlights) {
-  const Pacing pacing = gpu_pacing(KnownBody(20, 40).problem(), Walk::billiard, h100);
-  EXPECT_LE(100 * longest_leg(pacing, Walk::billiard, 256, {200, 1}).steps,
-            longest_leg(pacing, Walk::billiard, 256, {2, 1}).steps);
+TEST(LaunchPolicy, TakesFewerOfLongerTrajectories) {
+  const LaunchPolicy policy = gpu_policy(KnownBody(20, 40).problem(), Walk::billiard, h100);
+  EXPECT_LE(100 * longest_launch(policy, Walk::billiard, 256, {200, 1}).steps,
+            longest_launch(policy, Walk::billiard, 256, {2, 1}).steps);
 }
 
 }  // namespace

@@ -1,17 +1,17 @@
-#include "host/sample/aligned_frame.hpp"
+#include "host/plan/aligned_frame.hpp"
 
 #include <algorithm>
 
+#include "host/common/progress.hpp"
 #include "host/prepare/matrix.hpp"
-#include "host/prepare/stage.hpp"
 
 namespace inandout {
 
-Frame aligned_frame(Frame frame, const Watch& watch) {
+Frame aligned_frame(Frame frame, const Progress& progress) {
   using prepare::Matrix;
   const int d = frame.dimension;
   if (d < 2 || frame.facets() <= d) return frame;
-  const prepare::Stage stage(watch, "choosing axes");
+  const ProgressScope stage(progress, "choosing axes");
   const Matrix normals(frame.facets(), d, frame.normals);
   std::vector<int> chosen = independent_rows(normals);
   // Facets that are near in the input tend to belong to one factor.

@@ -1,11 +1,11 @@
-#include "host/sample/edges.hpp"
+#include "host/plan/slack_frame.hpp"
 
 #include <algorithm>
 #include <cmath>
 
+#include "host/common/progress.hpp"
+#include "host/plan/setup.hpp"
 #include "host/prepare/matrix.hpp"
-#include "host/prepare/stage.hpp"
-#include "host/sample/setup.hpp"
 #include "kernels/tables.hpp"
 
 namespace inandout {
@@ -33,9 +33,9 @@ double sweep_cycles(int dimension, std::span<const double> speeds) {
 double affordable_sweeps(const Matrix& speeds) {
   const double d = speeds.columns;
   const double m = speeds.rows;
-  // Few facets mean sharp corners, which take up to three flights to forget.
-  const double flights = 1 + 2 * (d / m) * (d / m);
-  return flights * (0.6 * d * (m + 70) + 300) / sweep_cycles(speeds.columns, speeds.values);
+  // Few facets mean sharp corners, which take up to three trajectories to forget.
+  const double trajectories = 1 + 2 * (d / m) * (d / m);
+  return trajectories * (0.6 * d * (m + 70) + 300) / sweep_cycles(speeds.columns, speeds.values);
 }
 
 /// Swaps facets into the chosen set while that lowers the sum of all squared speeds. The sum bounds how
@@ -53,7 +53,7 @@ class FacetSearch {
   bool pass() {
     bool swapped = false;
     for (int facet = 0; facet < speeds_.rows; ++facet) {
-      if (facet % 16 == 0) prepare::Stage::poll();
+      if (facet % 16 == 0) ProgressScope::poll();
       const int axis = best_axis(speeds_[facet]);
       if (axis < 0) continue;
       swap_in(facet, axis);
@@ -153,12 +153,12 @@ double operations_per_sweep(const Frame& frame) {
   return operations_per_cycle * sweep_cycles(frame.dimension, frame.normals);
 }
 
-double operations_per_sample(const EdgeFrame& edges) {
+double operations_per_sample(const SlackFrame& edges) {
   return std::min(2 * edges.expected_sweeps, edges.affordable_sweeps) * operations_per_sweep(edges.frame);
 }
 
-std::unique_ptr<EdgeFrame> edge_frame(const Frame& rounded, const Watch& watch) {
-  const prepare::Stage stage(watch, "choosing axes");
+std::unique_ptr<SlackFrame> slack_frame(const Frame& rounded, const Progress& progress) {
+  const ProgressScope stage(progress, "choosing axes");
   const int d = rounded.dimension;
   const Matrix rows(rounded.facets(), d, gauge_rows(facets_of(rounded)));
   std::vector<int> chosen = independent_rows(rows);
@@ -176,7 +176,7 @@ std::unique_ptr<EdgeFrame> edge_frame(const Frame& rounded, const Watch& watch) 
   const double log_determinant = invert(axes);
   speeds = times(rows, axes);
 
-  EdgeFrame edges;
+  SlackFrame edges;
   edges.affordable_sweeps = affordable_sweeps(speeds);
   edges.from_rounded = select(rows, chosen);
   edges.expected_sweeps = 2 * find_slow_modes(edges.from_rounded, axes, edges.suspects);
@@ -192,7 +192,7 @@ std::unique_ptr<EdgeFrame> edge_frame(const Frame& rounded, const Watch& watch) 
   edges.frame.basis = std::move(basis.values);
   edges.frame.shift = rounded.shift;
   edges.frame.log_jacobian = rounded.log_jacobian - log_determinant;
-  return std::make_unique<EdgeFrame>(std::move(edges));
+  return std::make_unique<SlackFrame>(std::move(edges));
 }
 
 }  // namespace inandout

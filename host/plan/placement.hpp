@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "host/common/watch.hpp"
+#include "host/common/progress.hpp"
 #include "host/prepare/prepared.hpp"
 #include "kernels/card.hpp"
 
@@ -28,6 +28,6 @@ struct Demand {
 
 /// Reads the device option. "auto" takes a GPU where the job repays starting one, and warns of each that it
 /// passes over. A GPU that is named and cannot be used is an error, with the same explanation.
-Placement choose_device(const std::string& device, const Demand& demand, const Watch& watch);
+Placement choose_device(const std::string& device, const Demand& demand, const Progress& progress);
 
 }  // namespace inandout

@@ -1,4 +1,4 @@
-#include "host/sample/edges.hpp"
+#include "host/plan/slack_frame.hpp"
 
 #include <gtest/gtest.h>
 
@@ -39,7 +39,9 @@ Polytope random_facets(int d, int m, std::uint64_t seed) {
   return polytope;
 }
 
-std::unique_ptr<EdgeFrame> edges_of(const Body& body) { return edge_frame(body.prepared().frame, Watch()); }
+std::unique_ptr<SlackFrame> edges_of(const Body& body) {
+  return slack_frame(body.prepared().frame, Progress());
+}
 
 std::ptrdiff_t crossings(const Frame& frame) {
   return std::ranges::count_if(frame.normals, [](double speed) { return std::abs(speed) > 1e-6; });
@@ -53,7 +55,7 @@ Samples sample_by_default(const Polytope& polytope, int rows) {
 }
 
 TEST(Edges, FindARotatedBox) {
-  const EdgeFrame edges = *edges_of(Body(KnownBody(30, 60).polytope()));
+  const SlackFrame edges = *edges_of(Body(KnownBody(30, 60).polytope()));
   EXPECT_TRUE(edges.is_box);
   EXPECT_FALSE(edges_of(Body(KnownBody(30, 31).polytope()))->is_box);
 }
@@ -68,7 +70,7 @@ TEST(Edges, DescribeTheSameBody) {
   for (int trial = 0; trial < 30; ++trial) {
     const int d = 2 + static_cast<int>(random() % 20);
     const KnownBody known(d, d + 1 + static_cast<int>(random() % 40), trial);
-    const Frame frame = edge_frame(known.frame(), Watch())->frame;
+    const Frame frame = slack_frame(known.frame(), Progress())->frame;
     // The known body's map back is the identity, so the basis takes the new coordinates to the old.
     Matrix axes(d, d, frame.basis);
     const Matrix speeds = times(Matrix(frame.facets(), d, gauge_rows(known.problem())), axes);

@@ -1,4 +1,4 @@
-#include "host/sample/placement.hpp"
+#include "host/plan/placement.hpp"
 
 #include <fmt/format.h>
 
@@ -77,11 +77,11 @@ std::string slowness_of(int gpu, const Demand& demand) {
       ratio, gpu);
 }
 
-Placement choose_automatically(const Demand& demand, const Watch& watch) {
+Placement choose_automatically(const Demand& demand, const Progress& progress) {
   if (demand.operations < operations_worth_a_gpu) return {};
   std::string why_none;
   std::vector<int> gpus(cuda_device_count(why_none));
-  if (gpus.empty() && has_faulty_driver()) watch.warn("using the CPU, as no GPU can be used: " + why_none);
+  if (gpus.empty() && has_faulty_driver()) progress.warn("using the CPU, as no GPU can be used: " + why_none);
   std::iota(gpus.begin(), gpus.end(), 0);
   if (demand.gpu_seconds)
     std::ranges::stable_sort(gpus, {}, [&](int gpu) { return demand.gpu_seconds(card_of(gpu)); });
@@ -98,17 +98,18 @@ Placement choose_automatically(const Demand& demand, const Watch& watch) {
     passed_over.push_back(fmt::format("{}: {}", gpu_name(gpu), why));
   }
   const std::string chosen = placement.on_gpu() ? gpu_name(placement.gpus.front()) : "the CPU";
-  for (const std::string& text : passed_over) watch.warn(fmt::format("using {}, and not {}", chosen, text));
+  for (const std::string& text : passed_over)
+    progress.warn(fmt::format("using {}, and not {}", chosen, text));
   return placement;
 }
 
 }  // namespace
 
-Placement choose_device(const std::string& device, const Demand& demand, const Watch& watch) {
+Placement choose_device(const std::string& device, const Demand& demand, const Progress& progress) {
   if (device == "cpu") return {};
   const Oracle* const oracle = oracle_of(demand);
   const bool needs_cpu = oracle != nullptr && !oracle->runs_on_gpu();
-  if (device == "auto") return needs_cpu ? Placement{} : choose_automatically(demand, watch);
+  if (device == "auto") return needs_cpu ? Placement{} : choose_automatically(demand, progress);
 
   Placement placement{parse_gpus(device)};
   std::string why_none;

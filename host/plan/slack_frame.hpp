@@ -3,7 +3,7 @@
 #include <memory>
 #include <vector>
 
-#include "host/common/watch.hpp"
+#include "host/common/progress.hpp"
 #include "host/prepare/matrix.hpp"
 #include "host/prepare/prepared.hpp"
 
@@ -12,7 +12,7 @@ namespace inandout {
 /// A frame whose coordinates are the heights under d of the facets. Its axes run along the edges of the cone
 /// that those facets make, so a step along one leaves the other d - 1 alone, and in a structured body most of
 /// the rest too. The coordinate walk then costs a few operations a step.
-struct EdgeFrame {
+struct SlackFrame {
   Frame frame;                   ///< every offset is 1; the normals are not of unit length
   prepare::Matrix from_rounded;  ///< the chosen facets, whose heights are the coordinates
   /// Linear functions, row by row, that may mix more slowly than any coordinate or variable shows.
@@ -24,9 +24,9 @@ struct EdgeFrame {
 
 /// Roughly the arithmetic, in the units of `operations_per_step`, of one step along each axis.
 double operations_per_sweep(const Frame& frame);
-double operations_per_sample(const EdgeFrame& edges);
+double operations_per_sample(const SlackFrame& edges);
 
 /// For a bounded, rounded frame. Null where the billiard is sure to be faster.
-std::unique_ptr<EdgeFrame> edge_frame(const Frame& rounded, const Watch& watch);
+std::unique_ptr<SlackFrame> slack_frame(const Frame& rounded, const Progress& progress);
 
 }  // namespace inandout

@@ -12,9 +12,9 @@ constexpr int panel_width = DeviceMemory::panel_width<float>;
 static_assert(panel_width == 4 * warp_size);
 
 /// The floats that one chain works in: slacks, speeds, kicks and pulls; then point, velocity and slope.
-constexpr int floats_per_chain(const Leg& leg, const FlightTables& tables) {
-  return (leg.curved() ? 4 : 3) * tables.stride +
-         (leg.curved() ? 3 : 2) * round_up(leg.dimension, normals_per_block);
+constexpr int floats_per_chain(const Launch& launch, const TrajectoryTables& tables) {
+  return (launch.curved() ? 4 : 3) * tables.stride +
+         (launch.curved() ? 3 : 2) * round_up(launch.dimension, normals_per_block);
 }
 
 /// `large` is for bodies whose state is in global memory: they may have more facets than an index holds,
@@ -22,14 +22,14 @@ constexpr int floats_per_chain(const Leg& leg, const FlightTables& tables) {
 template <bool curved, bool large>
 class WarpChain {
  public:
-  INANDOUT_FN WarpChain(const Leg& leg, const FlightTables& tables, int chain, float* state)
-      : leg_(leg),
+  INANDOUT_FN WarpChain(const Launch& launch, const TrajectoryTables& tables, int chain, float* state)
+      : launch_(launch),
         tables_(tables),
-        motion_(leg),
-        noise_(leg.stream, chain),
+        motion_(launch),
+        noise_(launch.stream, chain),
         chain_(chain),
         lane_(static_cast<int>(threadIdx.x % warp_size)),
-        length_(round_up(leg.dimension, normals_per_block)),
+        length_(round_up(launch.dimension, normals_per_block)),
         slacks_(pinned<large>(state)),
         speeds_(pinned<large>(slacks_ + tables.stride)),
         kicks_(pinned<large>(speeds_ + tables.stride)),
@@ -43,44 +43,46 @@ class WarpChain {
 
   /// One product serves two ends: it checks where a step ended, and sets up the next.
   INANDOUT_FN void run() {
-    const int steps = leg_.steps * leg_.draws;
-    Tally tally;
+    const int steps = launch_.steps * launch_.draws;
+    Counters counters;
     bool unchecked = false;
     recall_point();
     for (int step = 0;;) {
-      draw_velocity(leg_.position + step);
+      draw_velocity(launch_.position + step);
       if (project() && unchecked) {
-        ++tally.refusals;
+        ++counters.rejections;
         recall_point();
         unchecked = false;
         continue;
       }
       keep_point(step);
       if (step == steps) break;
-      const float time = motion_.flight_time(leg_.pace.step, noise_.uniform(leg_.position + step));
-      unchecked = large && !curved && leg_.stage.enclosed() ? fly_in_ball(time, tally) : fly(time, tally);
+      const float time =
+          motion_.trajectory_time(launch_.parameters.step, noise_.uniform(launch_.position + step));
+      unchecked =
+          large && !curved && launch_.stage.enclosed() ? fly_in_ball(time, counters) : fly(time, counters);
       ++step;
     }
-    if (lane_ == 0) leg_.tallies[chain_] = leg_.tallies[chain_] + tally;
+    if (lane_ == 0) launch_.counters[chain_] = launch_.counters[chain_] + counters;
   }
 
  private:
   static constexpr int panels_unrolled = large ? 1 : (facet_index_mask + 1) / panel_width;
 
   INANDOUT_FN float* kept_point() const {
-    return leg_.points + static_cast<std::size_t>(chain_) * leg_.dimension;
+    return launch_.points + static_cast<std::size_t>(chain_) * launch_.dimension;
   }
 
   INANDOUT_FN void recall_point() {
-    for (int j = lane_; j < length_; j += warp_size) point_[j] = j < leg_.dimension ? kept_point()[j] : 0;
+    for (int j = lane_; j < length_; j += warp_size) point_[j] = j < launch_.dimension ? kept_point()[j] : 0;
     __syncwarp();
   }
 
   INANDOUT_FN void keep_point(int steps_done) {
-    const bool ends_draw = steps_done > 0 && steps_done % leg_.steps == 0;
-    for (int j = lane_; j < leg_.dimension; j += warp_size) {
+    const bool ends_draw = steps_done > 0 && steps_done % launch_.steps == 0;
+    for (int j = lane_; j < launch_.dimension; j += warp_size) {
       kept_point()[j] = point_[j];
-      if (ends_draw) record_coordinate(leg_, steps_done / leg_.steps - 1, chain_, j, point_[j]);
+      if (ends_draw) record_coordinate(launch_, steps_done / launch_.steps - 1, chain_, j, point_[j]);
     }
   }
 
@@ -89,11 +91,11 @@ class WarpChain {
       noise_.normals(position, first / normals_per_block, velocity_ + first);
       if constexpr (curved) {
         float normals[normals_per_block] = {};
-        if (!leg_.potential.uniform)
+        if (!launch_.potential.uniform)
           noise_.normals(position, second_vector_block + first / normals_per_block, normals);
         INANDOUT_UNROLL
         for (int i = 0; i < normals_per_block; ++i)
-          slope_[first + i] = slope_given_auxiliary(leg_, first + i, point_[first + i], normals[i]);
+          slope_[first + i] = slope_given_auxiliary(launch_, first + i, point_[first + i], normals[i]);
       }
     }
     __syncwarp();
@@ -104,16 +106,16 @@ class WarpChain {
   template <class Use>
   INANDOUT_FN void for_each_column(int first, Use use) const {
     const float* column =
-        tables_.panels + static_cast<std::size_t>(first - 4 * lane_) * leg_.dimension + 4 * lane_;
+        tables_.panels + static_cast<std::size_t>(first - 4 * lane_) * launch_.dimension + 4 * lane_;
     int j = 0;
 #pragma unroll 2
-    for (; j + 4 <= leg_.dimension; j += 4, column += 4 * panel_width) {
+    for (; j + 4 <= launch_.dimension; j += 4, column += 4 * panel_width) {
       INANDOUT_UNROLL
       for (int k = 0; k < 4; ++k) use(j, k, four_from_table(column + k * panel_width));
     }
     INANDOUT_UNROLL
     for (int k = 0; k < 3; ++k)
-      if (j + k < leg_.dimension) use(j, k, four_from_table(column + k * panel_width));
+      if (j + k < launch_.dimension) use(j, k, four_from_table(column + k * panel_width));
   }
 
   /// Sets every facet's slack, speed and pull, and returns whether the point is outside.
@@ -157,8 +159,8 @@ class WarpChain {
   }
 
   /// Returns whether the point moved.
-  INANDOUT_FN bool fly(float time, Tally& tally) {
-    const int limit = reflection_limit(leg_);
+  INANDOUT_FN bool fly(float time, Counters& counters) {
+    const int limit = reflection_limit(launch_);
     int reflections = 0;
     float time_left = time;
     Arc<float> arc{0, 0, 1};
@@ -177,31 +179,31 @@ class WarpChain {
       if (lane_ == 0) kicks_[facet] += kick * motion_.arc(time_left).sine;
       __syncwarp();
     }
-    tally.queries += reflections;
-    tally.refusals += static_cast<int>(reflections == limit);
+    counters.queries += reflections;
+    counters.rejections += static_cast<int>(reflections == limit);
     if (reflections < limit) land(motion_.arc(time));
     return reflections < limit;
   }
 
   /// The sphere's normal depends on the point, so the point and velocity are followed through every hit.
-  INANDOUT_FN bool fly_in_ball(float time_left, Tally& tally) {
+  INANDOUT_FN bool fly_in_ball(float time_left, Counters& counters) {
     Enclosure ball{0, 0, 0};
-    for (int j = 0; j < leg_.dimension; ++j)
+    for (int j = 0; j < launch_.dimension; ++j)
       ball = {ball.squared_norm + point_[j] * point_[j], ball.outward + point_[j] * velocity_[j],
               ball.squared_speed + velocity_[j] * velocity_[j]};
     float tau = 0;
     float kick = 0;
     bool on_sphere = false;
-    for (int facet = 0, left = reflection_limit(leg_); left > 0; --left, ++tally.queries) {
+    for (int facet = 0, left = reflection_limit(launch_); left > 0; --left, ++counters.queries) {
       facet = sweep(motion_.arc(tau), kick, facet, on_sphere);
       const float speed = speeds_[facet];
-      const float to_sphere = minimum(ball.time_to_hit(leg_.stage.radius), time_left);
+      const float to_sphere = minimum(ball.time_to_hit(launch_.stage.radius), time_left);
       on_sphere = !motion_.hits(slacks_[facet], speed, 0, to_sphere, tau);
       if (on_sphere) tau = to_sphere;
       ball.advance(tau);
       kick = on_sphere ? ball.reflect_off_sphere() : 2 * speed;
       if (!on_sphere) ball.reflect_off_facet(kick, tables_.offsets[facet]);
-      for (int j = lane_; j < leg_.dimension; j += warp_size) {
+      for (int j = lane_; j < launch_.dimension; j += warp_size) {
         point_[j] += tau * velocity_[j];
         velocity_[j] -= kick * (on_sphere ? point_[j] : normal_of(facet)[j]);
       }
@@ -209,13 +211,13 @@ class WarpChain {
       if (on_sphere && tau == time_left) return true;
       time_left -= tau;
     }
-    ++tally.refusals;
+    ++counters.rejections;
     recall_point();
     return false;
   }
 
   INANDOUT_FN const float* normal_of(int facet) const {
-    return tables_.normals + static_cast<std::size_t>(facet) * round_up(leg_.dimension, 4);
+    return tables_.normals + static_cast<std::size_t>(facet) * round_up(launch_.dimension, 4);
   }
 
   INANDOUT_FN Four computed_gram_entries(int facet, int first) const {
@@ -282,11 +284,11 @@ class WarpChain {
     return best_start + (best_key & facet_index_mask);
   }
 
-  /// Moves the point to the end of the flight, visiting only the facets that were hit.
+  /// Moves the point to the end of the trajectory, visiting only the facets that were hit.
   INANDOUT_FN void land(const Arc<float>& whole) {
-    for (int start = 0; start < leg_.dimension; start += panel_width) {
+    for (int start = 0; start < launch_.dimension; start += panel_width) {
       const int first = start + 4 * lane_;
-      const bool mine = first < leg_.dimension;
+      const bool mine = first < launch_.dimension;
       Four kicked = {};
       for (int base = 0; base < tables_.facets; base += warp_size) {
         const float own_kick = base + lane_ < tables_.facets ? kicks_[base + lane_] : 0;
@@ -295,21 +297,21 @@ class WarpChain {
           const unsigned facet = 31 - __clz(static_cast<int>(hit));
           hit ^= 1U << facet;
           const float kick = __shfl_sync(whole_warp, own_kick, static_cast<int>(facet));
-          Four normal = four_from_table(row_of(normals, facet, round_up(leg_.dimension, 4)));
+          Four normal = four_from_table(row_of(normals, facet, round_up(launch_.dimension, 4)));
           INANDOUT_UNROLL
           for (int i = 0; i < 4; ++i) kicked[i] += kick * normal[i];
         }
       }
       INANDOUT_UNROLL
       for (int i = 0; i < 4; ++i)
-        if (const int j = first + i; j < leg_.dimension)
+        if (const int j = first + i; j < launch_.dimension)
           point_[j] = motion_.free_end(whole, point_[j], velocity_[j], curved ? slope_[j] : 0) - kicked[i];
     }
     __syncwarp();
   }
 
-  const Leg& leg_;
-  const FlightTables& tables_;
+  const Launch& launch_;
+  const TrajectoryTables& tables_;
   const Motion<curved> motion_;
   const ChainNoise noise_;
   const int chain_;
@@ -322,46 +324,48 @@ class WarpChain {
 };
 
 template <bool curved, bool large>
-__global__ __launch_bounds__(block_size, 4) void kernel_flights(const Leg leg, const FlightTables tables,
-                                                                float* scratch) {
+__global__ __launch_bounds__(block_size, 4) void kernel_trajectories(const Launch launch,
+                                                                     const TrajectoryTables tables,
+                                                                     float* scratch) {
   extern __shared__ float4 shared_state[];
   const std::size_t chain = thread_index() / warp_size;
-  if (chain >= static_cast<std::size_t>(leg.chains)) return;
-  const int floats = floats_per_chain(leg, tables);
+  if (chain >= static_cast<std::size_t>(launch.chains)) return;
+  const int floats = floats_per_chain(launch, tables);
   float* state = large ? scratch + chain * floats
                        : reinterpret_cast<float*>(shared_state) + threadIdx.x / warp_size * floats;
-  WarpChain<curved, large>(leg, tables, static_cast<int>(chain), state).run();
+  WarpChain<curved, large>(launch, tables, static_cast<int>(chain), state).run();
 }
 
-class FlightWalker final : public Walker {
+class TrajectoryWalker final : public Walker {
  public:
-  explicit FlightWalker(const Problem& problem)
+  explicit TrajectoryWalker(const Problem& problem)
       : mirror_(problem), shared_limit_(device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin)) {}
 
-  void launch(const Leg& leg) override {
-    const FlightTables tables = mirror_.view();
-    const std::size_t floats = floats_per_chain(leg, tables);
-    Grid grid{static_cast<std::size_t>(leg.chains) * warp_size, block_size,
+  void run(const Launch& launch) override {
+    const TrajectoryTables tables = mirror_.view();
+    const std::size_t floats = floats_per_chain(launch, tables);
+    Grid grid{static_cast<std::size_t>(launch.chains) * warp_size, block_size,
               sizeof(float) * floats * (block_size / warp_size)};
-    if (!leg.stage.enclosed() && tables.gram != nullptr && tables.stride <= facet_index_mask + 1 &&
+    if (!launch.stage.enclosed() && tables.gram != nullptr && tables.stride <= facet_index_mask + 1 &&
         grid.shared_bytes <= shared_limit_)
-      return cuda::launch(leg.curved() ? kernel_flights<true, false> : kernel_flights<false, false>, grid,
-                          leg, tables, nullptr);
+      return launch_kernel(
+          launch.curved() ? kernel_trajectories<true, false> : kernel_trajectories<false, false>, grid,
+          launch, tables, nullptr);
     grid.shared_bytes = 0;
-    cuda::launch(leg.curved() ? kernel_flights<true, true> : kernel_flights<false, true>, grid, leg, tables,
-                 scratch_.reserve(floats * leg.chains));
+    launch_kernel(launch.curved() ? kernel_trajectories<true, true> : kernel_trajectories<false, true>, grid,
+                  launch, tables, scratch_.reserve(floats * launch.chains));
   }
 
  private:
-  FlightMirror<DeviceMemory> mirror_;
+  TrajectoryMirror<DeviceMemory> mirror_;
   std::size_t shared_limit_;
   DeviceArray<float> scratch_;
 };
 
 }  // namespace
 
-std::unique_ptr<Walker> make_flight_walker(const Problem& problem) {
-  return std::make_unique<FlightWalker>(problem);
+std::unique_ptr<Walker> make_trajectory_walker(const Problem& problem) {
+  return std::make_unique<TrajectoryWalker>(problem);
 }
 
 }  // namespace inandout::cuda
