@@ -5,7 +5,8 @@ inandout_library(prepare
     allowance.cpp body.cpp centre.cpp chart.cpp default_bound.cpp ellipsoid.cpp explain.cpp frame.cpp
     half_spaces.cpp highs.cpp hull.cpp hull_optimum.cpp hull_search.cpp hull_widen.cpp interior.cpp matrix.cpp
     memory.cpp nearest_point.cpp objective.cpp panels.cpp preparation.cpp quantities.cpp redundancy.cpp region.cpp
-    repair.cpp rows.cpp saved_body.cpp shape_target.cpp span.cpp tableau.cpp tracked.cpp
+    repair.cpp rows.cpp saved_body.cpp span.cpp tableau.cpp tracked.cpp
+    ../targets/rounding.cpp ../targets/target.cpp ../targets/exponential/exponential.cpp ../targets/gaussian/gaussian.cpp
   USES inandout_common inandout_formats inandout::openblas ZLIB::ZLIB)
 target_link_libraries(inandout_prepare PRIVATE highs::highs)
 # The two-double arithmetic of tracked.hpp relies on each operation being rounded as written.
