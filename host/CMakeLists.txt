@@ -4,16 +4,16 @@ add_subdirectory(prepare)
 
 inandout_library(engine
   SOURCES
-    anneal/cooling.cpp anneal/family.cpp anneal/first_stage.cpp anneal/increments.cpp anneal/pilot.cpp
-    anneal/setting.cpp anneal/volume.cpp
-    certify/certify.cpp certify/chains.cpp certify/describe.cpp certify/evidence.cpp certify/gpus.cpp
+    anneal/family.cpp anneal/first_stage.cpp anneal/increments.cpp anneal/pilot.cpp
+    anneal/volume.cpp
+    certify/certify.cpp certify/chains.cpp certify/describe.cpp certify/evidence.cpp
     certify/machine.cpp certify/plan.cpp certify/radii.cpp
     oracle/charted.cpp oracle/checks.cpp oracle/intersection.cpp oracle/lines.cpp oracle/oracle.cpp
     oracle/probe_potential.cpp oracle/probe_set.cpp oracle/rounding.cpp oracle/sandwich.cpp
-    ranks/remote_batch.cpp
-    plan/aligned_frame.cpp sample/canonical_pairs.cpp sample/diagnostics.cpp plan/slack_frame.cpp sample/feasibility.cpp sample/features.cpp
-    sample/judge.cpp sample/monitor.cpp plan/placement.cpp sample/row_stream.cpp sample/sampler.cpp plan/setup.cpp
-    sample/slow_directions.cpp sample/trace.cpp sample/tuning.cpp sample/warm_up.cpp sample/window.cpp
+    ranks/remote_batch.cpp run/devices.cpp run/rows.cpp run/run_state.cpp run/split_batch.cpp
+    plan/aligned_frame.cpp sample/canonical_pairs.cpp sample/diagnostics.cpp plan/slack_frame.cpp sample/features.cpp
+    sample/judge.cpp sample/monitor.cpp plan/placement.cpp sample/row_stream.cpp sample/sampler.cpp plan/planner.cpp
+    sample/slow_directions.cpp sample/trace.cpp sample/warm_up.cpp sample/window.cpp
   USES inandout_formats inandout_prepare inandout_kernels hwy::hwy_contrib)
 target_compile_options(inandout_engine PRIVATE -fopenmp-simd)
 

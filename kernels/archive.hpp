@@ -22,19 +22,6 @@ class Archive {
   bool loading() const { return loading_; }
   const std::string& bytes() const { return bytes_; }
 
-  /// Opens the state of a run. One of format 2 has no mark, and starts with a small number instead.
-  /// Returns whether the run began in format 2, which it remembers however often it is saved again.
-  bool transfer_format(bool began_in_format_2 = false) {
-    std::string mark = began_in_format_2 ? "ino+" : "ino3";
-    if (loading_ && !bytes_.starts_with("ino")) {
-      format_ = 2;
-    } else {
-      copy(mark.data(), mark.size());
-    }
-    return format_ == 2 || mark == "ino+";
-  }
-  int format() const { return format_; }
-
   /// Each value is plain data, or a vector or string of it.
   template <class... Values>
   void operator()(Values&... values) {
@@ -85,17 +72,6 @@ class Archive {
   std::string bytes_;
   std::size_t read_ = 0;
   bool loading_ = false;
-  int format_ = 3;
 };
-
-/// Refuses to load on another kind of device, which would round differently and go on to other rows.
-/// A device's name gives its kind in parentheses.
-inline void transfer_device_kind(Archive& archive, const std::string& device) {
-  const std::string kind = device.substr(device.find('('), device.rfind(')') - device.find('(') + 1);
-  std::string saved_kind = kind;
-  archive(saved_kind);
-  if (saved_kind != kind)
-    throw InputError("the checkpoint is for another kind of device " + saved_kind + " than " + device);
-}
 
 }  // namespace inandout

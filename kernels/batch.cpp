@@ -1,28 +1,15 @@
 #include "kernels/batch.hpp"
 
 #include <algorithm>
-#include <bit>
+#include <cassert>
 
 namespace inandout {
-namespace {
-
-std::uint64_t fingerprint_of(const Problem& problem) {
-  std::uint64_t mixed = 0;
-  for (const auto table : {problem.normals, problem.offsets, problem.precision, problem.slope})
-    for (const double value : table)
-      mixed = std::rotl((mixed ^ std::bit_cast<std::uint64_t>(value)) * 0x9e3779b97f4a7c15, 29);
-  return mixed;
-}
-
-}  // namespace
 
 Batch::Batch(const Problem& problem, const BatchSpec& spec, const LaunchPolicy& policy)
-    : facets_(problem.facets()),
-      has_oracle_(problem.oracle != nullptr),
-      fingerprint_(fingerprint_of(problem)),
-      policy_(policy),
-      poll_(spec.poll) {
-  launch_.walk = spec.walk;
+    : walk_(spec.walk), has_oracle_(problem.oracle != nullptr), policy_(policy), poll_(spec.poll) {
+  assert(spec.chains > 0 && problem.dimension > 0);
+  assert(problem.normals.size() == problem.offsets.size() * problem.dimension);
+  assert(walk_->needs <= problem.body().answers);
   launch_.stream = spec.stream;
   launch_.chains = spec.chains;
   launch_.dimension = problem.dimension;
@@ -41,34 +28,19 @@ std::span<const double> Batch::draw(int draws, std::int64_t thin) {
 }
 
 void Batch::transfer(Archive& archive) {
-  transfer_device_kind(archive, device());
-  // The walk's frame is worked out again, and another processor's BLAS may break a tie the other way.
-  std::uint64_t saved_fingerprint = fingerprint_;
-  archive(saved_fingerprint);
-  if (saved_fingerprint != fingerprint_)
-    throw InputError(
-        "the checkpoint is for another kind of processor, which gave the chains other coordinates");
   std::vector<float> points = read(chains());
   std::vector<double> weights = log_weights();
-  archive(launch_.stream.purpose, launch_.position, launch_.parameters, launch_.stage, points, weights);
+  archive(launch_.stream.seed, launch_.stream.purpose, launch_.position, launch_.parameters, launch_.stage,
+          points, weights);
   if (!archive.loading()) return;
-  if (weights.size() != static_cast<std::size_t>(chains()))
-    throw InputError("the checkpoint is for another number of chains");
+  assert(weights.size() == static_cast<std::size_t>(chains()));
   place(points);
   set_log_weights(weights);
 }
 
-std::int64_t Batch::steps_per_launch() const {
-  auto steps = static_cast<double>(policy_.steps_for(launch_));
-  // The kernels count trials in floats.
-  steps = std::min(steps, 0x1p24 / launch_.parameters.max_trials);
-  // Each step of hit-and-run has its own row in a table that should stay in cache.
-  if (walk() == Walk::hit_and_run) steps = std::min(steps, 16 + 0x1p18 / (2.0 * facets_ + dimension()));
-  return std::max<std::int64_t>(1, static_cast<std::int64_t>(steps));
-}
-
 void Batch::run_in_launches(int draws, std::int64_t steps, bool recorded) {
-  const std::int64_t limit = steps_per_launch();
+  assert(draws >= 0 && steps >= 0 && launch_.parameters.max_trials > 0);
+  const std::int64_t limit = policy_.steps_for(launch_);
   std::int64_t steps_done = 0;
   for (int draw = 0; draw < draws;) {
     const double share = (draw + static_cast<double>(steps_done) / static_cast<double>(steps + 1)) / draws;

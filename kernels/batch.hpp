@@ -10,28 +10,13 @@
 #include "kernels/archive.hpp"
 #include "kernels/dither.hpp"
 #include "kernels/gpus.hpp"
-#include "kernels/launch.hpp"
 #include "kernels/launch_policy.hpp"
-#include "kernels/walker.hpp"
 #include "kernels/weights.hpp"
 
 namespace inandout {
 
-/// A rounded body, normals z <= offsets with every offset at least 1, its target, and the map back
-/// x = shift + basis z. Matrices are stored row by row. A batch copies what it needs.
-struct Problem {
-  int dimension = 0;
-  std::span<const double> normals, offsets;
-  std::span<const double> precision, slope;  ///< both empty for the uniform target
-  std::span<const double> basis, shift, lower, upper;
-  const Oracle* oracle = nullptr;  ///< where set, it alone decides membership, and must outlive the batch
-
-  int facets() const { return static_cast<int>(offsets.size()); }
-  int variables() const { return static_cast<int>(shift.size()); }
-};
-
 struct BatchSpec {
-  Walk walk = Walk::in_and_out;
+  const WalkDescriptor* walk = nullptr;
   int chains = 0;
   Stream stream;
   /// Called between launches, with the share of the current call that is done. It may throw.
@@ -49,7 +34,7 @@ class Batch {
  public:
   virtual ~Batch() = default;
 
-  Walk walk() const { return launch_.walk; }
+  const WalkDescriptor& walk() const { return *walk_; }
   int chains() const { return launch_.chains; }
   int dimension() const { return launch_.dimension; }
   const StepParameters& parameters() const { return launch_.parameters; }
@@ -116,19 +101,20 @@ class Batch {
   }
 
  private:
-  std::int64_t steps_per_launch() const;
   void run_in_launches(int draws, std::int64_t steps, bool recorded);
 
   Launch launch_;
-  int facets_;
+  const WalkDescriptor* walk_;
   bool has_oracle_;
-  std::uint64_t fingerprint_;
   LaunchPolicy policy_;
   std::function<void(double)> poll_;
 };
 
 /// Rows in one `draw`, times their width: enough to fill the CPU's cache, or to hide a GPU's latency.
 constexpr std::int64_t values_per_block(bool on_gpu) { return on_gpu ? 1 << 22 : 1 << 18; }
+
+/// As in "cpu (AVX2)".
+std::string cpu_name();
 
 std::unique_ptr<Batch> make_cpu_batch(const Problem& problem, const BatchSpec& spec);
 /// Chains in the host's memory that another device's walker moves.

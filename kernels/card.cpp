@@ -40,4 +40,7 @@ int Card::double_lanes() const {
 // A multiprocessor runs four warps side by side.
 int Card::least_threads() const { return 128 * multiprocessors_of(*this); }
 
+// Their registers leave room for at most 32 warps on a multiprocessor.
+int Card::filling_threads() const { return 1024 * multiprocessors_of(*this); }
+
 }  // namespace inandout

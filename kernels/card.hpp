@@ -21,6 +21,8 @@ struct Card {
   int double_lanes() const;
   /// The threads below which a smaller launch would end no sooner.
   int least_threads() const;
+  /// The threads that the single-precision walks need to fill the card.
+  int filling_threads() const;
 };
 
 /// The card on which the kernels' speeds were measured.

@@ -2,23 +2,10 @@
 #pragma once
 
 #include <cstdint>
-#include <limits>
 
-#include "inandout/walk.hpp"
+#include "kernels/targets/quadratic.hpp"
 
 namespace inandout {
-
-/// Walks of one family share a kernel.
-enum class Family {
-  trial,       ///< proposes points and asks the membership oracle: In-and-Out, ball, speedy
-  trajectory,  ///< follows a path from facet to facet: billiard
-  chord,       ///< draws a point on a line: coordinate, hit-and-run
-};
-
-constexpr Family family_of(Walk walk) {
-  if (walk == Walk::billiard) return Family::trajectory;
-  return walk == Walk::coordinate || walk == Walk::hit_and_run ? Family::chord : Family::trial;
-}
 
 enum class Purpose : std::uint32_t { pilot, warm_up, draw };
 
@@ -44,25 +31,8 @@ inline constexpr std::uint32_t scalar_block = 0xffff;         ///< a position's 
 
 /// What a walk tunes.
 struct StepParameters {
-  float step = 1;  ///< sqrt(h) for In-and-Out, the radius for ball and speedy, the billiard's trajectory time
-  int max_trials = 1;  ///< N
-};
-
-/// How annealing changes the target.
-struct Stage {
-  float precision = 0;                                    ///< added to every coordinate's
-  float slope = 1;                                        ///< multiplies the target's slope
-  float radius = std::numeric_limits<float>::infinity();  ///< of a ball that cuts the body
-
-  constexpr bool enclosed() const { return radius < std::numeric_limits<float>::infinity(); }
-};
-
-/// The target is exp(-slope . z - sum of precision z^2 / 2). Both arrays are padded with zeros.
-struct Potential {
-  const float* precision = nullptr;
-  const float* slope = nullptr;
-  float top_precision = 0;
-  bool uniform = true;
+  float step = 1;      ///< a length in the rounded body, such as In-and-Out's sqrt(h)
+  int max_trials = 1;  ///< in one step
 };
 
 /// Work done by one chain or summed over many.
@@ -80,7 +50,6 @@ struct Counters {
 
 /// `draws` times, every chain completes `steps` steps and is then recorded.
 struct Launch {
-  Walk walk = Walk::in_and_out;
   Stream stream;
   std::uint64_t position = 0;
   StepParameters parameters;
@@ -112,43 +81,13 @@ struct Launch {
   }
 };
 
-/// The facets for the billiard. `stride` is the facet count, padded with facets that nothing can hit.
-struct TrajectoryTables {
-  int facets = 0;
-  int stride = 0;
-  const float* offsets = nullptr;
-  const float* normals = nullptr;  ///< facets x dimension, rows padded to a multiple of 4
-  const float* panels = nullptr;   ///< the normals again, in the back end's panels
-  const float* gram = nullptr;  ///< facets x stride products of normals; null where that would be too large
+/// One walk's kernel with its tables, on one device.
+class Walker {
+ public:
+  virtual ~Walker() = default;
+  /// The launch's pointers are the device's. On a GPU it need only be started.
+  virtual void run(const Launch& launch) = 0;
 };
-
-/// A facet that a line meets.
-struct Crossing {
-  int facet;
-  float speed;
-  float slowness;  ///< 1 / speed
-};
-
-/// Lines shared by all chains. Step i of a launch takes turn (first + i) mod count.
-struct ChordTables {
-  int facets = 0;
-  int first = 0;
-  int count = 0;
-  const int* order = nullptr;         ///< the line of each turn; null where turn i takes line i
-  const float* rows = nullptr;        ///< the facets as rows . z <= 1, padded as the normals above
-  const float* directions = nullptr;  ///< lines x dimension; null where line j is coordinate j
-  const float* speeds = nullptr;      ///< lines x facets x 2: row . direction, and its reciprocal
-  /// Where the coordinates meet few facets, these stand in for the three above: line j has the crossings from
-  /// starts[j] up to starts[j + 1].
-  const int* starts = nullptr;
-  const Crossing* crossings = nullptr;
-};
-
-/// Writes one entry of `ChordTables::speeds`.
-constexpr void store_speed(float speed, float* entry) {
-  entry[0] = speed;
-  entry[1] = speed == 0 ? 1e38F : 1 / speed;
-}
 
 constexpr int round_up(int count, int multiple) { return (count + multiple - 1) / multiple * multiple; }
 

@@ -11,6 +11,13 @@
 
 namespace inandout {
 
+struct HostMemory {
+  template <class T>
+  using Array = AlignedVector<T>;
+  template <class T>
+  static constexpr int panel_width = 64 / sizeof(T);
+};
+
 template <class Memory>
 class PotentialMirror {
  public:
@@ -26,27 +33,6 @@ class PotentialMirror {
   typename Memory::template Array<float> precision_, slope_;
   float top_;
   bool uniform_;
-};
-
-template <class Memory>
-class TrajectoryMirror {
- public:
-  explicit TrajectoryMirror(const Problem& problem)
-      : facets_(problem.facets()),
-        stride_(round_up(std::max(facets_, 1), 16)),
-        offsets_(padded<float>(problem.offsets, stride_, 1)),
-        normals_(to_rows(problem.normals, problem.dimension, round_up(problem.dimension, 4))),
-        panels_(to_panels<float>(problem.normals, problem.dimension, Memory::template panel_width<float>)),
-        gram_(gram_matrix(problem, stride_)) {}
-
-  TrajectoryTables view() const {
-    return {facets_, stride_, offsets_.data(), normals_.data(), panels_.data(), gram_.data()};
-  }
-
- private:
-  int facets_;
-  int stride_;
-  typename Memory::template Array<float> offsets_, normals_, panels_, gram_;
 };
 
 template <class Memory>

@@ -38,9 +38,7 @@ AlignedVector<float> to_rows(std::span<const double> matrix, int columns, int st
 std::vector<double> gauge_rows(const Problem& problem);
 
 /// The products of all pairs of normals, in rows of `stride` entries, a multiple of 16.
-/// Empty where that would dwarf the body itself.
 AlignedVector<float> gram_matrix(const Problem& problem, int stride);
-bool has_gram_matrix(int dimension, int facets);
 
 /// Heights of points under a problem's facets, on the host, in single precision.
 class Gauges {
@@ -56,37 +54,6 @@ class Gauges {
   int dimension_;
   int stride_;
   AlignedVector<float> panels_;
-};
-
-/// How many facets each coordinate meets, summed over the coordinates.
-std::int64_t count_crossings(const Problem& problem);
-
-/// The lines of a chord walk; see `ChordTables`.
-class Lines {
- public:
-  Lines(const Problem& problem, Walk walk);
-
-  /// Brings the lines up to date for this launch, and returns whether it drew new ones.
-  bool update(const Launch& launch);
-  ChordTables tables() const { return tables_; }
-
-  const AlignedVector<int>& order() const { return order_; }
-  const AlignedVector<float>& rows() const { return rows_; }
-  const AlignedVector<float>& directions() const { return directions_; }
-  const AlignedVector<float>& speeds() const { return speeds_; }
-  const AlignedVector<int>& starts() const { return starts_; }
-  const AlignedVector<Crossing>& crossings() const { return crossings_; }
-
- private:
-  void shuffle_sweeps();
-  void list_crossings();
-  void tabulate_axes();
-
-  int dimension_;
-  AlignedVector<float> rows_, directions_, speeds_;
-  AlignedVector<int> order_, starts_;
-  AlignedVector<Crossing> crossings_;
-  ChordTables tables_;
 };
 
 }  // namespace inandout

@@ -19,7 +19,7 @@ add_subdirectory(prepare)
 
 inandout_test(engine
   SOURCES anneal/calibration_test.cpp anneal/volume_test.cpp sample/diagnostics_test.cpp plan/slack_frame_test.cpp
-    sample/format_2_test.cpp sample/joint_law_test.cpp sample/row_stream_test.cpp sample/sampler_test.cpp
+    walks/new_body_test.cpp plan/tuning_test.cpp run/run_state_test.cpp sample/joint_law_test.cpp sample/row_stream_test.cpp sample/sampler_test.cpp
     sample/slow_directions_test.cpp cli/cli_test.cpp cli/resume_test.cpp
   USES inandout_bench nlohmann_json::nlohmann_json)
 target_compile_definitions(engine_test PRIVATE INANDOUT_PROGRAM="$<TARGET_FILE:inandout_cli>")
@@ -30,10 +30,18 @@ inandout_test(certify
     oracle/assumptions_test.cpp oracle/oracle_test.cpp
   USES inandout_bench)
 
+# The walk that docs/architecture.md adds, built as the library builds its own.
+add_library(new_walk STATIC walks/crank_nicolson/walk.cpp walks/crank_nicolson/cpu.cpp
+  $<$<BOOL:${INANDOUT_WITH_CUDA}>:walks/crank_nicolson/cuda.cu>)
+target_link_libraries(new_walk PUBLIC inandout_kernels)
+target_compile_options(new_walk PRIVATE $<TARGET_PROPERTY:inandout_kernels,COMPILE_OPTIONS>)
+target_compile_definitions(new_walk PRIVATE $<TARGET_PROPERTY:inandout_kernels,COMPILE_DEFINITIONS>)
+
 # The kernels' tests are compiled once, and run on each back end.
 add_library(kernel_tests OBJECT
-  kernels/points_test.cpp kernels/walks_test.cpp certify/kernels_test.cpp oracle/kernels_test.cpp)
-target_link_libraries(kernel_tests PUBLIC inandout_bench GTest::gmock)
+  kernels/points_test.cpp kernels/walks_test.cpp certify/kernels_test.cpp oracle/kernels_test.cpp
+  plan/planner_test.cpp walks/new_walk_test.cpp)
+target_link_libraries(kernel_tests PUBLIC new_walk inandout_bench GTest::gmock)
 target_compile_options(kernel_tests PRIVATE -O1)
 inandout_test(cpu SOURCES kernels/cpu_test.cpp kernels/launch_policy_test.cpp oracle/functors.cpp USES kernel_tests)
 

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "host/plan/setup.hpp"
+#include "host/plan/planner.hpp"
 #include "inandout/error.hpp"
 
 namespace inandout {

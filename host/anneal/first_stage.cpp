@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "host/plan/setup.hpp"
+#include "host/plan/planner.hpp"
 #include "inandout/error.hpp"
 #include "kernels/cpu/kernels.hpp"
 #include "kernels/cpu/parallel.hpp"
@@ -100,7 +100,7 @@ std::vector<float> FirstStage::draw(double count) {
 
   std::vector<std::uint8_t> inside(lifts.size());
   if (const auto& oracle = family_.target().frame.oracle) {
-    oracle->contains(candidates, inside);
+    oracle->contains(std::vector<double>(candidates.begin(), candidates.end()), inside);
   } else {
     std::ranges::transform(gauges_.of(candidates), inside.begin(), [](float gauge) { return gauge <= 1; });
   }

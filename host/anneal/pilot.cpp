@@ -4,9 +4,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "host/anneal/cooling.hpp"
 #include "host/anneal/increments.hpp"
-#include "host/plan/setup.hpp"
+#include "host/plan/planner.hpp"
 #include "inandout/error.hpp"
 #include "kernels/tables.hpp"
 
@@ -98,30 +97,6 @@ double next_parameter(const LawFamily& family, const Snapshot& now, double from,
   return from * (1 + std::min(2 * stretch_length / family.target().frame.dimension, 0.1));
 }
 
-/// Moves the chains about as far as their spread, and returns the steps that such a move takes.
-std::int64_t move(Batch& batch, double variance, std::int64_t sweeps) {
-  if (batch.walk() == Walk::coordinate) {
-    batch.advance(sweeps * batch.dimension());
-    return sweeps * batch.dimension();
-  }
-  if (batch.walk() == Walk::billiard) {
-    batch.set_parameters({static_cast<float>(2.4 * std::sqrt(variance)), 1});
-    batch.advance(1);
-    return 1;
-  }
-  const double goal = variance / 2;
-  double gained = 0;
-  double steps = 0;
-  double round = 4;
-  for (int rounds = 0; rounds < 64 && gained < goal; ++rounds) {
-    const double gain = steer_step_size(batch, static_cast<int>(round));
-    gained += gain;
-    steps += round;
-    if (gain > 0) round = std::ceil(round * std::min(goal / 4 / gain, 8.0));
-  }
-  return static_cast<std::int64_t>(std::ceil(steps * goal / std::max(gained, goal)));
-}
-
 class Pilot {
  public:
   Pilot(const LawFamily& family, Batch& batch, std::int64_t sweeps)
@@ -131,7 +106,8 @@ class Pilot {
         gauges_(facets_of(family.target().frame)),
         now_(family, gauges_, batch) {
     batch.set_parameters(
-        {static_cast<float>(3 * std::sqrt(now_.variance())) / static_cast<float>(batch.dimension()), 2});
+        {static_cast<float>(3 * std::sqrt(now_.variance())) / static_cast<float>(batch.dimension()),
+         batch.walk().standard_parameters(batch.dimension()).max_trials});
   }
 
   Route plan(double from) {
@@ -147,7 +123,7 @@ class Pilot {
   /// Measures the stretch that starts here, and returns where it ends.
   double explore(double from) {
     batch_.retarget(family_.stage(from));
-    const std::int64_t steps = move(batch_, now_.variance(), sweeps_);
+    const std::int64_t steps = batch_.walk().follow(batch_, now_.variance(), sweeps_);
     look();
     const double to = next_parameter(family_, now_, from, largest_norm_);
     Increments increments;

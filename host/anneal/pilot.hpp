@@ -27,7 +27,7 @@ struct Route {
 
 /// Lays out the schedule with chains that start at exact points of the first law. They play no part in the
 /// estimate, since a schedule that is adapted to the chains it weighs is biased.
-/// The coordinate walk makes `sweeps` after each stage; the other walks find their own pace.
+/// For `sweeps`, see `WalkDescriptor::follow`.
 Route plan_route(const LawFamily& family, Batch& pilot, double first_parameter, std::int64_t sweeps);
 
 }  // namespace inandout

@@ -1,6 +1,6 @@
 // Annealed importance sampling (Neal 2001): each chain runs the whole schedule and gives one unbiased
 // estimate, so their mean is the volume and their spread its error.
-#include "inandout/volume.hpp"
+#include "host/anneal/volume.hpp"
 
 #include <fmt/format.h>
 
@@ -9,8 +9,9 @@
 
 #include "host/anneal/first_stage.hpp"
 #include "host/anneal/pilot.hpp"
-#include "host/anneal/setting.hpp"
-#include "host/plan/slack_frame.hpp"
+#include "host/run/devices.hpp"
+#include "host/run/run_state.hpp"
+#include "host/targets/target.hpp"
 #include "inandout/error.hpp"
 #include "kernels/cpu/parallel.hpp"
 
@@ -18,6 +19,8 @@ namespace inandout {
 namespace {
 
 constexpr int least_chains = 32;
+/// On a GPU, fewer take no less time.
+constexpr int gpu_pilot_chains = 256;
 /// Of ln weight. Up to here the weights are nearly normal, and their spread is well estimated.
 constexpr double max_weight_variance = 0.3;
 /// The share of the allowed variance that a round aims at, so that it rarely needs another.
@@ -26,27 +29,23 @@ constexpr int max_refinements = 8;
 
 class Annealer {
  public:
-  Annealer(const Setting& setting, const VolumeOptions& options, const Progress& progress,
-           VolumeEstimate& estimate)
-      : frame_(setting.target.frame),
+  Annealer(const Plan& plan, const VolumeOptions& options, const Progress& progress, VolumeEstimate& estimate)
+      : plan_(plan),
         progress_(progress),
         estimate_(estimate),
         allowed_variance_(options.error * options.error),
-        family_(options.schedule, setting.target, std::holds_alternative<Uniform>(options.target)),
-        placement_(setting.placement),
-        sweeps_(setting.sweeps),
+        family_(options.schedule, plan.target, plan.uniform),
         first_(family_, estimate.seed, progress),
-        log_scale_(frame_.log_jacobian + setting.target.log_density),
-        log_ceiling_(std::holds_alternative<Gaussian>(options.target) ? 0 : infinity),
-        checkpoints_(options.checkpoints) {
-    estimate.chains = options.chains > 0 ? options.chains : default_chains();
-  }
+        log_scale_(plan.frame().log_jacobian + plan.target.log_density),
+        log_ceiling_(is_normalised(options.target) ? 0 : infinity),
+        state_(options.checkpoints, [](Archive& /*state*/, int /*format*/) { return Output(); }) {}
 
   void run() {
     auto batch =
-        make_chains(placement_.on_gpu() ? std::min(estimate_.chains, 256) : least_chains, Purpose::pilot);
+        make_chains(plan_.placement.on_gpu() ? std::min(estimate_.chains, gpu_pilot_chains) : least_chains,
+                    Purpose::pilot);
     batch->place(first_.points(batch->chains()));
-    route_ = plan_route(family_, *batch, first_.parameter(), sweeps_);
+    route_ = plan_route(family_, *batch, first_.parameter(), plan_.sweeps);
     estimate_.seconds.warmup = clock_.lap();
 
     stage_name_ = "cooling";
@@ -54,11 +53,10 @@ class Annealer {
     batch = make_chains(estimate_.chains, Purpose::draw);
     estimate_.device = batch->device();
     sums_.resize(route_.stretches.size());
-    if (std::string state = checkpoints_ != nullptr ? checkpoints_->restored() : ""; !state.empty()) {
-      Archive saved(std::move(state));
-      saved.transfer_format();
-      // Weights of format 2 belong to a schedule that is no longer laid out, so the chains start again.
-      if (saved.format() > 2) transfer(saved, *batch);
+    if (Archive* saved = state_.adopt(plan_, Archive::of(route_.length))) {
+      transfer(*saved, *batch);
+    } else {
+      state_.abandon_chains(progress_);
     }
     if (planned_variance_ == 0) measure_first_stage(*batch);
     anneal(*batch);
@@ -66,26 +64,19 @@ class Annealer {
   }
 
  private:
-  int default_chains() const {
-    if (placement_.on_gpu()) return estimate_.walk == Walk::billiard ? 1056 : 8192;
-    return round_up(static_cast<int>(std::clamp(max_weight_variance / allowed_variance_, 64.0, 1024.0)), 32);
-  }
-
   std::unique_ptr<Batch> make_chains(int chains, Purpose purpose) {
     const auto poll = [this](double /*share*/) { progress_.poll(stage_name_, share_done_); };
-    return make_batch(family_.problem(), {estimate_.walk, chains, {estimate_.seed, 0, purpose}, poll},
-                      placement_);
+    return make_batch(family_.problem(), {&plan_.walk(), chains, {estimate_.seed, 0, purpose}, poll},
+                      plan_.placement);
   }
 
   /// Each part is allowed a share of the variance in proportion to the root of its cost.
   double first_stage_share() const {
-    const int facets = frame_.oracle ? frame_.dimension : frame_.facets();
-    const double first =
-        operations_per_step(Walk::in_and_out, frame_.dimension, facets) * (1 / FirstStage::wanted_share - 1);
-    const double cooling =
-        (estimate_.walk == Walk::coordinate ? operations_per_sweep(frame_) / frame_.dimension
-                                            : operations_per_step(estimate_.walk, frame_.dimension, facets)) *
-        static_cast<double>(route_.stretches.back().steps) * route_.difficulty();
+    // The first stage's work is that of a trial for each draw.
+    const Problem problem = plan_.problem();
+    const double first = walks::in_and_out.cost(problem).step_operations * (1 / FirstStage::wanted_share - 1);
+    const double cooling = plan_.walk().cost(problem).step_operations *
+                           static_cast<double>(route_.stretches.back().steps) * route_.difficulty();
     return std::clamp(1 / (1 + std::sqrt(cooling / first)), 0.02, 0.5);
   }
 
@@ -130,11 +121,7 @@ class Annealer {
   }
 
   void save_if_due(Batch& batch) {
-    if (checkpoints_ == nullptr || !checkpoints_->due()) return;
-    Archive archive;
-    archive.transfer_format();
-    transfer(archive, batch);
-    checkpoints_->save(archive.bytes());
+    if (state_.is_due()) state_.save({}, [&](Archive& archive) { transfer(archive, batch); });
   }
 
   /// Takes fresh chains through the schedule, and adds up their weights at the end of each stretch.
@@ -195,17 +182,15 @@ class Annealer {
   }
 
   Stopwatch clock_;
-  const Frame& frame_;
+  const Plan& plan_;
   const Progress& progress_;
   VolumeEstimate& estimate_;
   double allowed_variance_;
   LawFamily family_;
-  Placement placement_;
-  std::int64_t sweeps_;
   FirstStage first_;
   double log_scale_;
   double log_ceiling_;  ///< a probability is at most 1
-  Checkpoints* checkpoints_;
+  RunState state_;
   Route route_;
   double planned_variance_ = 0;  ///< of ln weight; 0 until the first stage is measured
   double stages_ = 0;
@@ -217,38 +202,50 @@ class Annealer {
   double share_done_ = -1;
 };
 
-void estimate_volume(const Body& body, const VolumeOptions& options, VolumeEstimate& estimate) {
+void estimate_volume(const Body& body, const VolumeOptions& options, const Job& job,
+                     VolumeEstimate& estimate) {
   const Progress progress(options.control);
   const Stopwatch clock;
   const bool empty = body.status() == Status::empty;
-  const Setting setting = choose_setting(
-      empty ? ShapedTarget{} : shape_target(body.prepared(), options.target, progress), options, progress);
+  Plan plan = make_plan(job, empty ? ShapedTarget{} : shape_target(body.prepared(), options.target, progress),
+                        body.polytope(), progress);
+  // The laws are laid out in the frame that the chains walk in.
+  if (plan.slack) plan.target.frame = std::move(std::exchange(plan.slack, nullptr)->frame);
   estimate.seconds.prepare = clock.seconds();
-  estimate.walk = setting.walk;
-  if (setting.target.frame.dimension > 0) return Annealer(setting, options, progress, estimate).run();
+  estimate.walk = plan.walk().id;
+  if (plan.frame().dimension > 0) {
+    estimate.chains = plan.chains.count;
+    return Annealer(plan, options, progress, estimate).run();
+  }
 
   // A point's measure in its own hull is 1.
   estimate.device = "cpu";
   estimate.log_volume = estimate.interval_low = estimate.interval_high =
-      empty ? -infinity : setting.target.log_density;
+      empty ? -infinity : plan.target.log_density;
 }
 
 }  // namespace
 
 VolumeEstimate volume(const Body& body, const VolumeOptions& options) {
+  return volume(body, options, descriptor_of(options.walk));
+}
+
+VolumeEstimate volume(const Body& body, const VolumeOptions& options, const WalkDescriptor* walk) {
   if (!(options.error >= 1e-5 && options.error <= 10))
     throw InputError(fmt::format("the error is {}, but must be from 1e-5 to 10", options.error));
   if (options.chains < 0 || options.chains == 1 || options.chains > 1 << 24)
     throw InputError(
         fmt::format("the number of chains is {}, but a volume needs from 2 to {}", options.chains, 1 << 24));
-  if (body.status() == Status::unbounded && std::holds_alternative<Uniform>(options.target))
+  if (body.status() == Status::unbounded && is_uniform(options.target))
     throw InputError(fmt::format("the body is unbounded, so its volume is infinite: {}", body.diagnosis()));
 
   VolumeEstimate estimate;
   estimate.schedule = options.schedule;
   estimate.seed = choose_seed(options);
   estimate.dimension = body.dimension();
-  with_threads(options.control.threads, [&] { estimate_volume(body, options, estimate); });
+  Job job(options);
+  job.walk = walk;
+  with_threads(options.control.threads, [&] { estimate_volume(body, options, job, estimate); });
   return estimate;
 }
 

@@ -6,7 +6,7 @@
 #include <numeric>
 #include <random>
 
-#include "host/plan/setup.hpp"
+#include "host/plan/planner.hpp"
 #include "host/sample/diagnostics.hpp"
 #include "kernels/cpu/kernels.hpp"
 #include "kernels/cpu/parallel.hpp"

@@ -8,6 +8,8 @@
 
 #include "host/bench/joint_law.hpp"
 #include "host/bench/walked_body.hpp"
+#include "host/plan/planner.hpp"
+#include "host/run/devices.hpp"
 #include "host/sample/features.hpp"
 #include "host/sample/judge.hpp"
 #include "kernels/cpu/parallel.hpp"
@@ -19,60 +21,39 @@ constexpr int draws = 12;
 constexpr int max_checked_chains = 4096;
 constexpr int max_traced_chains = 1024;
 
-void count_work(const BenchCase& bench_case, bool on_gpu, BenchResult& result) {
-  const double d = bench_case.dimension;
-  const double m = bench_case.facets;
-  const double queries = result.queries_per_second;
-  switch (family_of(bench_case.walk)) {
-    case Family::trial:
-      // Split into halves, one product becomes three.
-      result.on_tensor_cores = on_gpu && d > 32;
-      result.operations_per_second = (result.on_tensor_cores ? 6 : 2) * m * d * queries;
-      break;
-    case Family::trajectory:
-      result.operations_per_second =
-          7 * m * queries +
-          2 * d * (2 * m * result.steps_per_second + std::min(queries, m * result.steps_per_second));
-      result.bytes_per_second = sizeof(float) * m * queries;
-      break;
-    case Family::chord:
-      // An edge of a product of simplices meets two facets.
-      const double met = bench_case.on_edges ? 2 : m;
-      result.operations_per_second = 6 * met * queries;
-      result.bytes_per_second = 2 * sizeof(float) * met * queries;
-  }
+void count_work(const WalkCost& cost, bool on_gpu, BenchResult& result) {
+  result.on_tensor_cores = on_gpu && cost.on_tensor_cores;
+  result.operations_per_second =
+      (result.on_tensor_cores ? 3 : 1) * (cost.products_per_query * result.queries_per_second +
+                                          cost.products_per_step * result.steps_per_second);
+  result.bytes_per_second = cost.bytes_per_query * result.queries_per_second;
+}
+
+/// A walk that diffuses needs this share of (d + 2)^2 steps between draws.
+BenchCase diffusing(Walk walk, int dimension, int facets, double share) {
+  return {walk, dimension, facets, false, share * (dimension + 2) * (dimension + 2)};
 }
 
 }  // namespace
 
 std::string BenchCase::name() const {
-  return fmt::format("{}{} d={} m={}", name_of(walk), on_edges ? " on edges" : "", dimension, facets);
+  return fmt::format("{}{} d={} m={}", name_of(walk), in_slacks ? " in slacks" : "", dimension, facets);
 }
 
 std::vector<BenchCase> bench_cases() {
   using enum Walk;
-  return {{in_and_out, 10, 20},
-          {in_and_out, 20, 40},
-          {in_and_out, 50, 100},
-          {in_and_out, 100, 200},
-          {in_and_out, 300, 600},
-          {billiard, 10, 20},
-          {billiard, 20, 40},
-          {billiard, 100, 200},
-          {billiard, 100, 101},
-          {billiard, 582, 752},
-          {billiard, 50, 5000},
-          {billiard, 1000, 2000},
-          {coordinate, 20, 40},
-          {coordinate, 100, 200},
-          {coordinate, 20, 21, true},
-          {coordinate, 100, 200, true},
-          {coordinate, 1000, 1100, true},
-          {hit_and_run, 20, 40},
-          {hit_and_run, 100, 200},
-          {ball, 20, 40},
-          {ball, 100, 200},
-          {speedy, 10, 20}};
+  std::vector<BenchCase> cases;
+  for (const int d : {10, 20, 50, 100, 300}) cases.push_back(diffusing(in_and_out, d, 2 * d, 0.2));
+  for (const auto& [d, m] :
+       {std::pair{10, 20}, {20, 40}, {100, 200}, {100, 101}, {582, 752}, {50, 5000}, {1000, 2000}})
+    cases.push_back({billiard, d, m});
+  for (const int d : {20, 100}) cases.push_back(diffusing(coordinate, d, 2 * d, 0.25));
+  for (const auto& [d, m] : {std::pair{20, 21}, {100, 200}, {1000, 1100}})
+    cases.push_back({coordinate, d, m, true, 2.0 * d});
+  for (const int d : {20, 100}) cases.push_back(diffusing(hit_and_run, d, 2 * d, 0.25));
+  for (const int d : {20, 100}) cases.push_back(diffusing(ball, d, 2 * d, 0.2));
+  cases.push_back(diffusing(speedy, 10, 20, 0.2));
+  return cases;
 }
 
 std::vector<BenchCase> volume_cases() {
@@ -81,43 +62,24 @@ std::vector<BenchCase> volume_cases() {
           {billiard, 100, 101}, {billiard, 200, 400}, {coordinate, 100, 101, true}};
 }
 
-StepParameters standard_parameters(Walk walk, int dimension) {
-  const auto d = static_cast<float>(dimension);
-  switch (walk) {
-    case Walk::in_and_out:
-      return {3 / (d + 2), 2};
-    case Walk::ball:
-      return {4 / std::sqrt(d + 4), 1};
-    case Walk::speedy:
-      return {1 / std::sqrt(d + 4), 256};
-    default:
-      return {2, 1};
-  }
-}
-
-double standard_spacing(const BenchCase& bench_case) {
-  const double d = bench_case.dimension;
-  if (bench_case.walk == Walk::billiard) return 1;
-  if (bench_case.on_edges) return 2 * d;
-  return (d + 2) * (d + 2) * (family_of(bench_case.walk) == Family::chord ? 0.25 : 0.2);
-}
-
 BenchResult run_case(const BenchCase& bench_case, const Placement& placement, std::uint64_t seed,
                      double seconds, const Progress& progress) {
   const KnownBody body(bench_case.dimension, bench_case.facets);
-  const WalkedBody walked(body, bench_case.on_edges);
+  const WalkedBody walked(body, bench_case.in_slacks);
   BenchResult result;
-  result.chains = placement.on_gpu() ? choose_chains(placement, bench_case.walk, body.frame(), 1 << 30)
+  const WalkDescriptor* walk = descriptor_of(bench_case.walk);
+  const WalkCost cost = walk->cost(walked.problem());
+  result.chains = placement.on_gpu() ? placement.cards.front().filling_threads() / cost.threads_per_chain
                                      : std::max(256, 32 * thread_count());
   const std::string name = bench_case.name();
-  const auto batch = make_batch(
-      walked.problem(),
-      {bench_case.walk, result.chains, {seed}, [&](double /*share*/) { progress.poll(name); }}, placement);
+  const auto batch =
+      make_batch(walked.problem(),
+                 {walk, result.chains, {seed}, [&](double /*share*/) { progress.poll(name); }}, placement);
   result.device = batch->device();
   const int checked = std::min(result.chains, max_checked_chains);
   const std::vector<float> starts = walked.to_walked(body.exact_points(checked, seed));
   batch->place(starts);
-  batch->set_parameters(standard_parameters(bench_case.walk, bench_case.dimension));
+  batch->set_parameters(walk->standard_parameters(bench_case.dimension));
 
   // Reading the counters waits for the device.
   const auto time_steps = [&](double steps) {
@@ -131,7 +93,7 @@ BenchResult run_case(const BenchCase& bench_case, const Placement& placement, st
   while (taken < seconds / 4 / draws) taken = time_steps(steps *= 2);
 
   const double affordable = seconds * steps / taken;
-  const double spacing = std::ceil(standard_spacing(bench_case));
+  const double spacing = std::ceil(bench_case.spacing);
   const int traced = std::min(result.chains, max_traced_chains);
   std::vector<float> trace;
   const bool mixes = spacing * draws <= 2 * affordable;
@@ -154,7 +116,7 @@ BenchResult run_case(const BenchCase& bench_case, const Placement& placement, st
     result.ess_per_second = share * result.steps_per_second / spacing;
   }
 
-  count_work(bench_case, placement.on_gpu(), result);
+  count_work(cost, placement.on_gpu(), result);
 
   const std::vector<float> ends = batch->read(checked);
   const std::size_t unmoved = std::transform_reduce(ends.begin(), ends.end(), starts.begin(), std::size_t{0},

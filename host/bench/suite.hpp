@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "host/plan/setup.hpp"
+#include "host/plan/placement.hpp"
 #include "inandout/volume.hpp"
 #include "kernels/ceilings.hpp"
 
@@ -18,7 +18,8 @@ struct BenchCase {
   Walk walk;
   int dimension;
   int facets;
-  bool on_edges = false;  ///< see `SlackFrame`
+  bool in_slacks = false;  ///< see `SlackFrame`
+  double spacing = 1;      ///< the steps between draws that suit a `KnownBody`
 
   std::string name() const;
 };
@@ -38,11 +39,6 @@ struct BenchResult {
 
 std::vector<BenchCase> bench_cases();
 std::vector<BenchCase> volume_cases();
-
-/// A pace and a number of steps between draws that suit a `KnownBody`, by formula, so that every device does
-/// the same work.
-StepParameters standard_parameters(Walk walk, int dimension);
-double standard_spacing(const BenchCase& bench_case);
 
 /// Starts chains at exact samples, times them for about `seconds`, and checks that they moved and are still
 /// exact.

@@ -1,10 +1,9 @@
 #pragma once
 
-#include <memory>
-
 #include "host/certify/plan.hpp"
 #include "host/prepare/prepared.hpp"
-#include "kernels/walker.hpp"
+#include "inandout/error.hpp"
+#include "kernels/bodies/body.hpp"
 
 namespace inandout::certify {
 
@@ -14,19 +13,19 @@ struct ProvedFrame {
   Extent extent;
 };
 
-/// Every oracle that a `Body` holds is one of these.
+/// What a certificate needs of a body beside its descriptor.
 class CertifiableOracle : public Oracle {
  public:
   /// Rounding by samples proves nothing, so these are the coordinates that the body was stated in.
   virtual const ProvedFrame& proved() const = 0;
   /// Throws `InputError` if a point between two of these, which are inside, is not.
   virtual void require_convex(std::span<const double> points) const = 0;
-  /// In this oracle's own coordinates, for the CPU or the current GPU.
-  virtual std::unique_ptr<CertifiedWalker> make_certified_walker(bool on_gpu) const = 0;
 };
 
 inline const CertifiableOracle& oracle_of(const Frame& frame) {
-  return dynamic_cast<const CertifiableOracle&>(*frame.oracle);
+  const auto* oracle = dynamic_cast<const CertifiableOracle*>(frame.oracle.get());
+  if (oracle == nullptr) throw InputError("this body has no proved radii, so it cannot be certified");
+  return *oracle;
 }
 
 }  // namespace inandout::certify

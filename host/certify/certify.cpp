@@ -7,15 +7,16 @@
 #include "host/certify/chains.hpp"
 #include "host/certify/describe.hpp"
 #include "host/certify/evidence.hpp"
-#include "host/certify/gpus.hpp"
 #include "host/certify/machine.hpp"
 #include "host/certify/radii.hpp"
-#include "host/plan/setup.hpp"
-#include "host/sample/feasibility.hpp"
-#include "host/sample/memory_sink.hpp"
+#include "host/run/devices.hpp"
+#include "host/run/memory_sink.hpp"
+#include "host/run/rows.hpp"
+#include "host/run/run_state.hpp"
+#include "host/targets/target.hpp"
 #include "inandout/error.hpp"
-#include "kernels/cpu/host_oracle.hpp"
-#include "kernels/cpu/kernels.hpp"
+#include "kernels/cpu/parallel.hpp"
+#include "kernels/point_map.hpp"
 
 namespace inandout {
 namespace {
@@ -25,10 +26,17 @@ using namespace certify;
 /// A row's number is its chain's in the generator.
 constexpr std::int64_t most_rows = std::numeric_limits<int>::max();
 
-Machine machine_of(const Placement& placement) {
-  std::vector<Card> cards(placement.gpus.size());
-  std::ranges::transform(placement.gpus, cards.begin(), card_of);
-  return placement.on_gpu() ? gpu_machine(cards) : cpu_machine(thread_count());
+constexpr int most_dimensions_proved_at_once = 200;
+/// A few chains leave a GPU idle, and one of its threads is far slower than a lane of a CPU.
+constexpr std::int64_t least_rows_for_gpu = 1024;
+
+/// Formats 2 and 3 have the kind of device and the next row's number first.
+Output output_in_old_format(Archive& state, int /*format*/) {
+  state.next<std::string>();
+  state.next<std::int64_t>();
+  Output output;
+  state(output.rows, output.queries, output.exhausted);
+  return output;
 }
 
 /// The choice of device must not depend on the threads that were asked for, as the rows would then.
@@ -40,10 +48,7 @@ Machine whole_cpu() {
 
 void check_job(const Body& body, const CertifyOptions& options) {
   check_guarantee(options);
-  if (!std::holds_alternative<Uniform>(options.target))
-    throw InputError("only the uniform target can be certified");
-  if (options.walk != Walk::automatic && options.walk != Walk::in_and_out)
-    throw InputError(fmt::format("the {} walk has no certificate: use in-and-out", name_of(options.walk)));
+  if (!is_uniform(options.target)) throw InputError("only the uniform target can be certified");
   if (options.chains != 0)
     throw InputError("each certified row has a chain of its own, so chains cannot be set");
   if (body.status() == Status::empty || body.status() == Status::unbounded)
@@ -87,13 +92,12 @@ class CertifiedSampler::State {
     if (std::exchange(has_drawn_, true)) progress_ = Progress(options_.control);
     CertifiedReport report;
     report.certificate = plan_.certificate;
-    report.walk = Walk::in_and_out;
+    report.walk = run_.walk().id;
     report.device = plan_.device;
     report.seed = seed_;
     report.chains = static_cast<int>(std::max<std::int64_t>(rows, 1));
     report.dimension = frame_->dimension;
     report.step_size = plan_.certificate.step_size;
-    report.ess = static_cast<double>(rows);
     report.seconds.prepare = planning_seconds_;
     with_threads(options_.control.threads, [&] { stream(rows, sink, report); });
     return report;
@@ -106,10 +110,7 @@ class CertifiedSampler::State {
           fmt::format("the number of rows is {}, but must be from 0 to {}", rows, most_rows - next_row_));
   }
 
-  double operations_per_trial() const {
-    const int d = frame_->dimension;
-    return operations_per_step(Walk::in_and_out, d, frame_->oracle ? oracle_facets(d) : frame_->facets());
-  }
+  double operations_per_trial() const { return walks::in_and_out.cost(facets_of(*frame_)).step_operations; }
 
   double seconds_for(std::int64_t rows) const { return machine_.seconds_for(rows, operations_per_row_); }
 
@@ -127,11 +128,9 @@ class CertifiedSampler::State {
   }
 
   Demand demand_of(std::int64_t rows) const {
-    // A few chains leave a GPU idle, and one of its threads is far slower than a lane of a CPU.
-    return {.operations = rows < 1024 ? 0 : 3 * operations_per_row_ * static_cast<double>(rows),
-            .frame = frame_,
+    return {.operations = rows < least_rows_for_gpu ? 0 : 3 * operations_per_row_ * static_cast<double>(rows),
             // A block of chains on the largest of cards, each with four vectors and its progress.
-            .chain_bytes = 2.0 * h100.double_lanes() * sizeof(double) * (4 * frame_->dimension + 16),
+            .bytes = 2.0 * h100.double_lanes() * sizeof(double) * (4 * frame_->dimension + 16),
             .gpu_seconds =
                 [this, rows](const Card& card) {
                   return gpu_machine({&card, 1}).seconds_for(rows, operations_per_row_);
@@ -141,13 +140,11 @@ class CertifiedSampler::State {
 
   void place(const Extent& extent, std::int64_t rows, const Progress& progress) {
     extent_ = extent;
-    plan_.certificate = make_plan(extent, options_);
+    plan_.certificate = make_certificate(extent, options_);
     operations_per_row_ = typical_queries(plan_.certificate) * operations_per_trial();
-    placement_ = choose_device(options_.device, demand_of(rows), progress);
-    machine_ = machine_of(placement_);
-    plan_.device = placement_.on_gpu() ? gpu_name(placement_.gpus.front())
-                                       : fmt::format("cpu ({})", cpu::kernels().instruction_set);
-    if (placement_.gpus.size() > 1) plan_.device += fmt::format(", first of {} GPUs", placement_.gpus.size());
+    run_ = make_plan(Job(options_, demand_of(rows)), {*frame_, {}, {}}, body_.polytope(), progress);
+    machine_ = run_.placement.on_gpu() ? gpu_machine(run_.placement.cards) : cpu_machine(thread_count());
+    plan_.device = run_.placement.name();
   }
 
   void make_plan_for(std::int64_t rows) {
@@ -158,8 +155,9 @@ class CertifiedSampler::State {
       frame_ = &proved.frame;
       extent = proved.extent;
     } else if (frame_->dimension > 0) {
-      // Proving the radius of a large body takes long, so a hopeless one is refused first.
-      if (frame_->dimension > 200) {
+      // Proving the radius of a large body takes long, so a job that is hopeless or ill-posed is refused
+      // first.
+      if (frame_->dimension > most_dimensions_proved_at_once) {
         place(extent, rows, Progress());
         const double seconds = seconds_for(std::max<std::int64_t>(rows, 1));
         // Only the choice that stands is explained.
@@ -174,28 +172,6 @@ class CertifiedSampler::State {
     plan_.estimated_seconds = seconds_for(rows);
   }
 
-  std::unique_ptr<CertifiedWalker> make_walker() const {
-    const auto make = [this] {
-      if (frame_->oracle) return oracle_of(*frame_).make_certified_walker(placement_.on_gpu());
-      const std::vector<double> rows = gauge_rows(facets_of(*frame_));
-      return placement_.on_gpu() ? make_cuda_certified_walker(rows, frame_->dimension)
-                                 : make_cpu_certified_walker(rows);
-    };
-    return placement_.on_gpu() ? make_on_gpus(placement_.gpus, make) : make();
-  }
-
-  /// Rounding must not carry a variable past its own bounds.
-  std::vector<double> to_rows(std::span<const double> points) const {
-    std::vector<double> rows = cpu::PointMap(frame_->shift, frame_->basis)(points);
-    const std::vector<Variable>& variables = body_.polytope().variables;
-    for (std::size_t i = 0; i < rows.size(); ++i) {
-      const Variable& variable = variables[i % variables.size()];
-      rows[i] = std::min(std::max(rows[i], variable.lower), variable.upper);
-    }
-    check_feasible(body_.polytope(), *frame_, rows);
-    return rows;
-  }
-
   ChainJob next_job(std::int64_t rows_left) const {
     ChainJob job = machine_.job_for(rows_left, operations_per_trial());
     job.seed = seed_;
@@ -203,63 +179,61 @@ class CertifiedSampler::State {
     return job;
   }
 
-  /// The plan is repeatable, so a resumed run makes it again.
-  void transfer(Archive& archive, CertifiedReport& report, Chains& chains) {
-    transfer_device_kind(archive, plan_.device);
-    archive(next_row_, report.rows, report.oracle_queries, report.exhausted);
-    chains.transfer(archive);
-  }
-
   /// One block can take hours, so checkpoints fall between its rounds.
-  std::vector<double> draw_block(CertifiedWalker& walker, std::int64_t rows, CertifiedReport& report) {
-    Chains chains(walker, plan_.certificate, next_job(rows - report.rows));
-    Checkpoints* const checkpoints = options_.checkpoints;
-    if (std::string state = checkpoints != nullptr && report.rows == 0 ? checkpoints->restored() : "";
-        !state.empty()) {
-      Archive saved(std::move(state));
-      transfer(saved, report, chains);
-    }
+  void run_to_end(Chains& chains, std::int64_t rows, const Output& output, const RunState& state) const {
     while (!chains.done()) {
       progress_.poll("sampling",
-                     (static_cast<double>(report.rows) + chains.rows_done()) / static_cast<double>(rows));
+                     (static_cast<double>(output.rows) + chains.rows_done()) / static_cast<double>(rows));
       chains.run_round();
-      if (checkpoints == nullptr || !checkpoints->due()) continue;
-      Archive archive;
-      transfer(archive, report, chains);
-      checkpoints->save(archive.bytes());
+      if (state.is_due()) state.save(output, [&](Archive& archive) { chains.transfer(archive); });
     }
-    report.oracle_queries += chains.ends().queries;
-    report.exhausted += chains.ends().failures;
-    if (frame_->oracle) oracle_of(*frame_).require_convex(chains.ends().points);
-    evidence_.add(chains.ends().points, frame_->dimension, chains.ends().failures);
-    evidence_.require_plausible(plan_.certificate, extent_);
-    return to_rows(chains.ends().points);
   }
 
-  std::vector<double> repeat_point(std::int64_t rows, const CertifiedReport& report) const {
-    progress_.poll("sampling", static_cast<double>(report.rows) / static_cast<double>(rows));
-    std::vector<double> block;
-    for (int left = next_job(rows - report.rows).rows; left > 0; --left)
-      block.insert(block.end(), frame_->shift.begin(), frame_->shift.end());
-    return block;
+  Output draw_blocks(std::int64_t rows, Sink& sink, Seconds& seconds) {
+    Stopwatch clock;
+    const Problem problem = run_.problem();
+    const auto walker = make_certified_walker(problem, run_.placement);
+    const PointMap to_rows(problem.shift, problem.basis, problem.lower, problem.upper);
+    // Every row has a chain of its own, so new chains simply begin at the first row that is missing.
+    RunState state(options_.checkpoints, output_in_old_format);
+    Archive* saved = state.adopt(run_, Archive::of(phase_rules(plan_.certificate)));
+    if (saved == nullptr) state.abandon_chains(progress_);
+    Output output = state.output();
+    next_row_ += output.rows;
+    while (output.rows < rows) {
+      Chains chains(*walker, plan_.certificate, next_job(rows - output.rows));
+      if (saved != nullptr) chains.transfer(*std::exchange(saved, nullptr));
+      run_to_end(chains, rows, output, state);
+      const Ends& ends = chains.ends();
+      if (frame_->oracle) oracle_of(*frame_).require_convex(ends.points);
+      evidence_.add(ends.points, frame_->dimension, ends.failures);
+      evidence_.require_plausible(plan_.certificate, extent_);
+      const std::vector<double> block = to_rows(ends.points);
+      check_feasible(body_.polytope(), *frame_, block);
+      const std::int64_t count = std::ssize(block) / frame_->variables();
+      next_row_ += count;
+      output = {output.rows + count, 0, output.queries + ends.queries, output.exhausted + ends.failures};
+      seconds.sample += clock.lap();
+      sink.write(block);
+      clock.lap();
+    }
+    return output;
   }
 
   void stream(std::int64_t rows, Sink& sink, CertifiedReport& report) {
-    Stopwatch clock;
+    const Stopwatch clock;
     sink.start(body_.polytope().names());
-    const auto walker = frame_->dimension > 0 ? make_walker() : nullptr;
-    while (report.rows < rows) {
-      const std::vector<double> block =
-          walker ? draw_block(*walker, rows, report) : repeat_point(rows, report);
-      report.seconds.sample += clock.lap();
-      const std::int64_t count = std::ssize(block) / frame_->variables();
-      next_row_ += count;
-      report.rows += count;
-      sink.write(block);
-      report.seconds.write += clock.lap();
+    Output output{rows};
+    if (frame_->dimension > 0) {
+      output = draw_blocks(rows, sink, report.seconds);
+    } else {
+      repeat_point(*frame_, rows, sink, progress_);
     }
     sink.finish();
-    report.seconds.write += clock.lap();
+    // Independent rows are their own ESS.
+    output.ess = static_cast<double>(rows);
+    output.put_in(report);
+    report.seconds.write = clock.seconds() - report.seconds.sample;
   }
 
   Body body_;
@@ -270,7 +244,7 @@ class CertifiedSampler::State {
   Extent extent_;
   CertifiedPlan plan_;
   Evidence evidence_;
-  Placement placement_;
+  Plan run_;
   Machine machine_;
   double operations_per_row_ = 0;
   double planning_seconds_ = 0;

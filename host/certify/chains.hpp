@@ -4,7 +4,7 @@
 
 #include "inandout/certify.hpp"
 #include "kernels/archive.hpp"
-#include "kernels/certified.hpp"
+#include "kernels/walks/certified/walker.hpp"
 
 namespace inandout::certify {
 

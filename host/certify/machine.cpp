@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "kernels/cpu/double_kernels.hpp"
 #include "kernels/launch_policy.hpp"
 
 namespace inandout::certify {
@@ -21,7 +20,9 @@ ChainJob Machine::job_for(std::int64_t rows_left, double operations_per_trial) c
 }
 
 Machine cpu_machine(int threads) {
-  return {4e10 * threads, cpu::double_lanes * threads, std::max(1024, 64 * threads), 0.1};
+  // Of the benchmark's processor, in double precision.
+  constexpr double core_rate = 4e10;
+  return {core_rate * threads, double_lanes * threads, std::max(1024, 64 * threads), 0.1};
 }
 
 Machine gpu_machine(std::span<const Card> cards) {

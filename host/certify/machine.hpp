@@ -9,7 +9,7 @@
 
 namespace inandout::certify {
 
-/// Speeds are nominal, in the units of `operations_per_step`.
+/// Speeds are nominal, in the units of `WalkCost`.
 struct Machine {
   double operations_per_second = 0;
   int lanes = 0;  ///< fewer chains than this take no less time

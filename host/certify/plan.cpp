@@ -159,7 +159,7 @@ void check_guarantee(const CertifyOptions& options) {
         options.failure, options.epsilon, -0.5 * std::expm1(-options.epsilon)));
 }
 
-Certificate make_plan(const Extent& extent, const CertifyOptions& options) {
+Certificate make_certificate(const Extent& extent, const CertifyOptions& options) {
   check_guarantee(options);
   Certificate plan;
   plan.epsilon = options.epsilon;

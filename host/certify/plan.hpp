@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "inandout/certify.hpp"
-#include "kernels/certified.hpp"
+#include "kernels/walks/certified/walker.hpp"
 
 namespace inandout::certify {
 
@@ -20,7 +20,7 @@ void check_guarantee(const CertifyOptions& options);
 
 /// The plan with the lowest bound on its queries, over the step size and the truncation. Its assumptions are
 /// left empty. Throws `InputError` where its counts would pass 2^52.
-Certificate make_plan(const Extent& extent, const CertifyOptions& options);
+Certificate make_certificate(const Extent& extent, const CertifyOptions& options);
 
 /// The mean queries of a chain that is at its target throughout, as it nearly is. An estimate, not a bound.
 double typical_queries(const Certificate& plan);

@@ -68,7 +68,7 @@ class Scoreboard {
     list.push_back({{"walk", name_of(bench_case.walk)},
                     {"dimension", bench_case.dimension},
                     {"facets", bench_case.facets},
-                    {"on_edges", bench_case.on_edges},
+                    {"on_edges", bench_case.in_slacks},
                     {"correct", correct}});
     if (!correct) rows += fmt::format("{:<44}wrong result\n", name);
     wrong_ += static_cast<int>(!correct);

@@ -7,7 +7,7 @@
 
 #include "host/formats/sinks.hpp"
 #include "host/formats/text.hpp"
-#include "host/plan/setup.hpp"
+#include "host/plan/planner.hpp"
 #include "kernels/archive.hpp"
 
 namespace inandout::cli {

@@ -4,29 +4,9 @@
 
 #include "host/oracle/convexity.hpp"
 #include "inandout/error.hpp"
-#include "kernels/cpu/kernels.hpp"
-#include "kernels/membership.hpp"
+#include "kernels/bodies/membership/membership.hpp"
 
 namespace inandout::oracle {
-namespace {
-
-class CpuOracleWalker final : public Walker {
- public:
-  CpuOracleWalker(const Oracle& oracle, bool concurrent) : oracle_(oracle), concurrent_(concurrent) {}
-
-  void run(const Launch& launch) override {
-    cpu::for_each_task(
-        (launch.chains + cpu::group_size - 1) / cpu::group_size, concurrent_, [&](std::size_t group) {
-          cpu::kernels().run_oracle_trials(launch, oracle_, static_cast<int>(group) * cpu::group_size);
-        });
-  }
-
- private:
-  const Oracle& oracle_;
-  bool concurrent_;
-};
-
-}  // namespace
 
 Chart Chart::of_ball(const Vector& centre, double radius) {
   Chart chart{centre, Matrix::identity(static_cast<int>(centre.size()))};
@@ -49,13 +29,17 @@ void ChartedOracle::contains(std::span<const double> points, std::span<std::uint
   membership_.on_host(map_(points), inside);
 }
 
-void ChartedOracle::contains(std::span<const float> points, std::span<std::uint8_t> inside) const {
-  contains(Vector(points.begin(), points.end()), inside);
+BodyTraits ChartedOracle::traits() const {
+  // The function's own cost is unknown, and the chart's is that of d facets.
+  return {Query::membership, 4 * chart_.dimension(), membership_.concurrent, membership_.on_gpu != nullptr};
 }
 
-std::unique_ptr<Walker> ChartedOracle::make_walker(const Problem& /*problem*/, bool on_gpu) const {
-  if (on_gpu) return membership_.on_gpu->make_walker(chart_.shift, chart_.basis.values);
-  return std::make_unique<CpuOracleWalker>(*this, membership_.concurrent);
+std::unique_ptr<Walker> ChartedOracle::make_gpu_walker(int rule) const {
+  return membership_.on_gpu->make_walker(rule, chart_.shift, chart_.basis.values);
+}
+
+std::unique_ptr<CertifiedWalker> ChartedOracle::make_gpu_certified_walker() const {
+  return membership_.on_gpu->make_certified_walker(chart_.shift, chart_.basis.values);
 }
 
 const certify::ProvedFrame& ChartedOracle::proved() const {
@@ -66,14 +50,6 @@ const certify::ProvedFrame& ChartedOracle::proved() const {
 void ChartedOracle::require_convex(std::span<const double> points) const {
   const int count = static_cast<int>(points.size()) / chart_.dimension();
   probe_segments(membership_.on_host, Matrix(count, chart_.dimension(), map_(points)), count);
-}
-
-std::unique_ptr<CertifiedWalker> ChartedOracle::make_certified_walker(bool on_gpu) const {
-  if (on_gpu) return membership_.on_gpu->make_certified_walker(chart_.shift, chart_.basis.values);
-  const auto ask = [this](std::span<const double> points, std::span<std::uint8_t> inside) {
-    contains(points, inside);
-  };
-  return make_cpu_certified_walker(ask, membership_.concurrent);
 }
 
 Frame frame_of(const Membership& membership, const Chart& chart, const Frame* embedding,

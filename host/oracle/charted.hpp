@@ -6,7 +6,7 @@
 #include "host/certify/certifiable.hpp"
 #include "host/prepare/matrix.hpp"
 #include "inandout/oracle.hpp"
-#include "kernels/cpu/host_oracle.hpp"
+#include "kernels/point_map.hpp"
 
 namespace inandout::oracle {
 
@@ -32,18 +32,17 @@ class ChartedOracle final : public certify::CertifiableOracle {
  public:
   ChartedOracle(Membership membership, Chart chart, std::optional<certify::ProvedFrame> proved = {});
 
-  void contains(std::span<const double> points, std::span<std::uint8_t> inside) const;
-  void contains(std::span<const float> points, std::span<std::uint8_t> inside) const override;
-  bool runs_on_gpu() const override { return membership_.on_gpu != nullptr; }
-  std::unique_ptr<Walker> make_walker(const Problem& problem, bool on_gpu) const override;
+  BodyTraits traits() const override;
+  void contains(std::span<const double> points, std::span<std::uint8_t> inside) const override;
+  std::unique_ptr<Walker> make_gpu_walker(int rule) const override;
+  std::unique_ptr<CertifiedWalker> make_gpu_certified_walker() const override;
   const certify::ProvedFrame& proved() const override;
   void require_convex(std::span<const double> points) const override;
-  std::unique_ptr<CertifiedWalker> make_certified_walker(bool on_gpu) const override;
 
  private:
   Membership membership_;
   Chart chart_;
-  cpu::PointMap map_;
+  PointMap map_;
   std::optional<certify::ProvedFrame> proved_;
 };
 

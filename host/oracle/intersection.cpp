@@ -7,9 +7,11 @@
 #include "host/oracle/checks.hpp"
 #include "host/oracle/rounding.hpp"
 #include "host/oracle/sandwich.hpp"
-#include "host/plan/setup.hpp"
+#include "host/plan/planner.hpp"
 #include "host/prepare/preparation.hpp"
 #include "inandout/error.hpp"
+#include "kernels/cpu/parallel.hpp"
+#include "kernels/tables.hpp"
 
 namespace inandout {
 namespace {
@@ -58,7 +60,7 @@ bool holds(const std::vector<NormBlock>& blocks, const double* values) {
 }
 
 Membership membership_of(const NormSet& set) {
-  const auto on_host = [blocks = set.blocks, map = cpu::PointMap(set.offsets, set.matrix),
+  const auto on_host = [blocks = set.blocks, map = PointMap(set.offsets, set.matrix),
                         rows = set.offsets.size()](std::span<const double> points,
                                                    std::span<std::uint8_t> inside) {
     const Vector values = map(points);

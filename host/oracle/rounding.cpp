@@ -8,10 +8,12 @@
 #include <algorithm>
 #include <cmath>
 
-#include "host/anneal/cooling.hpp"
-#include "host/plan/setup.hpp"
+#include "host/plan/planner.hpp"
 #include "host/prepare/moments.hpp"
+#include "host/run/devices.hpp"
 #include "inandout/error.hpp"
+#include "kernels/cpu/parallel.hpp"
+#include "kernels/walks/in_and_out/cooling.hpp"
 
 namespace inandout::oracle {
 namespace {
@@ -95,7 +97,7 @@ void whiten(const Moments& moments, Chart& chart, std::vector<float>& points) {
 void require_within(const Chart& start, double radius, const Chart& chart, const Matrix& points) {
   if (radius == infinity) return;
   const double unit = start.basis[0][0];
-  Matrix mapped(points.rows, points.columns, cpu::PointMap(chart.shift, chart.basis.values)(points.values));
+  Matrix mapped(points.rows, points.columns, PointMap(chart.shift, chart.basis.values)(points.values));
   for (int i = 0; i < mapped.rows; ++i) {
     add_scaled(mapped[i], -1, start.shift);
     scale(mapped[i], 1 / unit);
@@ -129,8 +131,9 @@ Chart run_passes(const Membership& membership, const Chart& start, const Roundin
   const int chains = round_up(std::max(128, 12 * d), 16);
   Chart chart = start;
   Frame frame = frame_of(membership, chart);
+  const WalkCost cost = walks::in_and_out.cost(facets_of(frame));
   const Placement placement = choose_device(
-      device, {5.0 * chains * operations_per_sample(Walk::in_and_out, frame), &frame}, progress);
+      device, {5.0 * chains * cost.step_operations * cost.steps_per_sample, 0, frame.oracle.get()}, progress);
   const auto poll = [&](double /*share*/) { progress.poll("rounding"); };
   const Vector zeros(d);
   std::vector<float> points(d);
@@ -148,7 +151,7 @@ Chart run_passes(const Membership& membership, const Chart& start, const Roundin
     }
     // Restarts 0 and 1 are the samplers', whose seed may be this one.
     const auto batch =
-        make_batch(problem, {Walk::in_and_out, chains, {0, 0, Purpose::pilot, pass + 2}, poll}, placement);
+        make_batch(problem, {&walks::in_and_out, chains, {0, 0, Purpose::pilot, pass + 2}, poll}, placement);
     batch->place(points);
     batch->set_parameters(parameters);
     Matrix seen(snapshots * chains, d, {});

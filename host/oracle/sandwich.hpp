@@ -1,7 +1,7 @@
 #pragma once
 
 #include "host/oracle/charted.hpp"
-#include "kernels/membership.hpp"
+#include "kernels/bodies/norm_balls/norm_set.hpp"
 
 namespace inandout::oracle {
 

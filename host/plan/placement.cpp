@@ -8,8 +8,7 @@
 #include <ranges>
 
 #include "inandout/error.hpp"
-#include "kernels/gpus.hpp"
-#include "kernels/tables.hpp"
+#include "kernels/batch.hpp"
 
 namespace inandout {
 namespace {
@@ -37,21 +36,6 @@ std::vector<int> parse_gpus(std::string_view device) {
   return gpus;
 }
 
-const Oracle* oracle_of(const Demand& demand) {
-  return demand.frame != nullptr ? demand.frame->oracle.get() : nullptr;
-}
-
-/// With the largest tables of any walk.
-std::size_t bytes_for(const Demand& demand) {
-  double tables = 0;
-  if (demand.frame != nullptr) {
-    const int d = demand.frame->dimension;
-    const int m = demand.frame->facets();
-    tables = sizeof(float) * m * (3.0 * d + (has_gram_matrix(d, m) ? m : 0));
-  }
-  return static_cast<std::size_t>(working_bytes + tables + demand.chain_bytes);
-}
-
 /// Empty where the GPU can be used.
 std::string fault_of(int gpu, std::size_t bytes, const Oracle* oracle) {
   try {
@@ -59,7 +43,7 @@ std::string fault_of(int gpu, std::size_t bytes, const Oracle* oracle) {
     if (oracle == nullptr) return {};
     // An oracle brings kernels and data of its own.
     const GpuScope scope(gpu);
-    oracle->make_walker({}, true);
+    oracle->make_gpu_walker(0);
     return {};
   } catch (const Error& error) {
     return error.what();
@@ -90,9 +74,10 @@ Placement choose_automatically(const Demand& demand, const Progress& progress) {
   std::vector<std::string> passed_over;
   for (const int gpu : gpus) {
     std::string why = slowness_of(gpu, demand);
-    if (why.empty()) why = fault_of(gpu, bytes_for(demand), oracle_of(demand));
+    if (why.empty())
+      why = fault_of(gpu, static_cast<std::size_t>(working_bytes + demand.bytes), demand.oracle);
     if (why.empty()) {
-      placement.gpus = {gpu};
+      placement = {{gpu}, {card_of(gpu)}};
       break;
     }
     passed_over.push_back(fmt::format("{}: {}", gpu_name(gpu), why));
@@ -105,13 +90,23 @@ Placement choose_automatically(const Demand& demand, const Progress& progress) {
 
 }  // namespace
 
+std::string Placement::name() const {
+  if (!on_gpu()) return cpu_name();
+  return gpu_name(gpus.front()) + (gpus.size() > 1 ? fmt::format(", first of {} GPUs", gpus.size()) : "");
+}
+
+std::string Placement::kind() const {
+  const std::string whole = name();
+  return whole.substr(whole.find('(') + 1, whole.rfind(')') - whole.find('(') - 1);
+}
+
 Placement choose_device(const std::string& device, const Demand& demand, const Progress& progress) {
   if (device == "cpu") return {};
-  const Oracle* const oracle = oracle_of(demand);
-  const bool needs_cpu = oracle != nullptr && !oracle->runs_on_gpu();
+  const Oracle* const oracle = demand.oracle;
+  const bool needs_cpu = oracle != nullptr && !oracle->traits().runs_on_gpu;
   if (device == "auto") return needs_cpu ? Placement{} : choose_automatically(demand, progress);
 
-  Placement placement{parse_gpus(device)};
+  Placement placement{parse_gpus(device), {}};
   std::string why_none;
   const int count = cuda_device_count(why_none);
   if (count == 0) throw InputError(fmt::format("cannot use device '{}': {}", device, why_none));
@@ -119,9 +114,11 @@ Placement choose_device(const std::string& device, const Demand& demand, const P
     throw InputError(fmt::format("cannot use GPU {}: this machine has {}, numbered from 0", last, count));
   if (needs_cpu) throw InputError("this oracle runs on the CPU alone: compile it with nvcc to use a GPU");
   // The estimate of memory is generous, so a GPU that was asked for is left to try.
-  for (const int gpu : placement.gpus)
+  for (const int gpu : placement.gpus) {
     if (const std::string fault = fault_of(gpu, 0, oracle); !fault.empty())
       throw Error(fmt::format("cannot use {}: {}", gpu_name(gpu), fault));
+    placement.cards.push_back(card_of(gpu));
+  }
   return placement;
 }
 

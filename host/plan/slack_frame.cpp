@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "host/common/progress.hpp"
-#include "host/plan/setup.hpp"
+#include "host/plan/planner.hpp"
 #include "host/prepare/matrix.hpp"
 #include "kernels/tables.hpp"
 

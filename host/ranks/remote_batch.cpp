@@ -40,7 +40,7 @@ class RemoteBatch final : public Batch {
         channel_(channel),
         draw_size_(static_cast<std::size_t>(spec.chains) * problem.variables()) {
     std::string message =
-        Archive::of(Order::create, thread_count(), problem.dimension, spec.walk, spec.chains, gpus);
+        Archive::of(Order::create, thread_count(), problem.dimension, spec.walk->id, spec.chains, gpus);
     for (const auto array : problem_arrays) message += Archive::of(copy_of(problem.*array));
     channel_.send(message);
   }
@@ -102,7 +102,9 @@ std::unique_ptr<Batch> create(Archive& message, int local_rank) {
   Problem problem;
   BatchSpec spec;
   std::vector<int> gpus;
-  message(problem.dimension, spec.walk, spec.chains, gpus);
+  Walk walk{};
+  message(problem.dimension, walk, spec.chains, gpus);
+  spec.walk = descriptor_of(walk);
   std::array<std::vector<double>, problem_arrays.size()> arrays;
   for (std::size_t i = 0; i < arrays.size(); ++i) {
     message(arrays[i]);
@@ -145,7 +147,10 @@ void obey(Order order, Archive& message, Batch& batch, Channel& channel) {
     }
     case Order::start_map_back:
       return batch.start_map_back({});
-    default:
+    case Order::create:
+    case Order::dismiss:
+      return;
+    case Order::finish_map_back:
       const auto size = message.next<std::size_t>();
       for (auto rows = batch.finish_map_back(); !rows.empty(); rows = rows.subspan(size))
         channel.send({reinterpret_cast<const char*>(rows.data()), size * sizeof(double)});

@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "host/common/progress.hpp"
-#include "host/plan/setup.hpp"
+#include "host/plan/planner.hpp"
 #include "host/prepare/matrix.hpp"
 #include "kernels/cpu/kernels.hpp"
 #include "kernels/cpu/parallel.hpp"

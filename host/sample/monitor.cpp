@@ -110,8 +110,8 @@ Monitor::Summary Monitor::summary() const {
 }
 
 void Monitor::transfer(Archive& archive) {
-  archive(trace_.values, rows_, last_values_, repeats_, stuck_, stuck_rows_);
-  if (archive.format() >= 3) archive(points_.values, slow_directions_);
+  archive(trace_.values, rows_, last_values_, repeats_, stuck_, stuck_rows_, points_.values,
+          slow_directions_);
 }
 
 }  // namespace inandout

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <utility>
 
-#include "host/sample/feasibility.hpp"
+#include "host/run/rows.hpp"
 #include "kernels/cpu/parallel.hpp"
 
 namespace inandout {
@@ -131,10 +131,13 @@ void RowStream::wait_for_sink() {
   if (pending_.valid()) pending_.get();
 }
 
-void RowStream::transfer(Archive& archive) {
+void RowStream::flush() {
   deliver();
   wait_for_sink();
   count_work();
+}
+
+void RowStream::transfer(Archive& archive) {
   archive(goal_, report_.rows, report_.oracle_queries, report_.exhausted);
   monitor_.transfer(archive);
 }

@@ -32,7 +32,9 @@ class RowStream {
   bool next_block();
   /// For progress reports.
   double share_done(double share_of_block) const;
-  /// Waits for the sink, then saves or loads the stream's state.
+  /// Returns once the sink and the report have all that was drawn.
+  void flush();
+  /// Saves or loads the state of a stream that is flushed.
   void transfer(Archive& archive);
 
  private:

@@ -1,18 +1,17 @@
+#include "host/sample/sampler.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "host/common/progress.hpp"
-#include "host/plan/aligned_frame.hpp"
-#include "host/plan/setup.hpp"
-#include "host/plan/slack_frame.hpp"
-#include "host/sample/memory_sink.hpp"
+#include "host/run/devices.hpp"
+#include "host/run/memory_sink.hpp"
+#include "host/run/rows.hpp"
+#include "host/run/run_state.hpp"
 #include "host/sample/row_stream.hpp"
-#include "host/sample/tuning.hpp"
 #include "host/sample/warm_up.hpp"
 #include "inandout/error.hpp"
-#include "inandout/sample.hpp"
 #include "kernels/aligned_vector.hpp"
 #include "kernels/cpu/parallel.hpp"
 
@@ -21,8 +20,6 @@ namespace {
 
 constexpr std::int64_t max_rows = std::int64_t{1} << 50;
 constexpr int max_chains = 1 << 24;
-/// About as much work as warm-up, in rows.
-constexpr double warm_up_rows = 3000;
 /// Up to here a window has so many points for each dimension that it finds a slow direction of any spread.
 constexpr int most_dimensions_from_centre = 64;
 
@@ -47,16 +44,45 @@ class DeviceSink final : public Sink {
   double* next_;
 };
 
-}  // namespace
+/// The ESS that warm-up promises, where a chain takes this many draws to forget a row.
+double promised_ess(std::int64_t rows, double mixing_draws) {
+  return static_cast<double>(rows) / (2 * std::max(mixing_draws, 1.0));
+}
 
-class Sampler::State {
+/// Formats 2 and 3 have the walk, the thinning and the chains first.
+Output output_in_old_format(Archive& state, int format, const Frame& frame, const Progress& progress) {
+  const auto walk = state.next<Walk>();
+  // In a box the order of a sweep makes no difference.
+  if (format == 2 && walk == Walk::coordinate)
+    if (const auto slack = slack_frame(frame, progress); !slack || !slack->is_box)
+      throw InputError(
+          "the checkpoint's rows came from the coordinate walk of version 0.1, whose law can be wrong; it is "
+          "left as it is: move or delete it to start again");
+  state.next<std::array<char, 28>>();  // the thinning, R-hat, step size and trial limit
+  const auto mixing_draws = state.next<double>();
+  state.next<std::string>();           // the kind of device
+  state.next<std::array<char, 40>>();  // the fingerprint, stream, step parameters and stage
+  state.next<std::vector<float>>();    // the points
+  state.next<std::vector<double>>();   // their weights
+  state.next<std::int64_t>();          // the goal
+  Output output;
+  state(output.rows, output.queries, output.exhausted);
+  output.ess = promised_ess(output.rows, mixing_draws);
+  return output;
+}
+
+class WarmChains {
  public:
-  State(Body body, const SampleOptions& options, std::int64_t expected_rows)
+  WarmChains(Body body, const SampleOptions& options, std::int64_t expected_rows, const WalkDescriptor* walk)
       : body_(std::move(body)), options_(options), progress_(options.control) {
     require_range("the number of rows", static_cast<double>(expected_rows), 0, max_rows);
     require_range("the number of chains", options.chains, 0, max_chains);
     require_range("the thinning", static_cast<double>(options.thin), 0, 1e15);
-    with_threads(options.control.threads, [&] { start(expected_rows); });
+    if (options.step_size != 0) require_range("the step size", options.step_size, 1e-12, 1e4);
+    require_range("the trial limit", options.max_trials, 0, 1 << 20);
+    Job job(options, expected_rows);
+    job.walk = walk;
+    with_threads(options.control.threads, [&] { start(job); });
   }
 
   SampleReport draw(std::int64_t rows, Sink& sink, double min_ess, bool overlapped = true) {
@@ -69,11 +95,11 @@ class Sampler::State {
       Stopwatch clock;
       sink.start(body_.polytope().names());
       if (batch_) {
-        stream({rows, min_ess, mixing_draws_, placement_.on_gpu(), overlapped ? options_.control.threads : 1,
-                slow_directions_},
-               sink, report);
+        stream(rows, min_ess, overlapped ? options_.control.threads : 1, sink, report);
       } else {
-        repeat_point(std::max(rows, static_cast<std::int64_t>(std::ceil(min_ess))), sink, report);
+        report.rows = std::max(rows, static_cast<std::int64_t>(std::ceil(min_ess)));
+        report.ess = static_cast<double>(report.rows);
+        repeat_point(frame(), report.rows, sink, progress_);
       }
       sink.finish();
       report.seconds.write = clock.seconds() - report.seconds.sample;
@@ -87,7 +113,7 @@ class Sampler::State {
     DeviceSamples samples;
     samples.values = batch_ ? batch_->allocate(values) : nullptr;
     if (samples.values) {
-      samples.gpu = placement_.gpus.front();
+      samples.gpu = plan_.placement.gpus.front();
       DeviceSink sink(*batch_, samples.values.get());
       samples.report = draw(rows, sink, 0, false);
     } else {
@@ -100,26 +126,16 @@ class Sampler::State {
   }
 
  private:
-  const Frame& frame() const { return target_.frame; }
+  const Frame& frame() const { return plan_.target.frame; }
 
-  void start(std::int64_t expected_rows) {
+  void start(const Job& job) {
     Stopwatch clock;
-    open_checkpoint();
-    std::optional<prepare::WholeFactorisations> as_in_format_2;
-    if (began_in_format_2_) as_in_format_2.emplace();
-    target_ = shape_target(body_.prepared(), options_.target, progress_);
+    plan_ = make_plan(job, shape_target(body_.prepared(), options_.target, progress_), body_.polytope(),
+                      progress_);
     report_.seconds.prepare = clock.lap();
     report_.dimension = frame().dimension;
     report_.seed = choose_seed(options_);
-    report_.walk = choose_walk(options_, frame());
-    // A step size or trial limit would mean nothing to a walk that the user did not choose.
-    if (options_.walk == Walk::automatic && (options_.step_size != 0 || options_.max_trials != 0))
-      report_.walk = Walk::in_and_out;
-    check_step_options(report_.walk, options_);
-    if (is_uniform() && family_of(report_.walk) == Family::trial)
-      target_.frame = aligned_frame(std::move(target_.frame), progress_);
-    choose_edges_and_device(expected_rows);
-    report_.seconds.prepare += clock.lap();
+    report_.walk = plan_.walk().id;
     if (frame().dimension == 0) {
       report_.device = "cpu";
       report_.chains = 1;
@@ -127,107 +143,84 @@ class Sampler::State {
       return;
     }
 
-    if (saved_.loading()) {
-      saved_(report_.walk);
-      refuse_fixed_sweeps();
-      make_chains(expected_rows);
-      transfer_chains(saved_);
-    } else if (!warm_up_chains(expected_rows)) {
-      report_.walk = Walk::billiard;
-      warm_up_chains(expected_rows);
+    if (!resume()) {
+      while (!warm_up_chains()) plan_.fall_back();
+      state_.adopt(plan_);
     }
-    edges_.reset();
+    plan_.slack.reset();
     report_.seconds.warmup = clock.lap();
   }
 
-  void open_checkpoint() {
-    std::string state = options_.checkpoints != nullptr ? options_.checkpoints->restored() : "";
-    if (state.empty()) return;
-    saved_ = Archive(std::move(state));
-    began_in_format_2_ = saved_.transfer_format();
+  bool resume() {
+    state_ = RunState(options_.checkpoints, [&](Archive& state, int format) {
+      return output_in_old_format(state, format, frame(), progress_);
+    });
+    if (!state_.has_chains()) return false;
+    saved_ = state_.adopt(plan_);
+    if (saved_ == nullptr && plan_.affordable_steps < infinity) {
+      // The first attempt's warm-up may have fallen back.
+      Plan fallen = plan_;
+      fallen.fall_back();
+      if (saved_ = state_.adopt(fallen); saved_ != nullptr) plan_ = std::move(fallen);
+    }
+    if (saved_ == nullptr) {
+      state_.abandon_chains(progress_);
+      inherited_ = state_.output();
+      return false;
+    }
+    make_chains();
+    transfer_chains(*saved_);
+    return true;
   }
 
-  bool is_uniform() const { return std::holds_alternative<Uniform>(options_.target); }
-
-  void choose_edges_and_device(std::int64_t expected_rows) {
-    // A given thinning must not mean trajectories on one body and single coordinates on the next.
-    const bool chosen_here =
-        options_.walk == Walk::automatic && report_.walk == Walk::billiard && options_.thin == 0;
-    if (frame().dimension > 0 && is_uniform() && (chosen_here || report_.walk == Walk::coordinate))
-      edges_ = slack_frame(frame(), progress_);
-    const double operations =
-        edges_ ? operations_per_sample(*edges_) : operations_per_sample(report_.walk, frame());
-    placement_ = choose_device(options_.device,
-                               {(static_cast<double>(expected_rows) + warm_up_rows) * operations, &frame()},
-                               progress_);
-    // On a GPU the billiard's state is in shared memory, which a sweep's is only in small bodies.
-    if (edges_ && (!placement_.on_gpu() || edges_->is_box)) report_.walk = Walk::coordinate;
+  /// New chains must not repeat the random numbers behind the rows that they inherit.
+  std::uint64_t chain_seed() const {
+    return report_.seed + static_cast<std::uint64_t>(inherited_.rows) * 0x9e3779b97f4a7c15;
   }
 
-  bool on_edges() const { return edges_ && report_.walk == Walk::coordinate; }
-  bool is_box() const { return edges_ && edges_->is_box; }
-  const Frame& walk_frame() const { return on_edges() ? edges_->frame : frame(); }
-
-  /// False where the coordinate walk was only being tried, and would be slower than the billiard.
-  bool warm_up_chains(std::int64_t expected_rows) {
+  /// False where the plan's walk was only being tried, and would be slower than its standby.
+  bool warm_up_chains() {
     poll_ = [this](double /*share*/) { progress_.poll("warming up"); };
     const ProgressScope stage(progress_, "warming up");
     const std::vector<float> starts = starting_points();
-    make_chains(expected_rows);
+    make_chains();
     batch_->place(starts);
-    tune(*batch_, frame().facets(), options_);
+    const auto step = static_cast<float>(options_.step_size);
+    plan_.walk().tune(
+        *batch_, frame().facets(),
+        {plan_.walk().step_size == StepSize::variance ? std::sqrt(step) : step, options_.max_trials});
     batch_->set_purpose(Purpose::warm_up);
-    WarmUp plan;
-    plan.uniform = is_uniform() && !frame().oracle;
-    if (on_edges()) plan.suspects = edges_->suspects;
-    if (on_edges() && options_.walk == Walk::automatic)
-      plan.max_steps = edges_->affordable_sweeps * frame().dimension;
-    const std::optional<Mixing> mixing = warm_up(*batch_, walk_frame(), plan);
+    WarmUp goal{
+        .uniform = plan_.uniform && !frame().oracle, .suspects = {}, .max_steps = plan_.affordable_steps};
+    if (plan_.slack) goal.suspects = plan_.slack->suspects;
+    const std::optional<Mixing> mixing = warm_up(*batch_, plan_.frame(), goal);
     if (mixing) freeze(*mixing);
     return mixing.has_value();
   }
 
   /// From the centre, a direction that sweeps hardly move would have no spread to show its slowness. So they
-  /// start where the billiard, which has no axes, has got to.
+  /// start where a walk that has no axes has got to.
   std::vector<float> starting_points() const {
-    if (report_.walk != Walk::coordinate || is_box() || frame().dimension <= most_dimensions_from_centre)
+    const WalkDescriptor* scout = plan_.standby.walk;
+    if (scout == nullptr || (plan_.slack && plan_.slack->is_box) ||
+        frame().dimension <= most_dimensions_from_centre)
       return std::vector<float>(frame().dimension);
-    const auto trajectories =
-        make_batch(facets_of(frame()),
-                   {Walk::billiard, superchains, {report_.seed, 0, Purpose::pilot, 1}, poll_}, placement_);
-    tune(*trajectories, frame().facets(), {});
-    const std::vector<float> starts = trajectories->read(superchains);
-    return on_edges() ? mapped(edges_->from_rounded, starts) : starts;
+    const auto scouts =
+        make_batch(facets_of(frame()), {scout, superchains, {chain_seed(), 0, Purpose::pilot, 1}, poll_},
+                   plan_.placement);
+    scout->tune(*scouts, frame().facets(), {0, 0});
+    const std::vector<float> starts = scouts->read(superchains);
+    return plan_.slack ? mapped(plan_.slack->from_rounded, starts) : starts;
   }
 
-  int default_chains(std::int64_t expected_rows) const {
-    const int chains = choose_chains(placement_, report_.walk, frame(), expected_rows);
-    // The chains in a checkpoint of format 2 had no such limit.
-    const bool limited = placement_.on_gpu() && !began_in_format_2_;
-    return limited ? std::min(chains, most_gpu_chains(frame().variables())) : chains;
-  }
-
-  void make_chains(std::int64_t expected_rows) {
-    std::vector<double> lower;
-    std::vector<double> upper;
-    for (const Variable& variable : body_.polytope().variables) {
-      lower.push_back(variable.lower);
-      upper.push_back(variable.upper);
-    }
-    Problem problem = facets_of(walk_frame());
-    problem.basis = walk_frame().basis;
-    problem.shift = frame().shift;
-    problem.lower = lower;
-    problem.upper = upper;
-    if (!is_uniform()) {
-      problem.precision = target_.precision;
-      problem.slope = target_.slope;
-    }
-    report_.chains = options_.chains > 0 ? options_.chains : default_chains(expected_rows);
+  void make_chains() {
     const auto poll = [this](double share) { poll_(share); };
     batch_.reset();
-    batch_ = make_batch(problem, {report_.walk, report_.chains, {report_.seed, 0, Purpose::pilot}, poll},
-                        placement_);
+    batch_ = make_batch(plan_.problem(),
+                        {&plan_.walk(), plan_.chains.count, {chain_seed(), 0, Purpose::pilot}, poll},
+                        plan_.placement);
+    report_.walk = plan_.walk().id;
+    report_.chains = batch_->chains();
     report_.device = batch_->device();
   }
 
@@ -236,75 +229,73 @@ class Sampler::State {
     mixing_draws_ = mixing.steps / static_cast<double>(report_.thin);
     report_.rhat = mixing.rhat;
     slow_directions_ = mixing.slow_directions;
-    report_.step_size = step_size_of(report_.walk, batch_->parameters());
-    report_.max_trials = batch_->parameters().max_trials;
+    const auto [step, max_trials] = batch_->parameters();
+    const StepSize kind = plan_.walk().step_size;
+    report_.step_size = kind == StepSize::none ? 0 : kind == StepSize::variance ? step * step : step;
+    report_.max_trials = max_trials;
     batch_->set_purpose(Purpose::draw);
   }
 
-  /// In a box the order of a sweep makes no difference.
-  void refuse_fixed_sweeps() const {
-    if (saved_.format() == 2 && report_.walk == Walk::coordinate && !is_box())
-      throw InputError(
-          "the checkpoint's rows came from the coordinate walk of version 0.1, whose law can be wrong; it is "
-          "left as it is: move or delete it to start again");
-  }
-
   void transfer_chains(Archive& archive) {
-    archive(report_.thin, report_.rhat, report_.step_size, report_.max_trials, mixing_draws_);
+    archive(inherited_, report_.thin, report_.rhat, report_.step_size, report_.max_trials, mixing_draws_);
     batch_->transfer(archive);
   }
 
-  void stream(const RowOrder& order, Sink& sink, SampleReport& report) {
-    RowStream rows(*batch_, body_.polytope(), frame(), order, sink, report);
-    if (Archive saved = std::exchange(saved_, {}); saved.loading()) rows.transfer(saved);
+  void stream(std::int64_t rows, double min_ess, int writer_threads, Sink& sink, SampleReport& report) {
+    const RowOrder order{std::max<std::int64_t>(rows - inherited_.rows, 0),
+                         std::max(min_ess - inherited_.ess, 0.0),
+                         mixing_draws_,
+                         plan_.placement.on_gpu(),
+                         writer_threads,
+                         slow_directions_};
+    RowStream stream(*batch_, body_.polytope(), frame(), order, sink, report);
+    if (saved_ != nullptr) stream.transfer(*std::exchange(saved_, nullptr));
+    state_.forget_chains();
+    const auto output = [&](double ess) {
+      return Output{inherited_.rows + report.rows, inherited_.ess + ess,
+                    inherited_.queries + report.oracle_queries, inherited_.exhausted + report.exhausted};
+    };
     ProgressScope stage(progress_, "sampling");
     poll_ = [&](double share) {
-      stage.set_share(rows.share_done(share));
-      progress_.poll("sampling", rows.share_done(share));
+      stage.set_share(stream.share_done(share));
+      progress_.poll("sampling", stream.share_done(share));
     };
-    while (rows.next_block()) {
-      if (options_.checkpoints == nullptr || !options_.checkpoints->due()) continue;
-      Archive archive;
-      archive.transfer_format(began_in_format_2_);
-      archive(report_.walk);
-      transfer_chains(archive);
-      rows.transfer(archive);
-      options_.checkpoints->save(archive.bytes());
+    while (stream.next_block()) {
+      if (!state_.is_due()) continue;
+      stream.flush();
+      state_.save(output(promised_ess(report.rows, mixing_draws_)), [&](Archive& archive) {
+        transfer_chains(archive);
+        stream.transfer(archive);
+      });
     }
-  }
-
-  void repeat_point(std::int64_t rows, Sink& sink, SampleReport& report) const {
-    std::vector<double> block;
-    const std::int64_t block_rows =
-        std::min<std::int64_t>(rows, 1 + (1 << 18) / std::max(frame().variables(), 1));
-    for (std::int64_t row = 0; row < block_rows; ++row)
-      block.insert(block.end(), frame().shift.begin(), frame().shift.end());
-    for (; report.rows < rows; report.rows += std::min(block_rows, rows - report.rows)) {
-      progress_.poll("sampling", static_cast<double>(report.rows) / static_cast<double>(rows));
-      sink.write(std::span(block).first(std::min(block_rows, rows - report.rows) * frame().variables()));
-    }
-    report.ess = static_cast<double>(rows);
+    output(report.ess).put_in(report);
+    inherited_ = {};
   }
 
   Body body_;
   SampleOptions options_;
   Progress progress_;
-  ShapedTarget target_;
-  std::unique_ptr<SlackFrame> edges_;  ///< until warm-up ends
-  Placement placement_;
+  Plan plan_;                     ///< its slack frame is dropped after warm-up
   std::unique_ptr<Batch> batch_;  ///< null where the body is a point
   SampleReport report_;           ///< as it stands after warm-up
   double mixing_draws_ = 1;
   std::vector<double> slow_directions_;
   bool has_drawn_ = false;
-
-  Archive saved_;                   ///< what is left to load of a checkpoint
-  bool began_in_format_2_ = false;  ///< it then keeps the frame and the chains of version 0.1
   std::function<void(double)> poll_;
+
+  RunState state_;
+  Archive* saved_ = nullptr;  ///< what is left to load of the state
+  Output inherited_;          ///< from chains that could not go on
+};
+
+}  // namespace
+
+class Sampler::State : public WarmChains {
+  using WarmChains::WarmChains;
 };
 
 Sampler::Sampler(const Body& body, const SampleOptions& options, std::int64_t expected_rows)
-    : state_(std::make_unique<State>(body, options, expected_rows)) {}
+    : state_(std::make_unique<State>(body, options, expected_rows, descriptor_of(options.walk))) {}
 Sampler::Sampler(Sampler&&) noexcept = default;
 Sampler& Sampler::operator=(Sampler&&) noexcept = default;
 Sampler::~Sampler() = default;
@@ -316,10 +307,15 @@ SampleReport Sampler::draw(std::int64_t rows, Sink& sink, double min_ess) {
 DeviceSamples Sampler::draw_on_device(std::int64_t rows) { return state_->draw_on_device(rows); }
 
 Samples sample(const Body& body, std::int64_t rows, const SampleOptions& options) {
-  Sampler sampler(body, options, rows);
+  return sample(body, rows, options, descriptor_of(options.walk));
+}
+
+Samples sample(const Body& body, std::int64_t rows, const SampleOptions& options,
+               const WalkDescriptor* walk) {
+  WarmChains chains(body, options, rows, walk);
   Samples samples;
   MemorySink sink(samples.values, rows);
-  samples.report = sampler.draw(rows, sink);
+  samples.report = chains.draw(rows, sink, 0);
   return samples;
 }
 

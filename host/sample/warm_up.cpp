@@ -79,8 +79,8 @@ class Search {
   Search(Batch& batch, const Frame& frame, const WarmUp& plan)
       : plan_(plan),
         windows_(batch, frame, plan.suspects),
-        // The coordinate walk's rows are best a whole number of sweeps apart.
-        unit_(batch.walk() == Walk::coordinate ? frame.dimension : 1),
+        // Rows from moves along axes are best a whole number of sweeps apart.
+        unit_(batch.walk().coordinates == Coordinates::slack ? frame.dimension : 1),
         // Far more than the slowest walk needs on a rounded body.
         max_spacing_(std::min(1000 * std::pow(frame.dimension + 4.0, 3), plan.max_steps / 2)),
         spacing_(unit_) {}

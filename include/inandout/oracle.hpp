@@ -19,7 +19,7 @@
 #include "inandout/volume.hpp"
 
 #ifdef __CUDACC__
-#include "kernels/cuda/membership.cuh"
+#include "kernels/bodies/membership/kernels.cuh"
 #define INANDOUT_COMPILER_NAMESPACE with_cuda
 #else
 #define INANDOUT_COMPILER_NAMESPACE without_cuda

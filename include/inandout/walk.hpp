@@ -4,20 +4,26 @@
 #include <string_view>
 #include <utility>
 
+/// Each walk, with the name used on the command line and in reports. Checkpoints store a walk's place in the
+/// list, so a new one goes last.
+#define INANDOUT_FOR_EACH_WALK(X) \
+  X(in_and_out, "in-and-out")     \
+  X(billiard, "billiard")         \
+  X(coordinate, "coordinate")     \
+  X(hit_and_run, "hit-and-run")   \
+  X(ball, "ball")                 \
+  X(speedy, "speedy")
+
 namespace inandout {
 
-enum class Walk { automatic, in_and_out, billiard, coordinate, hit_and_run, ball, speedy };
+#define INANDOUT_VALUE(walk, name) walk,
+enum class Walk { automatic, INANDOUT_FOR_EACH_WALK(INANDOUT_VALUE) };
+#undef INANDOUT_VALUE
 
-/// The names used on the command line and in reports.
-inline constexpr std::array<std::pair<std::string_view, Walk>, 7> walk_names{{
-    {"auto", Walk::automatic},
-    {"in-and-out", Walk::in_and_out},
-    {"billiard", Walk::billiard},
-    {"coordinate", Walk::coordinate},
-    {"hit-and-run", Walk::hit_and_run},
-    {"ball", Walk::ball},
-    {"speedy", Walk::speedy},
-}};
+#define INANDOUT_NAME(walk, name) std::pair<std::string_view, Walk>{name, Walk::walk},
+inline constexpr std::array walk_names{INANDOUT_NAME(automatic, "auto")
+                                           INANDOUT_FOR_EACH_WALK(INANDOUT_NAME)};
+#undef INANDOUT_NAME
 
 constexpr std::string_view name_of(Walk walk) { return walk_names[static_cast<int>(walk)].first; }
 

@@ -10,65 +10,6 @@
 namespace inandout {
 namespace {
 
-struct HostMemory {
-  template <class T>
-  using Array = AlignedVector<T>;
-  template <class T>
-  static constexpr int panel_width = 64 / sizeof(T);
-};
-
-template <class Run>
-void for_each_group(const Launch& launch, Run run) {
-  parallel_for((launch.chains + cpu::group_size - 1) / cpu::group_size,
-               [&](std::size_t group) { run(static_cast<int>(group) * cpu::group_size); });
-}
-
-class TrialWalker final : public Walker {
- public:
-  explicit TrialWalker(const Problem& problem) : facets_(problem, kernels_.product_rows) {}
-
-  void run(const Launch& launch) override {
-    for_each_group(launch, [&](int first) { kernels_.run_trials(launch, facets_, first); });
-  }
-
- private:
-  cpu::Kernels kernels_ = cpu::kernels();
-  cpu::BandedRows facets_;
-};
-
-class TrajectoryWalker final : public Walker {
- public:
-  explicit TrajectoryWalker(const Problem& problem) : mirror_(problem) {}
-
-  void run(const Launch& launch) override {
-    for_each_group(launch,
-                   [&](int first) { cpu::kernels().run_trajectories(launch, mirror_.view(), first); });
-  }
-
- private:
-  TrajectoryMirror<HostMemory> mirror_;
-};
-
-class ChordWalker final : public Walker {
- public:
-  ChordWalker(const Problem& problem, Walk walk) : lines_(problem, walk) {}
-
-  void run(const Launch& launch) override {
-    lines_.update(launch);
-    for_each_group(launch, [&](int first) { cpu::kernels().run_chords(launch, lines_.tables(), first); });
-  }
-
- private:
-  Lines lines_;
-};
-
-std::unique_ptr<Walker> make_walker(const Problem& problem, Walk walk) {
-  if (problem.oracle != nullptr) return problem.oracle->make_walker(problem, false);
-  if (family_of(walk) == Family::trajectory) return std::make_unique<TrajectoryWalker>(problem);
-  if (family_of(walk) == Family::chord) return std::make_unique<ChordWalker>(problem, walk);
-  return std::make_unique<TrialWalker>(problem);
-}
-
 class HostBatch final : public Batch {
  public:
   HostBatch(const Problem& problem, const BatchSpec& spec, std::unique_ptr<Walker> walker, std::string device,
@@ -134,7 +75,7 @@ class HostBatch final : public Batch {
   void start_map_back(const RowSpace& into) override {
     const std::size_t points = record_.size() / dimension();
     rows_.swap(earlier_rows_);
-    rows_.resize(into.first == nullptr ? points * map_.variables : 0);
+    rows_.resize(into.first == nullptr ? points * map_.to_rows.variables : 0);
     // The batch's own rows have no gaps, so they count as one long draw.
     const std::size_t per_draw = into.first == nullptr ? std::max<std::size_t>(points, 1) : chains();
     double* const rows = into.first == nullptr ? rows_.data() : into.first;
@@ -145,7 +86,7 @@ class HostBatch final : public Batch {
       const std::size_t first = index % blocks * block;
       cpu::kernels().map_back(map_, record_.data(), dither_, draw * per_draw + first,
                               static_cast<int>(std::min(block, per_draw - first)),
-                              rows + draw * into.draw_stride + first * map_.variables);
+                              rows + draw * into.draw_stride + first * map_.to_rows.variables);
     });
   }
 
@@ -167,10 +108,11 @@ class HostBatch final : public Batch {
 
 }  // namespace
 
+std::string cpu_name() { return std::string("cpu (") + cpu::kernels().instruction_set + ")"; }
+
 std::unique_ptr<Batch> make_cpu_batch(const Problem& problem, const BatchSpec& spec) {
-  return make_host_batch(problem, spec, make_walker(problem, spec.walk),
-                         std::string("cpu (") + cpu::kernels().instruction_set + ")",
-                         cpu_policy(problem, spec.walk, 1e10));
+  return make_host_batch(problem, spec, spec.walk->on_cpu(problem), cpu_name(),
+                         cpu_policy(problem, *spec.walk));
 }
 
 std::unique_ptr<Batch> make_host_batch(const Problem& problem, const BatchSpec& spec,

@@ -1,4 +1,4 @@
-// Masks and Gaussians in double precision. Included by double_kernels.cpp, once for each instruction set.
+// Masks and Gaussians in double precision. Included once for each instruction set.
 
 namespace inandout::cpu::HWY_NAMESPACE {
 

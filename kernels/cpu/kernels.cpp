@@ -1,34 +1,12 @@
-// Compiles the CPU kernels once for each instruction set, and picks one at run time.
+// Compiles the kernels that belong to no walk once for each instruction set, and picks one at run time.
 #include "kernels/cpu/kernels.hpp"
-
-#include <algorithm>
-#include <bit>
-#include <cmath>
-#include <cstddef>
-#include <memory>
-#include <type_traits>
-#include <vector>
-
-#include "kernels/cpu/targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/cpu/kernels.cpp"
-#include <hwy/aligned_allocator.h>
-#include <hwy/foreach_target.h>
-#include <hwy/highway.h>
+#include "kernels/cpu/for_each_target.hpp"
 
 HWY_BEFORE_NAMESPACE();
-
-// clang-format off
-#include "kernels/cpu/lanes-inl.hpp"
-#include "kernels/cpu/random-inl.hpp"
-#include "kernels/walks/all-inl.hpp"
-#include "kernels/cpu/product-inl.hpp"
-#include "kernels/cpu/group-inl.hpp"
-#include "kernels/cpu/membership-inl.hpp"
-#include "kernels/cpu/trajectories-inl.hpp"
 #include "kernels/cpu/map_back-inl.hpp"
-// clang-format on
 
 namespace inandout::cpu::HWY_NAMESPACE {
 
@@ -48,16 +26,8 @@ void random_block(const Stream& stream, std::uint64_t position, std::uint32_t bl
 }
 
 Kernels target_kernels() {
-  return {HWY_TARGET == HWY_AVX3 ? "AVX-512" : hwy::TargetName(HWY_TARGET),
-          product_rows<float>,
-          run_trial_group,
-          run_oracle_group,
-          run_trajectory_group,
-          run_chord_group,
-          fill_lines,
-          multiply_rows,
-          map_back_block,
-          random_block};
+  return {HWY_TARGET == HWY_AVX3 ? "AVX-512" : hwy::TargetName(HWY_TARGET), multiply_rows, map_points,
+          map_back_block, random_block};
 }
 
 }  // namespace inandout::cpu::HWY_NAMESPACE

@@ -2,11 +2,8 @@
 
 #include <cstdint>
 
-#include "kernels/cpu/banded_rows.hpp"
 #include "kernels/cpu/map_back.hpp"
 #include "kernels/launch.hpp"
-#include "kernels/map_tables.hpp"
-#include "kernels/walker.hpp"
 
 namespace inandout::cpu {
 
@@ -16,19 +13,13 @@ inline constexpr int group_size = 16;
 /// The most points in one call of `map_back`.
 inline constexpr int map_block = 48;
 
-/// The single-threaded kernels of one instruction set. `first` is the first chain or line of a group.
+/// The single-threaded kernels of one instruction set that belong to no walk.
 struct Kernels {
   const char* instruction_set;
-  int product_rows;  ///< that share one pass over a panel
-  void (*run_trials)(const Launch& launch, const BandedRows& facets, int first);
-  void (*run_oracle_trials)(const Launch& launch, const Oracle& oracle, int first);
-  void (*run_trajectories)(const Launch& launch, const TrajectoryTables& tables, int first);
-  void (*run_chords)(const Launch& launch, const ChordTables& tables, int first);
-  void (*fill_lines)(const Launch& launch, const float* rows, int facets, int first, float* directions,
-                     float* speeds);
   /// out (count x stride) = rows (count x depth, `row_stride` apart) times panels (depth x stride).
   void (*multiply)(const float* rows, int count, int row_stride, const float* panels, int depth, int stride,
                    float* out);
+  void (*map_points)(const PointMap& map, const double* points, int count, double* rows);
   void (*map_back)(const MapBack& map, const float* record, const Dither& dither, std::size_t first,
                    int count, double* rows);
   /// One block of words, and the normals made from it, for each chain of the first group: word by word.

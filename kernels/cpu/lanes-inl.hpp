@@ -1,4 +1,4 @@
-// The CPU's value types, over Highway. Included by kernels.cpp, once for each instruction set.
+// The CPU's value types, over Highway. Included by for_each_target.hpp.
 
 #undef INANDOUT_BACK_END
 #undef INANDOUT_FN

@@ -52,6 +52,23 @@ HWY_NOINLINE double doubted_height(const MapBack& map, int first, const Floats& 
   return height;
 }
 
+void map_points(const PointMap& map, const double* points, int count, double* rows) {
+  const std::size_t variables = map.variables;
+  // A masked store is slow, so the ragged last panel goes first and spills into values that come later.
+  const std::size_t end = count * variables;
+  for (int panel = map.basis.count() - 1; panel >= 0; --panel) {
+    const int first = panel * Doubles::lanes;
+    const double *shift = &map.shift[first], *lower = &map.lower[first], *upper = &map.upper[first];
+    const int width = std::min(Doubles::lanes, map.variables - first);
+    multiply_sparse(
+        points, count, map.dimension, map.basis, panel, [&](int row, const Doubles& offset) HWY_ATTR {
+          const std::size_t place = row * variables + first;
+          minimum(maximum(offset + Doubles::load(shift), Doubles::load(lower)), Doubles::load(upper))
+              .store_first(place + Doubles::lanes <= end ? Doubles::lanes : width, rows + place);
+        });
+  }
+}
+
 /// Maps `count` points of a record, at most `map_block`, to rows.
 void map_back_block(const MapBack& map, const float* record, const Dither& dither, std::size_t first_point,
                     int count, double* rows) {
@@ -75,19 +92,7 @@ void map_back_block(const MapBack& map, const float* record, const Dither& dithe
     if (gauges[row] > 1)
       for (int j = 0; j < d; ++j) wide[row * d + j] *= factor_to_inside(gauges[row]);
 
-  const std::size_t variables = map.variables;
-  // A masked store is slow, so the ragged last panel goes first and spills into values that come later.
-  const std::size_t end = count * variables;
-  for (int panel = map.basis.count() - 1; panel >= 0; --panel) {
-    const int first = panel * Doubles::lanes;
-    const double *shift = &map.shift[first], *lower = &map.lower[first], *upper = &map.upper[first];
-    const int width = std::min(Doubles::lanes, map.variables - first);
-    multiply_sparse(wide.get(), count, d, map.basis, panel, [&](int row, const Doubles& offset) HWY_ATTR {
-      const std::size_t place = row * variables + first;
-      minimum(maximum(offset + Doubles::load(shift), Doubles::load(lower)), Doubles::load(upper))
-          .store_first(place + Doubles::lanes <= end ? Doubles::lanes : width, rows + place);
-    });
-  }
+  map_points(map.to_rows, wide.get(), count, rows);
 }
 
 }  // namespace inandout::cpu::HWY_NAMESPACE

@@ -1,4 +1,4 @@
-// The register-blocked matrix product behind every CPU kernel. Included by kernels.cpp.
+// The register-blocked matrix product behind every CPU kernel. Included by for_each_target.hpp.
 
 namespace inandout::cpu::HWY_NAMESPACE {
 

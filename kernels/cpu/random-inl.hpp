@@ -1,4 +1,4 @@
-// Philox and the functions that turn its words into reals. Included by kernels.cpp.
+// Philox and the functions that turn its words into reals. Included by for_each_target.hpp.
 
 namespace inandout::cpu::HWY_NAMESPACE {
 

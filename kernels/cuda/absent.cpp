@@ -1,8 +1,8 @@
 // Stands in for the CUDA back end in a build without it.
 #include "inandout/error.hpp"
 #include "kernels/batch.hpp"
+#include "kernels/bodies/norm_balls/norm_set.hpp"
 #include "kernels/ceilings.hpp"
-#include "kernels/membership.hpp"
 
 namespace inandout {
 
@@ -36,8 +36,7 @@ std::unique_ptr<Batch> make_cuda_batch(const Problem& /*problem*/, const BatchSp
   throw InputError(no_cuda);
 }
 
-std::unique_ptr<CertifiedWalker> make_cuda_certified_walker(std::span<const double> /*rows*/,
-                                                            int /*dimension*/) {
+std::unique_ptr<CertifiedWalker> make_cuda_certified_walker(const Problem& /*problem*/) {
   throw InputError(no_cuda);
 }
 

@@ -20,13 +20,6 @@ struct ToWeightSums {
   __device__ WeightSums operator()(double log_weight) const { return WeightSums::of(log_weight); }
 };
 
-std::unique_ptr<Walker> make_walker(const Problem& problem, Walk walk) {
-  if (problem.oracle != nullptr) return problem.oracle->make_walker(problem, true);
-  if (family_of(walk) == Family::trajectory) return make_trajectory_walker(problem);
-  if (family_of(walk) == Family::chord) return make_chord_walker(problem, walk);
-  return fits_in_registers(problem) ? make_register_walker(problem) : make_tile_walker(problem);
-}
-
 /// What a `CudaBatch` needs besides its walker's tables.
 std::size_t resident_bytes(const Problem& problem, std::size_t chains) {
   const std::size_t row_values =
@@ -40,7 +33,7 @@ class CudaBatch final : public Batch {
  public:
   CudaBatch(const Problem& problem, const BatchSpec& spec, int device, const Card& card,
             std::unique_ptr<Walker> walker)
-      : Batch(problem, spec, gpu_policy(problem, spec.walk, card)),
+      : Batch(problem, spec, gpu_policy(problem, *spec.walk, card)),
         device_(device),
         card_(card),
         points_(coordinates(spec.chains)),
@@ -213,11 +206,11 @@ class CudaBatch final : public Batch {
 std::unique_ptr<Batch> make_batch(const Problem& problem, const BatchSpec& spec, int device,
                                   const Card& card) {
   const GpuScope scope(device);
-  auto walker = make_walker(problem, spec.walk);
+  auto walker = spec.walk->on_gpu(problem);
   if (resident_bytes(problem, spec.chains) < free_bytes() / 10 * 9)
     return std::make_unique<CudaBatch>(problem, spec, device, card, std::move(walker));
   return make_host_batch(problem, spec, make_wave_walker(problem, std::move(walker), device),
-                         gpu_name(device) + " in waves", gpu_policy(problem, spec.walk, card));
+                         gpu_name(device) + " in waves", gpu_policy(problem, *spec.walk, card));
 }
 
 }  // namespace cuda

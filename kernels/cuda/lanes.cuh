@@ -1,4 +1,4 @@
-// The GPU's value type is a plain float. This header defines its operations and brings in the walks.
+// The GPU's value type is a plain float. This header defines its operations.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -67,7 +67,7 @@ INANDOUT_FN void from_polar(float radius, std::uint32_t angle, float& x, float& 
 
 }  // namespace inandout::cuda
 
-#include "kernels/walks/all-inl.hpp"
+#include "kernels/walks/shared/noise-inl.hpp"
 
 namespace inandout::cuda {
 

@@ -7,14 +7,6 @@
 
 namespace inandout::cuda {
 
-/// Whether a chain fits in a thread's registers and the facets in shared memory.
-bool fits_in_registers(const Problem& problem);
-
-std::unique_ptr<Walker> make_register_walker(const Problem& problem);
-std::unique_ptr<Walker> make_tile_walker(const Problem& problem);
-std::unique_ptr<Walker> make_trajectory_walker(const Problem& problem);
-std::unique_ptr<Walker> make_chord_walker(const Problem& problem, Walk walk);
-
 /// `make_cuda_batch`, with launches sized for this card.
 std::unique_ptr<Batch> make_batch(const Problem& problem, const BatchSpec& spec, int device,
                                   const Card& card);

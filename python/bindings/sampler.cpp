@@ -1,6 +1,6 @@
 #include <nanobind/stl/filesystem.h>
 
-#include "host/sample/memory_sink.hpp"
+#include "host/run/memory_sink.hpp"
 #include "inandout/files.hpp"
 #include "kernels/aligned_vector.hpp"
 #include "kernels/gpus.hpp"

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "kernels/launch_policy.hpp"
+#include "host/bench/known_body.hpp"
 #include "tests/kernels/cards.hpp"
 
 namespace inandout::testing {
@@ -47,7 +47,7 @@ TEST(Machine, KeepsWalksAndSearchesShortOnEveryCard) {
     for (const int d : {10, 100, 500})
       // A checkpoint may bring the block of a larger machine.
       for (const int rows : {1, 1 << 18}) {
-        const double operations = operations_per_step(Walk::in_and_out, d, 2 * d);
+        const double operations = walks::in_and_out.cost(KnownBody(d, 2 * d).problem()).step_operations;
         ChainJob job = machine_of(card).job_for(rows, operations);
         job.rows = rows;
         EndlessWalker walker;

@@ -6,7 +6,7 @@
 #include <random>
 
 #include "host/certify/radii.hpp"
-#include "kernels/cpu/double_kernels.hpp"
+#include "kernels/walks/certified/walker.hpp"
 #include "tests/support/instruction_sets.hpp"
 #include "tests/support/laws.hpp"
 
@@ -31,7 +31,7 @@ TEST(Plan, ReproducesTheTableForCubes) {
         Row{50, 132, 0.0743, 37, 18342845, 2058175, 3.0e8},
         Row{100, 303, 0.0625, 41, 199893886, 22117197, 3.2e9}}) {
     SCOPED_TRACE(row.d);
-    const Certificate plan = make_plan({row.d, std::sqrt(row.d)}, {});
+    const Certificate plan = make_certificate({row.d, std::sqrt(row.d)}, {});
     EXPECT_EQ(plan.phases.size(), row.phases);
     EXPECT_NEAR(plan.step_size * row.d * row.d, row.scaled_h, 5e-5);
     EXPECT_EQ(plan.max_trials, std::int64_t{1} << row.bits);
@@ -101,7 +101,7 @@ TEST(Plan, BringsAGridDensityWithinEpsilon) {
       CertifyOptions options;
       options.epsilon = epsilon;
       options.talk_schedule = talk;
-      const Certificate plan = make_plan({1, 4}, options);
+      const Certificate plan = make_certificate({1, 4}, options);
       GridLaw law(plan.step_size);
       EXPECT_GT(law.warmness(0), 2);
       for (const Phase& phase : plan.phases) {
@@ -115,18 +115,18 @@ TEST(Plan, BringsAGridDensityWithinEpsilon) {
 TEST(Plan, TakesTheTalksShortStridesOnRequest) {
   CertifyOptions options;
   options.talk_schedule = true;
-  const Certificate talk = make_plan({10, 5}, options);
+  const Certificate talk = make_certificate({10, 5}, options);
   EXPECT_DOUBLE_EQ(talk.phases.front().precision, 10 / 1.1);
   EXPECT_LE(talk.phases.rbegin()[1].precision, 1.0 / 25);
   EXPECT_GT(talk.phases.rbegin()[2].precision, 1.0 / 25);
   for (const Phase& phase : talk.phases) EXPECT_LE(phase.warmness, 1.25 * std::exp(0.5));
-  EXPECT_GT(talk.expected_queries, make_plan({10, 5}, {}).expected_queries);
+  EXPECT_GT(talk.expected_queries, make_certificate({10, 5}, {}).expected_queries);
 }
 
 TEST(Plan, TruncatesOnlyWhereThatPays) {
-  EXPECT_EQ(make_plan({5, 5, 2.3}, {}).truncation_radius, infinity);
-  const Certificate plan = make_plan({100, 100, 10}, {});
-  EXPECT_LT(plan.expected_queries, make_plan({100, 100}, {}).expected_queries / 3);
+  EXPECT_EQ(make_certificate({5, 5, 2.3}, {}).truncation_radius, infinity);
+  const Certificate plan = make_certificate({100, 100, 10}, {});
+  EXPECT_LT(plan.expected_queries, make_certificate({100, 100}, {}).expected_queries / 3);
   EXPECT_GE(plan.truncated_share * (1 + 1e-12), std::exp(1 - plan.truncation_radius / 10));
   EXPECT_GT(std::exp(plan.epsilon) * (1 - plan.failure) * (1 - plan.truncated_share), 1);
 }
@@ -171,11 +171,11 @@ TEST(PreciseNormals, AreRightToTheLastBitsOutToNineSigma) {
   for_each_instruction_set([] {
     std::mt19937_64 random(1);
     for (int shift = 0; shift < 64 * 20; ++shift) {
-      std::uint64_t words[cpu::double_lanes] = {0};
+      std::uint64_t words[double_lanes] = {0};
       for (std::uint64_t& word : std::span(words).subspan(1)) word = random() >> (shift % 64);
-      double normals[2][cpu::double_lanes];
-      cpu::double_kernels().normals(words, normals[0]);
-      for (int lane = 0; lane < cpu::double_lanes; ++lane) {
+      double normals[2][double_lanes];
+      precise_normals(words, normals[0]);
+      for (int lane = 0; lane < double_lanes; ++lane) {
         const double radius = std::sqrt(-2 * std::log((static_cast<double>(words[lane]) + 0.5) * 0x1p-64));
         const double angle =
             static_cast<double>(static_cast<std::int64_t>(words[lane] * 0x9e3779b97f4a7c15)) * 0x1p-63 *

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "host/sample/memory_sink.hpp"
+#include "host/run/memory_sink.hpp"
 #include "inandout/inandout.hpp"
 #include "tests/support/instruction_sets.hpp"
 #include "tests/support/laws.hpp"
@@ -79,16 +79,6 @@ TEST(CertifiedSampler, GoesOnFromEveryRoundToTheSameRows) {
   EXPECT_GT(checkpoints.saves, 2) << "some stops should fall within a block";
   EXPECT_EQ(resumed.values, unbroken.values);
   EXPECT_EQ(resumed.report.oracle_queries, unbroken.report.oracle_queries);
-}
-
-TEST(CertifiedSampler, RefusesTheCheckpointOfAnotherKindOfDevice) {
-  StopAfterARound checkpoints;
-  CertifyOptions options = seeded();
-  options.checkpoints = &checkpoints;
-  const auto run = [&] { sample_certified(Body(simplex(2)), 4, options); };
-  EXPECT_THROW(run(), Interrupted);
-  checkpoints.state[checkpoints.state.find('(') + 1] = '?';
-  EXPECT_THAT(run, ThrowsMessage<InputError>(HasSubstr("another kind of device")));
 }
 
 TEST(CertifiedSampler, RepeatsAPoint) {

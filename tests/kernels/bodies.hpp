@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "host/bench/known_body.hpp"
-#include "host/plan/setup.hpp"
+#include "host/plan/planner.hpp"
 #include "tests/support/laws.hpp"
 
 namespace inandout::testing {

@@ -79,7 +79,7 @@ TEST(MapBack, LeavesNoPointOutsideAndHardlyMovesAny) {
       const double factor = (1 + 1e-7 * normal(random)) / gauge(point);
       for (float& value : std::span(point, d)) value = static_cast<float>(value * factor);
     }
-    const auto batch = make_cpu_batch(body.problem(), {Walk::ball, chains, {}, {}});
+    const auto batch = make_cpu_batch(body.problem(), {descriptor_of(Walk::ball), chains, {}, {}});
     batch->place(points);
     const std::span<const double> rows = batch->draw(1, 0);
     for (std::size_t i = 0; i < rows.size(); i += d) {
@@ -93,7 +93,7 @@ TEST(MapBack, LeavesNoPointOutsideAndHardlyMovesAny) {
 
 TEST(Batch, LoadsChainsOnlyIntoTheirOwnCoordinates) {
   const auto batch = [](std::uint64_t rotation) {
-    return make_cpu_batch(KnownBody(3, 4, rotation).problem(), {Walk::ball, 5, {}, {}});
+    return make_cpu_batch(KnownBody(3, 4, rotation).problem(), {descriptor_of(Walk::ball), 5, {}, {}});
   };
   Archive saved;
   batch(1)->transfer(saved);

@@ -24,10 +24,10 @@ std::string why_absent() {
 }
 
 int effort() {
-  static const bool slow =
-      std::getenv("INANDOUT_LIGHT_TESTS") != nullptr ||
-      make_test_batch(KnownBody(1, 2).problem(), {Walk::ball, 1, {}, {}})->device().find("simulated") !=
-          std::string::npos;
+  static const bool slow = std::getenv("INANDOUT_LIGHT_TESTS") != nullptr ||
+                           make_test_batch(KnownBody(1, 2).problem(), {descriptor_of(Walk::ball), 1, {}, {}})
+                                   ->device()
+                                   .find("simulated") != std::string::npos;
   return slow ? 1 : 100;
 }
 
@@ -61,7 +61,7 @@ TEST_P(EachKernel, FollowsTheCpu) {
 TEST_F(OnDevice, FliesAtGenomeScale) {
   const KnownBody body(582, 752);
   const int chains = 4 * effort();
-  const auto batch = make_test_batch(body.problem(), {Walk::billiard, chains, {1}, {}});
+  const auto batch = make_test_batch(body.problem(), {descriptor_of(Walk::billiard), chains, {1}, {}});
   batch->place(body.exact_points(chains, 1));
   batch->set_parameters({2, 1});
   batch->advance(2);
@@ -122,7 +122,7 @@ TEST_F(OnDevice, RunsInWavesWhenMemoryIsShort) {
   const KnownBody body(2, 3);
   constexpr int chains = 150'000;
   const auto rows = [&](bool in_waves) {
-    const auto batch = make_test_batch(body.problem(), {Walk::in_and_out, chains, {4}, {}});
+    const auto batch = make_test_batch(body.problem(), {descriptor_of(Walk::in_and_out), chains, {4}, {}});
     EXPECT_EQ(batch->device().ends_with("in waves"), in_waves);
     batch->set_parameters({0.5F, 2});
     const std::span<const double> drawn = batch->draw(2, 3);
@@ -140,9 +140,9 @@ TEST_F(OnDevice, GivesTheSameRowsInSlices) {
     int polls = 0;
     const auto rows = [&](const Card& card) {
       polls = 0;
-      const auto batch =
-          cuda::make_batch(body.problem(), {walk, 401, {4}, [&](double) { ++polls; }}, 0, card);
-      batch->set_parameters(standard_parameters(walk, 3));
+      const auto batch = cuda::make_batch(body.problem(),
+                                          {descriptor_of(walk), 401, {4}, [&](double) { ++polls; }}, 0, card);
+      batch->set_parameters(descriptor_of(walk)->standard_parameters(3));
       const std::span<const double> drawn = batch->draw(3, 2);
       batch->weigh({Schedule::balls, 0.5, 0.6});
       return std::tuple(std::vector(drawn.begin(), drawn.end()), batch->log_weights(),
@@ -160,7 +160,7 @@ TEST_F(OnDevice, GivesTheSameRowsInSlices) {
 TEST_F(OnDevice, LocksNoMoreHostMemoryThanItsBudget) {
   const KnownBody body(2, 3);
   const auto rows = [&](std::size_t pinned) {
-    const auto batch = make_test_batch(body.problem(), {Walk::billiard, 256, {4}, {}});
+    const auto batch = make_test_batch(body.problem(), {descriptor_of(Walk::billiard), 256, {4}, {}});
     const std::span<const double> drawn = batch->draw(2, 1);
     EXPECT_EQ(cuda::pinned_bytes(), pinned);
     return std::vector(drawn.begin(), drawn.end());
@@ -184,7 +184,7 @@ TEST_F(OnDevice, GoesOnWhereMemoryCannotBeLocked) {
 TEST_F(OnDevice, RefusesABodyThatCannotFit) {
   const KnownBody body(4, 4000);
   const auto crowd = crowd_out(40 << 20);
-  EXPECT_THAT([&] { make_test_batch(body.problem(), {Walk::billiard, 1, {}, {}}); },
+  EXPECT_THAT([&] { make_test_batch(body.problem(), {descriptor_of(Walk::billiard), 1, {}, {}}); },
               ::testing::ThrowsMessage<Error>(::testing::HasSubstr("62 MB more are needed")));
 }
 
@@ -196,7 +196,7 @@ TEST_F(OnDevice, MeasuresItsCeilings) {
 
 TEST_F(OnDevice, AFailedCallNamesItsCause) {
   const KnownBody body(2, 3);
-  EXPECT_THAT([&] { make_cuda_batch(body.problem(), {Walk::ball, 1, {}, {}}, 99); },
+  EXPECT_THAT([&] { make_cuda_batch(body.problem(), {descriptor_of(Walk::ball), 1, {}, {}}, 99); },
               ::testing::ThrowsMessage<Error>(::testing::HasSubstr("CUDA failed while selecting the GPU")));
 }
 

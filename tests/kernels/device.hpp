@@ -32,9 +32,10 @@ class EachKernel : public OnDevice, public ::testing::WithParamInterface<BenchCa
   /// Chains at exact samples, at the standard pace.
   template <class Make>
   std::unique_ptr<Batch> started(Make make, int chains, std::uint32_t first_chain = 0) const {
-    auto batch = make(body_.problem(), BatchSpec{GetParam().walk, chains, {7, first_chain}, {}});
+    auto batch =
+        make(body_.problem(), BatchSpec{descriptor_of(GetParam().walk), chains, {7, first_chain}, {}});
     batch->place(body_.exact_points(chains, 3));
-    batch->set_parameters(standard_parameters(GetParam().walk, GetParam().dimension));
+    batch->set_parameters(descriptor_of(GetParam().walk)->standard_parameters(GetParam().dimension));
     return batch;
   }
 

@@ -191,10 +191,8 @@ TEST_F(Faults, AutoPassesOverAFullCard) {
 
 TEST_F(Faults, AutoPassesOverACardTooSmallForTheTables) {
   const auto crowd = crowd_out(60 << 20);
-  Frame frame;
-  frame.dimension = 4;
-  frame.offsets.resize(4000);
-  EXPECT_THAT(choose_device("auto", {infinity, &frame}, Progress()).gpus, ElementsAre(1));
+  const double bytes = walks::billiard.cost(KnownBody(4, 4000).problem()).table_bytes;
+  EXPECT_THAT(choose_device("auto", {infinity, bytes}, Progress()).gpus, ElementsAre(1));
   EXPECT_THAT(choose_device("auto", {infinity}, Progress()).gpus, ElementsAre(0));
 }
 

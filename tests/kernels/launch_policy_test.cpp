@@ -7,10 +7,8 @@
 namespace inandout::testing {
 namespace {
 
-Launch longest_launch(const LaunchPolicy& policy, Walk walk, int chains,
-                      const StepParameters& parameters = {}) {
+Launch longest_launch(const LaunchPolicy& policy, int chains, const StepParameters& parameters = {}) {
   Launch launch;
-  launch.walk = walk;
   launch.chains = chains;
   launch.parameters = parameters;
   launch.steps = static_cast<int>(policy.steps_for(launch));
@@ -42,11 +40,11 @@ TEST(LaunchPolicy, KeepsLaunchesShortOnEveryCard) {
                                           {Walk::coordinate, 100, 200, 1.3e9},
                                           {Walk::hit_and_run, 100, 200, 8.2e8}}) {
     const KnownBody body(d, m);
-    const int filling = filling_chains(threads_per_chain(walk, d, false));
+    const int filling = h100.filling_threads() / descriptor_of(walk)->cost(body.problem()).threads_per_chain;
     for (const Card& card : {h100, gaming_card, laptop_card})
       for (const int chains : {1, 256, filling, 1 << 24}) {
-        const LaunchPolicy policy = gpu_policy(body.problem(), walk, card);
-        const Launch launch = longest_launch(policy, walk, chains);
+        const LaunchPolicy policy = gpu_policy(body.problem(), *descriptor_of(walk), card);
+        const Launch launch = longest_launch(policy, chains);
         const double slice = static_cast<double>(chains) / policy.slices_for(launch, chains);
         EXPECT_LT(slice * launch.steps / (speed * card.walk_speed()), 0.3) << name_of(walk) << chains;
         // A lone chain is taken to be no faster than one of many.
@@ -59,14 +57,13 @@ TEST(LaunchPolicy, GivesEveryCardTheSameLaunches) {
   const KnownBody body(20, 40);
   for (const Walk walk : {Walk::in_and_out, Walk::billiard, Walk::coordinate})
     for (const Card& card : cards)
-      EXPECT_EQ(longest_launch(gpu_policy(body.problem(), walk, card), walk, 1000).steps,
-                longest_launch(gpu_policy(body.problem(), walk, h100), walk, 1000).steps);
+      EXPECT_EQ(longest_launch(gpu_policy(body.problem(), *descriptor_of(walk), card), 1000).steps,
+                longest_launch(gpu_policy(body.problem(), *descriptor_of(walk), h100), 1000).steps);
 }
 
 TEST(LaunchPolicy, TakesFewerOfLongerTrajectories) {
-  const LaunchPolicy policy = gpu_policy(KnownBody(20, 40).problem(), Walk::billiard, h100);
-  EXPECT_LE(100 * longest_launch(policy, Walk::billiard, 256, {200, 1}).steps,
-            longest_launch(policy, Walk::billiard, 256, {2, 1}).steps);
+  const LaunchPolicy policy = gpu_policy(KnownBody(20, 40).problem(), *descriptor_of(Walk::billiard), h100);
+  EXPECT_LE(100 * longest_launch(policy, 256, {200, 1}).steps, longest_launch(policy, 256, {2, 1}).steps);
 }
 
 }  // namespace

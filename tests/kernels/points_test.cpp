@@ -16,7 +16,7 @@ TEST_F(OnDevice, WeighsAsTheHostDoes) {
   for (const Transition& step :
        {Transition{Schedule::gaussian, 2, 1.5}, {Schedule::balls, 3.6, 3.7}, {Schedule::exponential, 9, 8}}) {
     std::vector<float> points = body.exact_points(chains, 1);
-    const auto batch = make_test_batch(body.problem(), {billiard, chains, {}, {}});
+    const auto batch = make_test_batch(body.problem(), {descriptor_of(billiard), chains, {}, {}});
     batch->place(points);
     batch->weigh(step);
     double sum = 0;
@@ -40,7 +40,7 @@ TEST_F(OnDevice, WeighsMoreChainsThanOneBlockSums) {
   constexpr int chains = 20'001;
   std::vector<double> log_weights;
   for (int chain = 1; chain <= chains; ++chain) log_weights.push_back(900 + std::log(chain));
-  const auto batch = make_test_batch(KnownBody(1, 2).problem(), {in_and_out, chains, {}, {}});
+  const auto batch = make_test_batch(KnownBody(1, 2).problem(), {descriptor_of(in_and_out), chains, {}, {}});
   batch->set_log_weights(log_weights);
   EXPECT_NEAR(batch->weights().log_mean(), 900 + std::log((chains + 1) / 2.0), 1e-9);
 }
@@ -56,7 +56,7 @@ TEST_F(OnDevice, MapsBackAndMirrorsAPointThatRoundingLeftOutside) {
   problem.shift = shift;
   problem.lower = lower;
   problem.upper = upper;
-  const auto batch = make_test_batch(problem, {in_and_out, 2, {}, {}});
+  const auto batch = make_test_batch(problem, {descriptor_of(in_and_out), 2, {}, {}});
   batch->place(std::vector<float>{0.5F, 0.25F, 1.000001F, 0});
   const std::span<const double> rows = batch->draw(1, 0);
   EXPECT_NEAR(rows[0], 11, 2 * dither_reach);
@@ -70,7 +70,7 @@ TEST_F(OnDevice, MapsBackAndMirrorsAPointThatRoundingLeftOutside) {
 TEST_F(OnDevice, DithersEvenlyOverTheGapsBetweenFloats) {
   const KnownBody body(2, 400);
   constexpr int chains = 100;
-  const auto batch = make_test_batch(body.problem(), {ball, chains, {1}, {}});
+  const auto batch = make_test_batch(body.problem(), {descriptor_of(ball), chains, {1}, {}});
   const std::vector<float> point{0.5F, -0.25F};
   batch->place(point);
   // Steps this long all miss, so the points stay and only the stream moves on.

@@ -5,9 +5,9 @@
 
 #include "host/bench/joint_law.hpp"
 #include "host/bench/walked_body.hpp"
-#include "host/plan/setup.hpp"
+#include "host/plan/planner.hpp"
+#include "host/run/devices.hpp"
 #include "kernels/cpu/kernels.hpp"
-#include "kernels/split_batch.hpp"
 #include "tests/kernels/bodies.hpp"
 #include "tests/kernels/device.hpp"
 #include "tests/support/simplex.hpp"
@@ -89,7 +89,7 @@ TEST_F(OnDevice, RecordsAgainWhileRowsAreUnderWay) {
   const auto make_part = [&](const BatchSpec& part, int /*index*/) {
     return make_test_batch(body.problem(), part);
   };
-  const BatchSpec spec{billiard, 37, {1}, {}};
+  const BatchSpec spec{descriptor_of(billiard), 37, {1}, {}};
   for (const auto& batch : {make_part(spec, 0), make_split_batch(body.problem(), spec, 2, make_part, "")}) {
     const auto plain = make_part(spec, 0);
     batch->record(3, 1);
@@ -121,7 +121,8 @@ TEST_F(OnDevice, DecisionsMatchADoublePrecisionOracleAfterALongWalk) {
   for (const auto& [d, m] : {std::pair{20, 40}, {100, 200}, {160, 170}}) {
     const KnownBody body(d, m);
     const Stream stream{11};
-    const auto batch = make_test_batch(body.problem(), {in_and_out, cpu::group_size, stream, {}});
+    const auto batch =
+        make_test_batch(body.problem(), {descriptor_of(in_and_out), cpu::group_size, stream, {}});
     const float step = 2.0F / static_cast<float>(d);
     batch->place(body.exact_points(cpu::group_size, 5));
     batch->set_parameters({step, 1});
@@ -152,7 +153,7 @@ TEST_F(OnDevice, ReachesTiltedLawsFromTheOrigin) {
     for (const auto& [shaped, stage] : {std::pair{true, Stage{}}, {true, Stage{2, 0.5}}, {false, Stage{5}}}) {
       const TiltedCube cube(4, shaped, stage);
       const int chains = 500 * effort();
-      const auto batch = make_test_batch(cube.problem(), {walk, chains, {2}, {}});
+      const auto batch = make_test_batch(cube.problem(), {descriptor_of(walk), chains, {2}, {}});
       batch->retarget(stage);
       batch->set_parameters({walk == billiard ? 2.0F : 0.4F, walk == billiard ? 1 : 4});
       batch->advance(walk == billiard ? 10 : 80);
@@ -166,7 +167,7 @@ TEST_F(OnDevice, SlicesAGaussianAlongTheAxes) {
   for (const int d : {1, 6}) {
     const TiltedCube cube(d, false, {3});
     const int chains = 2000 * effort();
-    const auto batch = make_test_batch(cube.problem(), {coordinate, chains, {2}, {}});
+    const auto batch = make_test_batch(cube.problem(), {descriptor_of(coordinate), chains, {2}, {}});
     batch->retarget({3});
     batch->advance(10 * d);
     // The law is symmetric, so a wrong width shows best in the sizes.
@@ -177,13 +178,13 @@ TEST_F(OnDevice, SlicesAGaussianAlongTheAxes) {
   }
 }
 
-TEST_F(OnDevice, KeepsExactSamplesExactOnEdges) {
+TEST_F(OnDevice, KeepsExactSamplesExactInSlackCoordinates) {
   for (const auto& [d, m] : {std::pair{7, 8}, {13, 30}, {70, 75}}) {
     const KnownBody body(d, m);
     const WalkedBody walked(body, true);
     const int chains = 333 * effort();
     const std::vector<float> exact = body.exact_points(chains, 3);
-    const auto batch = make_test_batch(walked.problem(), {coordinate, chains, {5}, {}});
+    const auto batch = make_test_batch(walked.problem(), {descriptor_of(coordinate), chains, {5}, {}});
     batch->place(walked.to_walked(exact));
     // Past the first refresh of the slacks.
     const std::span<const double> rows = batch->draw(1, 5 * d + 257);
@@ -198,7 +199,7 @@ TEST_F(OnDevice, SweepsReachTheJointLawOfASimplexFromItsCentre) {
   const Body body(simplex(d));
   const Frame frame = slack_frame(body.prepared().frame, Progress())->frame;
   const int chains = 128 * effort();
-  const auto batch = make_test_batch(facets_of(frame), {coordinate, chains, {5}, {}});
+  const auto batch = make_test_batch(facets_of(frame), {descriptor_of(coordinate), chains, {5}, {}});
   batch->advance(8 * d);
   batch->record(8, 3 * d);
   Trace points{chains, d, {}};
@@ -211,7 +212,7 @@ TEST_F(OnDevice, SweepsReachTheJointLawOfASimplexFromItsCentre) {
 TEST_F(OnDevice, SpeedyKeepsTheJointLaw) {
   const KnownBody body(100, 150);
   const int chains = 128 * effort();
-  const auto batch = make_test_batch(body.problem(), {speedy, chains, {5}, {}});
+  const auto batch = make_test_batch(body.problem(), {descriptor_of(speedy), chains, {5}, {}});
   batch->place(body.exact_points(chains, 1));
   batch->set_parameters({0.02F, 256});
   batch->advance(effort() > 1 ? 200 : 4);
@@ -230,9 +231,9 @@ TEST_F(OnDevice, KeepsTiltedLawsInManyDimensions) {
     for (int i = 0; i < chains * d; ++i)
       points.push_back(
           static_cast<float>(cube.laws[i % d].quantile(std::generate_canonical<double, 53>(random))));
-    const auto batch = make_test_batch(cube.problem(), {walk, chains, {2}, {}});
+    const auto batch = make_test_batch(cube.problem(), {descriptor_of(walk), chains, {2}, {}});
     batch->place(points);
-    batch->set_parameters(standard_parameters(walk, d));
+    batch->set_parameters(descriptor_of(walk)->standard_parameters(d));
     batch->advance(walk == billiard ? 2 : 100);
 
     const std::vector<float> ends = batch->read(chains);
@@ -273,7 +274,7 @@ TEST_F(OnDevice, InAndOutMatchesTheLiteralAlgorithm) {
     for (int j = 0; j < 2; ++j) means[j] += (inside ? x[j] : start[j]) / chains;
   }
 
-  const auto batch = make_test_batch(cube.problem(), {in_and_out, chains, {9}, {}});
+  const auto batch = make_test_batch(cube.problem(), {descriptor_of(in_and_out), chains, {9}, {}});
   batch->place(start);
   batch->set_parameters({static_cast<float>(std::sqrt(h)), max_trials});
   batch->advance(1);
@@ -294,7 +295,7 @@ TEST_F(OnDevice, StaysUniformInsideABall) {
   };
   for (const Walk walk : {in_and_out, billiard}) {
     const int chains = 1000 * effort();
-    const auto batch = make_test_batch(square.problem(), {walk, chains, {3}, {}});
+    const auto batch = make_test_batch(square.problem(), {descriptor_of(walk), chains, {3}, {}});
     batch->retarget({0, 1, static_cast<float>(radius)});
     batch->set_parameters({walk == billiard ? 2.0F : 0.6F, walk == billiard ? 1 : 2});
     batch->advance(walk == billiard ? 8 : 40);

@@ -1,5 +1,5 @@
 // Built into the CPU's and the GPU's test programs. A simulator gets small bodies, rounded on the CPU.
-#include "host/plan/setup.hpp"
+#include "host/plan/planner.hpp"
 #include "inandout/certify.hpp"
 #include "tests/certify/test_device.hpp"
 #include "tests/oracle/functors.hpp"

@@ -3,7 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "host/bench/known_body.hpp"
-#include "host/sample/memory_sink.hpp"
+#include "host/run/memory_sink.hpp"
 
 namespace inandout::testing {
 namespace {
@@ -25,7 +25,8 @@ class LateDelivery {
  private:
   KnownBody body_{width, width + 1};
   Polytope polytope_ = body_.polytope();
-  std::unique_ptr<Batch> batch_ = make_cpu_batch(body_.problem(), {Walk::coordinate, 32, {1}, {}});
+  std::unique_ptr<Batch> batch_ =
+      make_cpu_batch(body_.problem(), {descriptor_of(Walk::coordinate), 32, {1}, {}});
   MemorySink<double> sink_;
   SampleReport report_ = [] {
     SampleReport report;

@@ -4,15 +4,15 @@
 
 #include <complex>
 
-#include "host/plan/setup.hpp"
+#include "host/plan/planner.hpp"
 #include "host/plan/slack_frame.hpp"
+#include "host/run/memory_sink.hpp"
 #include "host/sample/judge.hpp"
-#include "host/sample/memory_sink.hpp"
 #include "host/sample/row_stream.hpp"
 #include "host/sample/warm_up.hpp"
 #include "host/sample/window.hpp"
-#include "kernels/cpu/kernels.hpp"
 #include "kernels/tables.hpp"
+#include "kernels/walks/shared/lines.hpp"
 #include "tests/support/simplex.hpp"
 
 namespace inandout::testing {
@@ -81,21 +81,22 @@ TEST(Window, AddsUpWhatManyVariablesRememberOfTheirStarts) {
 }
 
 /// The coordinate walk with the fault that the diagnostics must catch: every sweep in the same order.
-class FixedSweeps final : public Walker {
- public:
-  explicit FixedSweeps(const Problem& problem) : lines_(problem, Walk::coordinate) {}
-
-  void run(const Launch& launch) override {
-    ChordTables tables = lines_.tables();
-    tables.order = nullptr;
-    tables.count = launch.dimension;
-    tables.first = static_cast<int>(launch.position % launch.dimension);
-    for (int first = 0; first < launch.chains; first += cpu::group_size)
-      cpu::kernels().run_chords(launch, tables, first);
+struct FixedSweeps final : Lines {
+  explicit FixedSweeps(const Problem& problem) : Lines(problem) {
+    count = problem.dimension;
+    for (int j = 0; j < count; ++j) {
+      starts.push_back(static_cast<int>(crossings.size()));
+      for (int i = 0; i < facets; ++i)
+        if (const float speed = rows[i * round_up(count, 4) + j]; std::abs(speed) > negligible_speed)
+          crossings.push_back({i, speed, 1 / speed});
+    }
+    starts.push_back(static_cast<int>(crossings.size()));
   }
 
- private:
-  Lines lines_;
+  bool update(const Launch& launch) override {
+    first = static_cast<int>(launch.position % count);
+    return false;
+  }
 };
 
 class OnFixedSweeps : public ::testing::Test {
@@ -112,13 +113,14 @@ class OnFixedSweeps : public ::testing::Test {
     problem.shift = frame().shift;
     problem.lower = lower;
     problem.upper = upper;
-    batch_ =
-        make_host_batch(problem, {Walk::coordinate, chains, {1}, {}}, std::make_unique<FixedSweeps>(problem),
-                        "cpu ()", cpu_policy(problem, Walk::coordinate, 1e10));
+    walk_.on_cpu = [](const Problem& own) {
+      return cpu::make_chord_walker(std::make_shared<FixedSweeps>(own));
+    };
+    batch_ = make_cpu_batch(problem, {&walk_, chains, {1}, {}});
     batch_->advance(d);
   }
 
-  const Frame& frame() const { return edges_->frame; }
+  const Frame& frame() const { return slack_->frame; }
 
   Trace draw(double thin, const RowOrder& order) {
     std::vector<double> values;
@@ -131,7 +133,8 @@ class OnFixedSweeps : public ::testing::Test {
   }
 
   const Body body_{simplex(d)};
-  const std::unique_ptr<SlackFrame> edges_ = slack_frame(body_.prepared().frame, Progress());
+  const std::unique_ptr<SlackFrame> slack_ = slack_frame(body_.prepared().frame, Progress());
+  WalkDescriptor walk_ = walks::coordinate;
   std::unique_ptr<Batch> batch_;
   SampleReport report_;
 };
@@ -148,7 +151,7 @@ TEST_F(OnFixedSweeps, WarmUpThinsEnough) {
 }
 
 TEST_F(OnFixedSweeps, WarmUpGivesWayToAnotherWalk) {
-  EXPECT_FALSE(warm_up(*batch_, frame(), {true, {}, edges_->affordable_sweeps * d}));
+  EXPECT_FALSE(warm_up(*batch_, frame(), {true, {}, slack_->affordable_sweeps * d}));
 }
 
 TEST_F(OnFixedSweeps, RowsThatWarmUpGotWrongAreRefused) {
