@@ -21,6 +21,8 @@ class Archive {
 
   bool loading() const { return loading_; }
   const std::string& bytes() const { return bytes_; }
+  /// The bytes that are still to be loaded.
+  std::size_t unread() const { return bytes_.size() - read_; }
 
   /// Opens the state of a run. One of format 2 has no mark, and starts with a small number instead.
   /// Returns whether the run began in format 2, which it remembers however often it is saved again.
@@ -39,6 +41,15 @@ class Archive {
   template <class... Values>
   void operator()(Values&... values) {
     (transfer(values), ...);
+  }
+
+  /// A vector of records, each described by `transfer_item`. It grows as it is loaded, so a false count
+  /// costs no memory.
+  template <class Items, class Transfer>
+  void list(Items& items, const Transfer& transfer_item) {
+    const std::uint64_t count = transfer_count(items.size(), 1);
+    if (loading_) items.clear();
+    for (std::size_t i = 0; i < count; ++i) transfer_item(loading_ ? items.emplace_back() : items[i]);
   }
 
   template <class Value>
@@ -61,16 +72,20 @@ class Archive {
     if constexpr (std::is_trivially_copyable_v<Value>) {
       copy(&value, sizeof value);
     } else {
-      std::uint64_t count = value.size();
-      transfer(count);
-      if (loading_) require(count);
-      value.resize(count);
+      const std::uint64_t count = transfer_count(value.size(), sizeof(*value.data()));
+      if (loading_) value.resize(count);
       if (count > 0) copy(value.data(), count * sizeof(*value.data()));
     }
   }
 
-  void require(std::size_t size) const {
-    if (size > bytes_.size() - read_) throw InputError("the saved state is cut short");
+  std::uint64_t transfer_count(std::uint64_t count, std::size_t item_size) {
+    transfer(count);
+    if (loading_) require(count, item_size);
+    return count;
+  }
+
+  void require(std::size_t count, std::size_t item_size = 1) const {
+    if (count > unread() / item_size) throw InputError("the saved state is cut short");
   }
 
   void copy(void* data, std::size_t size) {

@@ -29,15 +29,14 @@ void Descriptor::close() {
   if (number_ >= 0) ::close(std::exchange(number_, -1));
 }
 
-std::string read_bytes(const std::filesystem::path& path, Pulse& pulse, const SizeCheck& check) {
+std::string read_bytes(const std::filesystem::path& path, const SizeCheck& check) {
   // Without O_NONBLOCK, opening a FIFO would wait for its writer.
   const Descriptor file(::open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
   if (file.get() < 0) fail_to_read(path, std::generic_category().message(errno));
-  return read_bytes(file, path, pulse, check);
+  return read_bytes(file, path, check);
 }
 
-std::string read_bytes(const Descriptor& file, const std::filesystem::path& path, Pulse& pulse,
-                       const SizeCheck& check) {
+std::string read_bytes(const Descriptor& file, const std::filesystem::path& path, const SizeCheck& check) {
   std::string bytes;
   if (struct stat status{}; ::fstat(file.get(), &status) == 0 && S_ISREG(status.st_mode)) {
     check(status.st_size);
@@ -45,7 +44,7 @@ std::string read_bytes(const Descriptor& file, const std::filesystem::path& path
   }
   constexpr int wait_milliseconds = 50;
   for (std::vector<char> chunk(1 << 16);;) {
-    pulse.poll();
+    ProgressScope::poll();
     pollfd wanted{file.get(), POLLIN, 0};
     if (::poll(&wanted, 1, wait_milliseconds) <= 0) continue;
     const ssize_t count = ::read(file.get(), chunk.data(), chunk.size());

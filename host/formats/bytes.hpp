@@ -7,7 +7,7 @@
 #include <string_view>
 #include <utility>
 
-#include "host/formats/pulse.hpp"
+#include "host/common/progress.hpp"
 
 namespace inandout::formats {
 
@@ -35,9 +35,8 @@ class Descriptor {
   int number_;
 };
 
-/// All that a file or pipe gives. A pipe that stalls does not stall the pulse.
-std::string read_bytes(const std::filesystem::path& path, Pulse& pulse, const SizeCheck& check);
-std::string read_bytes(const Descriptor& file, const std::filesystem::path& path, Pulse& pulse,
-                       const SizeCheck& check);
+/// All that a file or pipe gives. It polls the thread's `ProgressScope`, also while a pipe is silent.
+std::string read_bytes(const std::filesystem::path& path, const SizeCheck& check);
+std::string read_bytes(const Descriptor& file, const std::filesystem::path& path, const SizeCheck& check);
 
 }  // namespace inandout::formats

@@ -84,7 +84,7 @@ bool write_all(int descriptor, std::string_view bytes) {
 }
 
 std::optional<std::string> run_in_child(const std::function<std::string()>& work, std::size_t cpu_seconds,
-                                        const std::filesystem::path& path, Pulse& pulse) {
+                                        const std::filesystem::path& path) {
   std::array<int, 2> ends{};
   if (::pipe2(ends.data(), O_CLOEXEC) != 0) fail_to_start(path);
   const Descriptor input(ends[0]);
@@ -96,7 +96,7 @@ std::optional<std::string> run_in_child(const std::function<std::string()>& work
 
   const Child child(id);
   output.close();
-  std::string bytes = read_bytes(input, path, pulse, [](std::size_t /*size*/) {});
+  std::string bytes = read_bytes(input, path, [](std::size_t /*size*/) {});
   std::size_t length = 0;
   if (bytes.size() < sizeof length) return std::nullopt;
   std::memcpy(&length, bytes.data(), sizeof length);

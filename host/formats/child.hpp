@@ -5,14 +5,12 @@
 #include <optional>
 #include <string>
 
-#include "host/formats/pulse.hpp"
-
 namespace inandout::formats {
 
 /// Runs `work` on the file `path` in a child process with limited memory and time, for a library that can
 /// neither be stopped nor be trusted with a damaged file. Gives its result, or none if it crashed or threw.
 std::optional<std::string> run_in_child(const std::function<std::string()>& work, std::size_t cpu_seconds,
-                                        const std::filesystem::path& path, Pulse& pulse);
+                                        const std::filesystem::path& path);
 
 /// Writes all the bytes, and says whether it could.
 bool write_all(int descriptor, std::string_view bytes);

@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <istream>
 #include <nlohmann/json.hpp>
+#include <ranges>
 
 #include "host/formats/network.hpp"
 #include "host/formats/number.hpp"
@@ -52,31 +52,15 @@ std::string with_infinities_quoted(const Source& source) {
   return result;
 }
 
-/// Hands text to the parser in pieces, and polls between them.
-class PolledText : public std::streambuf {
- public:
-  PolledText(const Source& source, std::string text) : source_(source), text_(std::move(text)) {}
-
- protected:
-  int_type underflow() override {
-    source_.poll();
-    if (served_ == text_.size()) return traits_type::eof();
-    char* first = &text_[served_];
-    served_ = std::min<std::size_t>(served_ + (1 << 16), text_.size());
-    setg(first, first, &text_[served_]);
-    return traits_type::to_int_type(*first);
-  }
-
- private:
-  const Source& source_;
-  std::string text_;
-  std::size_t served_ = 0;
-};
-
 Json parse(const Source& source) {
-  PolledText text(source, with_infinities_quoted(source));
+  const std::string text = with_infinities_quoted(source);
+  // The parser's own callback would take time that grows with the square of a list's length.
+  const auto polled = std::views::transform(text, [&](char c) {
+    source.tick();
+    return c;
+  });
   try {
-    return Json::parse(std::istream(&text));
+    return Json::parse(polled.begin(), polled.end());
   } catch (const Json::exception& error) {
     // Skips the library's code for the error, and its echo of the input; the rest gives line and column.
     std::string_view message = error.what();

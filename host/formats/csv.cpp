@@ -100,7 +100,7 @@ Polytope read_csv(const Source& source) {
                 "the first column may number the rows; if so, delete it or name it 'id', and if not, name "
                 "its variable in a header");
   for (std::size_t i = 0; i < table.rows; ++i) {
-    table.columns < 100 ? source.tick() : source.poll();
+    source.tick();
     const std::span row = std::span(table.values).subspan(i * table.columns, table.columns);
     polytope.add_inequality(row.first(table.columns - 1), row.back());
     polytope.constraints.back().name = row_name(i + 1, sheet.row_lines[i]);

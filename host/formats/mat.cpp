@@ -29,7 +29,7 @@ void check_compressed(std::string_view packed, std::size_t& total, const SizeChe
   stream.next_in = reinterpret_cast<Bytef*>(const_cast<char*>(packed.data()));
   stream.avail_in = packed.size();
   std::vector<Bytef> chunk(1 << 16);
-  for (int status = Z_OK; status != Z_STREAM_END; source.poll()) {
+  for (int status = Z_OK; status != Z_STREAM_END; ProgressScope::poll()) {
     stream.next_out = chunk.data();
     stream.avail_out = chunk.size();
     status = inflate(&stream, Z_NO_FLUSH);
@@ -61,7 +61,7 @@ void check_version5(std::string_view bytes, const SizeCheck& check, const Source
 /// libmatio opens files only by name, so what came from a pipe or an archive goes to a temporary file.
 class NamedBytes {
  public:
-  NamedBytes(std::string_view bytes, const std::filesystem::path& origin, Pulse& pulse) : name_(origin) {
+  NamedBytes(std::string_view bytes, const std::filesystem::path& origin) : name_(origin) {
     std::error_code ignored;
     if (std::filesystem::file_size(origin, ignored) == bytes.size()) return;
     name_ = std::filesystem::temp_directory_path(ignored) / "inandout-XXXXXX";
@@ -69,7 +69,7 @@ class NamedBytes {
     if (copy.get() >= 0) remover_.reset(name_.c_str());
     for (constexpr std::size_t piece = 1 << 22; !bytes.empty();
          bytes.remove_prefix(std::min(piece, bytes.size()))) {
-      pulse.poll();
+      ProgressScope::poll();
       if (!write_all(copy.get(), bytes.substr(0, piece)))
         throw Error(
             fmt::format("cannot unpack {} to {}; set TMPDIR to a folder with room", origin.string(), name_));
@@ -120,15 +120,15 @@ bool is_mat(std::string_view bytes) {
   return version == "\0\1IM"sv || version == "\0\2IM"sv || version == "\1\0MI"sv || version == "\2\0MI"sv;
 }
 
-Polytope read_mat(std::string_view bytes, const std::filesystem::path& path, Pulse& pulse) {
-  const Source source(path.string(), pulse);
+Polytope read_mat(std::string_view bytes, const std::filesystem::path& path) {
+  const Source source(path.string());
   check_version5(bytes, at_most(max_unpacked_bytes, path), source);
   const Matio& library = matio();
-  const NamedBytes file(bytes, path, pulse);
+  const NamedBytes file(bytes, path);
   // HDF5 can loop for ever on a damaged file. A sound one takes under a second for each megabyte.
   const std::size_t cpu_seconds = 30 + (bytes.size() >> 18);
   std::optional<std::string> sent =
-      run_in_child([&] { return load_and_pack(library, file.name()); }, cpu_seconds, path, pulse);
+      run_in_child([&] { return load_and_pack(library, file.name()); }, cpu_seconds, path);
   if (!sent) source.fail("the MATLAB file is damaged, or needs too much memory or time");
 
   Archive archive(std::move(*sent));
@@ -136,7 +136,7 @@ Polytope read_mat(std::string_view bytes, const std::filesystem::path& path, Pul
   Arrays arrays;
   for (auto left = archive.next<std::size_t>(); left > 0; --left) {
     transfer(archive, arrays[archive.next<std::string>()]);
-    source.poll();
+    ProgressScope::poll();
   }
   return polytope_of(arrays, source);
 }

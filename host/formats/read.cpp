@@ -43,14 +43,14 @@ void refuse_other_formats(const std::filesystem::path& name, const std::filesyst
     throw InputError(fmt::format("{}: {}", path.string(), advice));
 }
 
-std::vector<formats::File> open_files(const std::filesystem::path& path, formats::Pulse& pulse) {
+std::vector<formats::File> open_files(const std::filesystem::path& path) {
   refuse_other_formats(path, path);
-  return formats::read_unpacked(path, pulse, formats::at_most(formats::max_unpacked_bytes, path));
+  return formats::read_unpacked(path, formats::at_most(formats::max_unpacked_bytes, path));
 }
 
-formats::Source text_of(formats::File& file, const std::filesystem::path& path, formats::Pulse& pulse) {
+formats::Source text_of(formats::File& file, const std::filesystem::path& path) {
   refuse_other_formats(file.name, path);
-  return {path.string(), std::move(file.bytes), pulse};
+  return {path.string(), std::move(file.bytes)};
 }
 
 std::optional<Format> format_by_extension(std::string_view extension) {
@@ -124,24 +124,26 @@ Polytope read_text(const formats::Source& source, std::string_view extension, co
 }  // namespace
 
 Polytope read_polytope(const std::filesystem::path& path, const ReadOptions& options) {
-  formats::Pulse pulse(options.control);
-  std::vector<formats::File> files = open_files(path, pulse);
-  if (formats::is_npz(files)) return formats::read_npz(files, {path.string(), pulse});
+  const Progress progress(options.control);
+  const ProgressScope stage(progress, "reading");
+  std::vector<formats::File> files = open_files(path);
+  if (formats::is_npz(files)) return formats::read_npz(files, formats::Source(path.string()));
   formats::File file = formats::only_file(std::move(files), path);
-  if (formats::is_mat(file.bytes)) return formats::read_mat(file.bytes, path, pulse);
+  if (formats::is_mat(file.bytes)) return formats::read_mat(file.bytes, path);
   if (is_one_of(extension_of(file.name), {".mat"}))
     throw InputError(
         fmt::format("{}: this is not a MATLAB file of version 5 or later; save it with -v7", path.string()));
-  return read_text(text_of(file, path, pulse), extension_of(file.name), options);
+  return read_text(text_of(file, path), extension_of(file.name), options);
 }
 
 Table read_table(const std::filesystem::path& path, const Control& control) {
-  formats::Pulse pulse(control);
+  const Progress progress(control);
+  const ProgressScope stage(progress, "reading");
   if (is_one_of(extension_of(path), {".mat", ".npz"}))
     throw InputError(fmt::format(
         "{}: a vector or matrix must be text; save it with writematrix or np.savetxt", path.string()));
-  formats::File file = formats::only_file(open_files(path, pulse), path);
-  return formats::read_labelled_table(text_of(file, path, pulse));
+  formats::File file = formats::only_file(open_files(path), path);
+  return formats::read_labelled_table(text_of(file, path));
 }
 
 }  // namespace inandout

@@ -50,7 +50,7 @@ Polytope read_lp(const Source& source, const ReadOptions& options);
 
 /// A COBRA toolbox model or a plain system, in MATLAB's format 5 or 7.3.
 bool is_mat(std::string_view bytes);
-Polytope read_mat(std::string_view bytes, const std::filesystem::path& path, Pulse& pulse);
+Polytope read_mat(std::string_view bytes, const std::filesystem::path& path);
 
 /// The same arrays as NumPy saves them.
 bool is_npz(const std::vector<File>& files);

@@ -43,12 +43,11 @@ bool changes_the_model(const SBMLError& error) {
 
 /// libSBML calls this for each element, on every thread, and gives up if it fails.
 struct Poller : Callback {
-  static inline thread_local const Source* source = nullptr;
   static inline thread_local std::exception_ptr stop;
 
   int process(SBMLDocument* /*document*/) override {
     try {
-      if (source != nullptr && !stop) source->poll();
+      if (!stop) ProgressScope::poll();
     } catch (...) {
       stop = std::current_exception();
     }
@@ -61,9 +60,7 @@ std::unique_ptr<SBMLDocument> read_document(const Source& source) {
   static std::once_flag registered;
   std::call_once(registered, [] { CallbackRegistry::addCallback(&poller); });
   const std::string text = essential_sbml(source);
-  Poller::source = &source;
   std::unique_ptr<SBMLDocument> document(readSBMLFromString(text.c_str()));
-  Poller::source = nullptr;
   if (Poller::stop) std::rethrow_exception(std::exchange(Poller::stop, nullptr));
   return document;
 }

@@ -11,11 +11,11 @@
 namespace inandout::formats {
 namespace {
 
-void unify_line_ends(std::string& text, Pulse& pulse) {
+void unify_line_ends(std::string& text) {
   std::size_t kept = text.find('\r');
   if (kept == std::string::npos) return;
   for (std::size_t i = kept; i < text.size(); ++i) {
-    if (i % 1024 == 0) pulse.tick();
+    ProgressScope::poll_at(i);
     if (text[i] != '\r' || text[i + 1] != '\n') text[kept++] = text[i] == '\r' ? '\n' : text[i];
   }
   text.resize(kept);
@@ -23,13 +23,12 @@ void unify_line_ends(std::string& text, Pulse& pulse) {
 
 }  // namespace
 
-Source::Source(std::string name, std::string bytes, Pulse& pulse)
-    : name_(std::move(name)), text_(std::move(bytes)), pulse_(pulse) {
+Source::Source(std::string name, std::string bytes) : name_(std::move(name)), text_(std::move(bytes)) {
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   if (text_.starts_with(byte_order_mark)) text_.erase(0, byte_order_mark.size());
   if (text_.find('\0') != std::string::npos) fail("the file is binary or UTF-16; save it as UTF-8 text");
   if (trimmed(text_).empty()) fail("the file has no content");
-  unify_line_ends(text_, pulse);
+  unify_line_ends(text_);
 }
 
 std::size_t Source::line_at(std::size_t offset) const {

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "host/formats/pulse.hpp"
+#include "host/common/progress.hpp"
 
 namespace inandout::formats {
 
@@ -15,13 +15,12 @@ inline constexpr int max_nesting = 200;
 class Source {
  public:
   /// Drops a byte-order mark and makes every line end in "\n". Refuses anything but text.
-  Source(std::string name, std::string bytes, Pulse& pulse);
+  Source(std::string name, std::string bytes);
   /// For a binary file, which has errors but no text.
-  Source(std::string name, Pulse& pulse) : name_(std::move(name)), pulse_(pulse) {}
+  explicit Source(std::string name) : name_(std::move(name)) {}
 
-  /// Readers call this for each word or line, so that they can be stopped.
-  void tick() const { pulse_.tick(); }
-  void poll() const { pulse_.poll(); }
+  /// Counts a word or line, and polls the thread's `ProgressScope` every so often.
+  void tick() const { ProgressScope::poll_at(ticks_++); }
 
   const std::string& text() const { return text_; }
   /// The line that holds the byte at `offset`, counted from the start each time.
@@ -38,7 +37,7 @@ class Source {
  private:
   std::string name_;
   std::string text_;
-  Pulse& pulse_;
+  mutable std::size_t ticks_ = 0;
 };
 
 }  // namespace inandout::formats

@@ -67,8 +67,8 @@ bool fits_gzip_trailer(std::string_view packed, std::string_view bytes) {
 
 }  // namespace
 
-std::vector<File> read_unpacked(const std::filesystem::path& path, Pulse& pulse, const SizeCheck& check) {
-  std::string stored = read_bytes(path, pulse, check);
+std::vector<File> read_unpacked(const std::filesystem::path& path, const SizeCheck& check) {
+  std::string stored = read_bytes(path, check);
   const bool named_packed = is_one_of(path.extension().string(), {".gz", ".bz2", ".xz"});
   const std::filesystem::path own_name = named_packed ? path.stem() : path;
   if (stored.empty()) return {{own_name, ""}};
@@ -93,7 +93,7 @@ std::vector<File> read_unpacked(const std::filesystem::path& path, Pulse& pulse,
     std::vector<char> chunk(chunk_size);
     for (la_ssize_t count = 0; (count = archive_read_data(reader, chunk.data(), chunk.size())) != 0;) {
       if (count < 0) fail_to_unpack(path, reader);
-      pulse.poll();
+      ProgressScope::poll();
       check(total += count);
       bytes.append(chunk.data(), count);
     }

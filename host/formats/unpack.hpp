@@ -15,7 +15,7 @@ struct File {
 };
 
 /// The file at `path`, freed of any gzip, bzip2 or xz; or the files in it, if it is a zip archive.
-std::vector<File> read_unpacked(const std::filesystem::path& path, Pulse& pulse, const SizeCheck& check);
+std::vector<File> read_unpacked(const std::filesystem::path& path, const SizeCheck& check);
 
 /// Refuses an archive that does not hold exactly one file.
 File only_file(std::vector<File> files, const std::filesystem::path& path);

@@ -3,15 +3,16 @@
 #include <zlib.h>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
-#include <cstring>
 
 #include "host/formats/atomic_file.hpp"
 #include "host/formats/unpack.hpp"
 #include "host/prepare/memory.hpp"
 #include "host/prepare/quantities.hpp"
 #include "inandout/error.hpp"
+#include "kernels/archive.hpp"
 
 namespace inandout {
 namespace {
@@ -21,90 +22,37 @@ static_assert(std::endian::native == std::endian::little, "the file is little-en
 constexpr std::string_view signature = "\x89inandout body\r\n";
 constexpr std::uint32_t version = 2;
 
-/// Takes the fields in the file's order, for a `Writer` or a `Reader`.
-template <class Archive, class Content>
-void transfer(Archive& archive, Content& body) {
-  archive.list(body.polytope.variables, [&](auto& variable) {
-    archive.array(variable.name);
-    archive.numbers(variable.lower, variable.upper, variable.objective);
+/// Booleans as the bits of one byte, lowest first.
+void transfer_flags(Archive& archive, std::initializer_list<bool*> flags) {
+  std::uint8_t byte = 0;
+  for (int bit = 0; const bool* flag : flags) byte |= static_cast<int>(*flag) << bit++;
+  archive(byte);
+  if (!archive.loading()) return;
+  for (int bit = 0; bool* flag : flags) *flag = (byte >> bit++ & 1) != 0;
+}
+
+void transfer(Archive& archive, Prepared& body) {
+  Polytope& polytope = body.polytope;
+  Frame& frame = body.frame;
+  archive.list(polytope.variables, [&](Variable& variable) {
+    archive(variable.name, variable.lower, variable.upper, variable.objective);
   });
-  archive.list(body.polytope.constraints, [&](auto& constraint) {
-    archive.array(constraint.name);
-    archive.numbers(constraint.lower, constraint.upper);
-    archive.list(constraint.terms, [&](auto& term) { archive.numbers(term.variable, term.coefficient); });
+  archive.list(polytope.constraints, [&](Constraint& constraint) {
+    archive(constraint.name, constraint.lower, constraint.upper);
+    archive.list(constraint.terms, [&](Term& term) { archive(term.variable, term.coefficient); });
   });
-  archive.flags(body.polytope.maximise, body.polytope.quadratic_objective);
-  archive.numbers(body.polytope.objective_constant, body.status);
-  archive.array(body.diagnosis);
-  archive.array(body.caveat);
-  archive.numbers(body.frame.dimension, body.frame.log_jacobian);
-  for (auto* values : {&body.frame.normals, &body.frame.offsets, &body.frame.basis, &body.frame.shift})
-    archive.array(*values);
-  archive.list(body.limits, [&](auto& limit) {
-    archive.numbers(limit.quantity);
-    archive.flag(limit.upper);
+  transfer_flags(archive, {&polytope.maximise, &polytope.quadratic_objective});
+  archive(polytope.objective_constant, body.status, body.diagnosis, body.caveat);
+  archive(frame.dimension, frame.log_jacobian, frame.normals, frame.offsets, frame.basis, frame.shift);
+  archive.list(body.limits, [&](Limit& limit) {
+    archive(limit.quantity);
+    transfer_flags(archive, {&limit.upper});
   });
 }
 
-std::uint32_t checksum_of(std::string_view bytes) {
-  return crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
+std::uint32_t checksum_of(std::string_view bytes, std::uint32_t so_far = 0) {
+  return crc32_z(so_far, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
 }
-
-struct Writer {
-  std::string bytes{signature};
-
-  void raw(const void* data, std::size_t size) {
-    if (size > 0) bytes.append(static_cast<const char*>(data), size);
-  }
-  void numbers(const auto&... values) { (raw(&values, sizeof values), ...); }
-  void flag(bool value) { numbers(static_cast<std::uint8_t>(value)); }
-  void flags(bool first, bool second) {
-    numbers(static_cast<std::uint8_t>((first ? 1 : 0) | (second ? 2 : 0)));
-  }
-  void array(const auto& items) {
-    numbers(std::uint64_t{items.size()});
-    raw(items.data(), items.size() * sizeof items[0]);
-  }
-  void list(const auto& items, const auto& transfer_item) {
-    numbers(std::uint64_t{items.size()});
-    for (const auto& item : items) transfer_item(item);
-  }
-};
-
-struct Reader {
-  std::string_view bytes;
-
-  void raw(void* data, std::size_t size) {
-    if (size > bytes.size()) throw InputError("it ends too soon");
-    if (size > 0) std::memcpy(data, bytes.data(), size);
-    bytes.remove_prefix(size);
-  }
-  void numbers(auto&... values) { (raw(&values, sizeof values), ...); }
-  void flag(bool& value) {
-    std::uint8_t byte = 0;
-    numbers(byte);
-    value = byte != 0;
-  }
-  void flags(bool& first, bool& second) {
-    std::uint8_t byte = 0;
-    numbers(byte);
-    first = (byte & 1) != 0;
-    second = (byte & 2) != 0;
-  }
-  std::size_t count(std::size_t item_size) {
-    std::uint64_t items = 0;
-    numbers(items);
-    if (items > bytes.size() / item_size) throw InputError("a list is longer than the file");
-    return items;
-  }
-  void array(auto& items) {
-    items.resize(count(sizeof items[0]));
-    raw(items.data(), items.size() * sizeof items[0]);
-  }
-  void list(auto& items, const auto& transfer_item) {
-    for (std::size_t left = count(1); left > 0; --left) transfer_item(items.emplace_back());
-  }
-};
 
 /// A right checksum shows only that the file is as it was written, perhaps by another program.
 bool is_consistent(const Prepared& body) {
@@ -128,31 +76,30 @@ bool is_consistent(const Prepared& body) {
          std::ranges::all_of(frame.offsets, [](double offset) { return offset > 0; });
 }
 
-/// Reads what follows the version in a whole file.
-Prepared parse(std::string_view file, Reader reader) {
-  std::uint32_t checksum = 0;
-  if (reader.bytes.size() < sizeof checksum) throw InputError("it ends too soon");
-  Reader{file.substr(file.size() - sizeof checksum)}.numbers(checksum);
-  if (checksum != checksum_of(file.substr(0, file.size() - sizeof checksum)))
-    throw InputError("its checksum is wrong");
-  reader.bytes.remove_suffix(sizeof checksum);
+/// Loads what follows the version.
+Prepared parse(Archive& archive) {
+  constexpr std::size_t checksum_size = sizeof(std::uint32_t);
+  const std::string_view file = archive.bytes();
+  const std::string_view content = file.substr(0, file.size() - checksum_size);
+  if (!file.ends_with(Archive::of(checksum_of(content)))) throw InputError("its checksum is wrong");
   Prepared body;
-  transfer(reader, body);
+  transfer(archive, body);
   prepare::validate(body.polytope);
-  if (!reader.bytes.empty() || !is_consistent(body)) throw InputError("its parts do not fit together");
+  if (archive.unread() != checksum_size || !is_consistent(body))
+    throw InputError("its parts do not fit together");
   return body;
 }
 
 /// A packed body's size shows only as it grows.
-std::string read_within_memory(const std::filesystem::path& path, const Control& control) {
-  formats::Pulse pulse(control);
+std::string read_within_memory(const std::filesystem::path& path) {
+  constexpr double memory_per_byte = 2.5;  // the bytes, the body made of them, and room for both to grow
   std::size_t allowed = 0;
   const auto check = [&](std::size_t size) {
     if (size <= allowed) return;
-    prepare::require_memory(2.5 * static_cast<double>(size), "loading " + path.string());
+    prepare::require_memory(memory_per_byte * static_cast<double>(size), "loading " + path.string());
     allowed = size + size / 8;
   };
-  return formats::only_file(formats::read_unpacked(path, pulse, check), path).bytes;
+  return formats::only_file(formats::read_unpacked(path, check), path).bytes;
 }
 
 }  // namespace
@@ -163,12 +110,14 @@ bool Body::is_saved(const std::filesystem::path& path) {
 
 Body Body::load(const std::filesystem::path& path, const Control& control) {
   if (!is_saved(path)) throw InputError(fmt::format("{}: cannot be read as a prepared body", path.string()));
-  const std::string file = read_within_memory(path, control);
+  const Progress progress(control);
+  const ProgressScope stage(progress, "reading");
+  Archive archive(read_within_memory(path));
   std::uint32_t found = 0;
   try {
-    Reader reader{std::string_view(file).substr(std::min(signature.size(), file.size()))};
-    reader.numbers(found);
-    if (found == version) return Body(std::make_shared<const Prepared>(parse(file, reader)));
+    archive.next<std::array<char, signature.size()>>();
+    archive(found);
+    if (found == version) return Body(std::make_shared<const Prepared>(parse(archive)));
   } catch (const InputError& fault) {
     throw InputError(
         fmt::format("{}: the prepared body is damaged: {}; prepare it again", path.string(), fault.what()));
@@ -181,11 +130,12 @@ Body Body::load(const std::filesystem::path& path, const Control& control) {
 void Body::save(const std::filesystem::path& path) const {
   if (prepared_->frame.oracle) throw InputError("a body given by an oracle cannot be saved");
   formats::AtomicFile file(path);
-  Writer writer;
-  writer.numbers(version);
-  transfer(writer, *prepared_);
-  writer.numbers(checksum_of(writer.bytes));
-  file.write(writer.bytes);
+  const std::string head = std::string(signature) + Archive::of(version);
+  Archive archive;
+  transfer(archive, const_cast<Prepared&>(*prepared_));  // saving changes nothing
+  file.write(head);
+  file.write(archive.bytes());
+  file.write(Archive::of(checksum_of(archive.bytes(), checksum_of(head))));
   file.commit();
 }
 

@@ -48,8 +48,7 @@ TEST(Read, RefusesDamagedOrOversizedGzip) {
   }
 
   const auto large = folder.write_gzipped("large.gz", std::string(2 << 20, '0'));
-  formats::Pulse pulse;
-  EXPECT_THAT(refusal([&] { formats::read_unpacked(large, pulse, formats::at_most(1 << 20, large)); }),
+  EXPECT_THAT(refusal([&] { formats::read_unpacked(large, formats::at_most(1 << 20, large)); }),
               HasSubstr("the limit of 1 MiB"));
 }
 

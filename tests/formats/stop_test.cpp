@@ -14,6 +14,8 @@
 namespace inandout::test {
 namespace {
 
+constexpr auto until_next_poll = std::chrono::milliseconds(25);
+
 Control limited(double seconds) {
   Control control;
   control.max_seconds = seconds;
@@ -46,10 +48,13 @@ TEST(Stop, EveryReaderPollsAfterTheBytesHaveCome) {
     return text;
   };
   const auto expect_stop = [](const std::string& text, const auto& read) {
+    const formats::Source source("a", text);
+    int polls = 0;
     Control control;
-    control.should_stop = [] { return true; };
-    formats::Pulse pulse(control);
-    const formats::Source source("a", text, pulse);
+    control.should_stop = [&] { return ++polls > 1; };  // the scope itself polls first
+    const Progress progress(control);
+    const ProgressScope stage(progress, "reading");
+    std::this_thread::sleep_for(until_next_poll);
     EXPECT_THROW(read(source), Interrupted) << text.substr(0, 40);
   };
   expect_stop(repeated("1,2\n"), formats::read_csv);
@@ -64,11 +69,10 @@ TEST(Stop, EveryReaderPollsAfterTheBytesHaveCome) {
 }
 
 TEST(Stop, AChildThatHangsIsEndedAndOneThatCrashesGivesNothing) {
-  formats::Pulse hurried(limited(0.1));
-  EXPECT_THROW(formats::run_in_child([] { return std::to_string(::sleep(60)); }, 5, "a", hurried),
-               NotConverged);
-  formats::Pulse patient;
-  EXPECT_EQ(formats::run_in_child([]() -> std::string { std::abort(); }, 5, "a", patient), std::nullopt);
+  EXPECT_EQ(formats::run_in_child([]() -> std::string { std::abort(); }, 5, "a"), std::nullopt);
+  const Progress hurried(limited(0.1));
+  const ProgressScope stage(hurried, "reading");
+  EXPECT_THROW(formats::run_in_child([] { return std::to_string(::sleep(60)); }, 5, "a"), NotConverged);
 }
 
 }  // namespace

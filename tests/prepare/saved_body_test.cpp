@@ -97,6 +97,15 @@ TEST_F(SavedBody, EveryCutAndEveryChangedByteIsRefused) {
   }
 }
 
+TEST_F(SavedBody, AFalseCountUnderARightChecksumIsRefusedUnread) {
+  std::string bytes = bytes_of(cube(1));
+  bytes[27] = 0x40;  // the highest byte of the number of variables
+  const std::size_t size = bytes.size() - 4;
+  const std::uint32_t checksum = crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), size);
+  std::memcpy(&bytes[size], &checksum, sizeof checksum);
+  EXPECT_THAT(loading(bytes), refuses(name, "cut short"));
+}
+
 TEST_F(SavedBody, AnotherVersionIsNamed) {
   std::string bytes = bytes_of(cube(1));
   bytes[16] = 1;
