@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <set>
 #include <unordered_set>
 
@@ -32,6 +33,13 @@ const Names others{"S",     "bounds", "names",  "rxns",         "mets", "dxdt", 
 
 bool holds(Names names, std::string_view name) { return std::ranges::find(names, name) != names.end(); }
 
+template <class Number>
+long double item(const void* block, std::size_t index) {
+  Number value{};
+  std::memcpy(&value, static_cast<const char*>(block) + index * sizeof value, sizeof value);
+  return value;
+}
+
 class ArrayReader {
  public:
   ArrayReader(const Arrays& arrays, const Source& source) : arrays_(arrays), source_(source) {}
@@ -46,7 +54,7 @@ class ArrayReader {
     }
     if (const Named hessian = find({"F"}); hessian && !hessian.array->entries.empty())
       mark_objective_quadratic(polytope_);
-    check_variables();
+    settle_variables();
     return std::move(polytope_);
   }
 
@@ -151,7 +159,7 @@ class ArrayReader {
     const std::vector<std::string> labels = words(names, count);
     for (std::size_t j = 0; j < count; ++j)
       polytope_.variables.push_back({labels[j].empty() ? fmt::format("x{}", first + j + 1) : labels[j],
-                                     model_bound(lowest[j]), model_bound(highest[j]), gains[j]});
+                                     lowest[j], highest[j], gains[j]});
   }
 
   /// Adds a constraint for each row of the matrix, and returns the index of the first.
@@ -293,16 +301,12 @@ class ArrayReader {
       fail(at, at.name == "osense" ? "must be -1 to maximise or 1 to minimise" : "must be max or min");
   }
 
-  void check_variables() const {
+  void settle_variables() {
     std::unordered_set<std::string_view> seen;
-    for (const Variable& variable : polytope_.variables) {
+    for (Variable& variable : polytope_.variables) {
       if (!seen.insert(variable.name).second)
         source_.fail(fmt::format("two variables are named {}", shown(variable.name)));
-      if (variable.lower == infinity || variable.upper == -infinity)
-        source_.fail(fmt::format("{} has the unusable bounds {} and {}", shown(variable.name), variable.lower,
-                                 variable.upper));
-      if (!std::isfinite(variable.objective))
-        source_.fail(fmt::format("{} has no finite objective coefficient", shown(variable.name)));
+      settle(variable, source_);
     }
   }
 
@@ -313,6 +317,22 @@ class ArrayReader {
 };
 
 }  // namespace
+
+bool Array::add(std::size_t row, std::size_t column, long double value) {
+  const auto rounded = static_cast<double>(value);
+  if (value != 0)
+    entries.push_back({static_cast<std::uint32_t>(row), static_cast<std::uint32_t>(column), rounded});
+  return rounded == value || std::isnan(rounded);
+}
+
+ItemReader item_reader(std::string_view type) {
+  static const std::map<std::string_view, ItemReader> readers{
+      {"f8", item<double>},        {"f4", item<float>},        {"b1", item<std::uint8_t>},
+      {"i1", item<std::int8_t>},   {"i2", item<std::int16_t>}, {"i4", item<std::int32_t>},
+      {"i8", item<std::int64_t>},  {"u1", item<std::uint8_t>}, {"u2", item<std::uint16_t>},
+      {"u4", item<std::uint32_t>}, {"u8", item<std::uint64_t>}};
+  return readers.contains(type) ? readers.at(type) : nullptr;
+}
 
 bool is_wanted(std::string_view name) {
   return std::ranges::any_of(std::array{inequalities, inequality_sides, equalities, equality_sides,

@@ -26,7 +26,16 @@ struct Array {
   std::vector<Entry> entries;  ///< those that are not 0; a row's come in the order of their columns
   std::vector<std::string> words;
   std::string fault;  ///< why the content is missing, such as "is complex"; harmless until it is needed
+
+  /// Gives false for an integer past 53 bits, since rounding it may flatten the body.
+  bool add(std::size_t row, std::size_t column, long double value);
 };
+
+/// Reads the number at an index of a block in this machine's byte order.
+using ItemReader = long double (*)(const void* block, std::size_t index);
+
+/// For a type as NumPy names it, such as "f8" or "u2"; null for one that is not read.
+ItemReader item_reader(std::string_view type);
 
 using Arrays = std::map<std::string, Array, std::less<>>;
 

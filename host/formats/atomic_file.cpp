@@ -11,6 +11,7 @@
 #include <system_error>
 #include <utility>
 
+#include "host/formats/bytes.hpp"
 #include "host/formats/scratch_files.hpp"
 #include "inandout/error.hpp"
 
@@ -89,17 +90,10 @@ void AtomicFile::open_temporary(const fs::path& path) {
   note_scratch_file(temporary_);
 }
 
-void AtomicFile::write_all(std::string_view bytes, std::optional<std::uint64_t> offset) {
+void AtomicFile::write_at(std::string_view bytes, std::optional<std::uint64_t> offset) {
   const QuietWrites quiet;
-  while (!bytes.empty()) {
-    const ssize_t written =
-        offset ? ::pwrite(descriptor_, bytes.data(), bytes.size(), static_cast<off_t>(*offset))
-               : ::write(descriptor_, bytes.data(), bytes.size());
-    if (written < 0 && errno == EINTR) continue;
-    if (written < 0) throw Error(failure(errno));
-    bytes.remove_prefix(written);
-    (offset ? *offset : size_) += written;
-  }
+  if (!write_all(descriptor_, bytes, offset)) throw Error(failure(errno));
+  if (!offset) size_ += bytes.size();
 }
 
 void AtomicFile::commit() {

@@ -28,9 +28,9 @@ class AtomicFile {
   /// Whether the path is a pipe, a device or an inherited descriptor such as /dev/stdout.
   static bool is_stream(const std::filesystem::path& path);
 
-  void write(std::string_view bytes) { write_all(bytes, std::nullopt); }
+  void write(std::string_view bytes) { write_at(bytes, std::nullopt); }
   /// Replaces bytes written earlier, which a pipe cannot do.
-  void overwrite(std::uint64_t offset, std::string_view bytes) { write_all(bytes, offset); }
+  void overwrite(std::uint64_t offset, std::string_view bytes) { write_at(bytes, offset); }
   void commit();
 
   /// The bytes written so far.
@@ -44,7 +44,7 @@ class AtomicFile {
 
  private:
   void open_temporary(const std::filesystem::path& path);
-  void write_all(std::string_view bytes, std::optional<std::uint64_t> offset);
+  void write_at(std::string_view bytes, std::optional<std::uint64_t> offset);
   void discard() noexcept;
   std::string failure(int error_number) const;
 

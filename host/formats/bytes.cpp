@@ -42,8 +42,8 @@ std::string read_bytes(const Descriptor& file, const std::filesystem::path& path
     check(status.st_size);
     bytes.reserve(status.st_size);
   }
-  constexpr int wait_milliseconds = 50;
-  for (std::vector<char> chunk(1 << 16);;) {
+  constexpr int wait_milliseconds = 50;  // the longest that a silent pipe delays a stop
+  for (std::vector<char> chunk(chunk_size);;) {
     ProgressScope::poll();
     pollfd wanted{file.get(), POLLIN, 0};
     if (::poll(&wanted, 1, wait_milliseconds) <= 0) continue;
@@ -54,6 +54,19 @@ std::string read_bytes(const Descriptor& file, const std::filesystem::path& path
     check(bytes.size() + count);
     bytes.append(chunk.data(), count);
   }
+}
+
+bool write_all(int descriptor, std::string_view bytes, std::optional<std::uint64_t> offset) {
+  while (!bytes.empty()) {
+    const ssize_t count = offset
+                              ? ::pwrite(descriptor, bytes.data(), bytes.size(), static_cast<off_t>(*offset))
+                              : ::write(descriptor, bytes.data(), bytes.size());
+    if (count < 0 && errno == EINTR) continue;
+    if (count < 0) return false;
+    bytes.remove_prefix(count);
+    if (offset) *offset += count;
+  }
+  return true;
 }
 
 }  // namespace inandout::formats

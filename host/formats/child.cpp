@@ -21,6 +21,7 @@
 namespace inandout::formats {
 namespace {
 
+/// Room for the largest file as the library holds it, as a list of entries, and as the message.
 constexpr std::size_t memory_allowance = 8 * max_unpacked_bytes;
 
 /// Ends the process if it has not ended, and reaps it.
@@ -73,15 +74,6 @@ std::size_t address_space_in_use() {
 }
 
 }  // namespace
-
-bool write_all(int descriptor, std::string_view bytes) {
-  while (!bytes.empty()) {
-    const ssize_t count = ::write(descriptor, bytes.data(), bytes.size());
-    if (count < 0 && errno != EINTR) return false;
-    bytes.remove_prefix(std::max<ssize_t>(count, 0));
-  }
-  return true;
-}
 
 std::optional<std::string> run_in_child(const std::function<std::string()>& work, std::size_t cpu_seconds,
                                         const std::filesystem::path& path) {

@@ -12,7 +12,4 @@ namespace inandout::formats {
 std::optional<std::string> run_in_child(const std::function<std::string()>& work, std::size_t cpu_seconds,
                                         const std::filesystem::path& path);
 
-/// Writes all the bytes, and says whether it could.
-bool write_all(int descriptor, std::string_view bytes);
-
 }  // namespace inandout::formats

@@ -4,10 +4,10 @@
 #include <span>
 #include <unordered_set>
 
+#include "host/formats/csv_table.hpp"
 #include "host/formats/exact_rows.hpp"
 #include "host/formats/readers.hpp"
 #include "host/formats/records.hpp"
-#include "host/formats/sheet.hpp"
 #include "host/formats/text.hpp"
 
 namespace inandout::formats {
@@ -21,10 +21,10 @@ bool names_coordinates(std::span<const std::string> names) {
   });
 }
 
-void name_variables(const Source& source, const Sheet& sheet, Polytope& polytope) {
-  const std::vector<std::string>& names = sheet.table.column_names;
+void name_variables(const Source& source, const CsvTable& csv, Polytope& polytope) {
+  const std::vector<std::string>& names = csv.table.column_names;
   if (names_coordinates(names))
-    source.fail(sheet.layout.header.line,
+    source.fail(csv.layout.header.line,
                 fmt::format("the header suggests points. If the rows are inequalities, name the last column "
                             "'b'. Otherwise, {}",
                             vertex_list_advice));
@@ -32,13 +32,13 @@ void name_variables(const Source& source, const Sheet& sheet, Polytope& polytope
   const auto bound = std::ranges::find_if(names, names_the_bound);
   const bool is_lettered = bound != names.begin() && is_one_of(*(bound - 1), {"a"});
   if (bound != names.end() && !is_lettered && !names_the_bound(names.back()))
-    source.fail(sheet.layout.header.line,
+    source.fail(csv.layout.header.line,
                 fmt::format("the bound must be the last column, but column {} is named {}",
                             bound - names.begin() + 1, shown(*bound)));
 
   if (is_one_of(names[names.size() - 2], {"lb", "lower", "lhs", "min"}) &&
       is_one_of(names.back(), {"ub", "upper", "rhs", "max"}))
-    source.fail(sheet.layout.header.line,
+    source.fail(csv.layout.header.line,
                 "a row has one bound, not a range; write two rows, with a column of senses");
 
   std::unordered_set<std::string_view> seen;
@@ -46,18 +46,18 @@ void name_variables(const Source& source, const Sheet& sheet, Polytope& polytope
     std::string& name = polytope.variables[j].name;
     if (!names[j].empty()) name = names[j];
     if (is_one_of(name, {"sense", "csense"}))
-      source.fail(sheet.layout.header.line,
+      source.fail(csv.layout.header.line,
                   fmt::format("the column {} must hold <=, >= or =, next to the bound", shown(name)));
     if (!seen.insert(name).second)
-      source.fail(sheet.layout.header.line, fmt::format("two columns are named {}", shown(name)));
+      source.fail(csv.layout.header.line, fmt::format("two columns are named {}", shown(name)));
   }
 }
 
 /// Whether the first column is 0, 1, 2, ... or 1, 2, 3, ... No bounded body has such a column.
-bool starts_with_row_numbers(const Sheet& sheet) {
-  const Table& table = sheet.table;
+bool starts_with_row_numbers(const CsvTable& csv) {
+  const Table& table = csv.table;
   const double first = table.values[0];
-  bool counts = table.row_names.empty() && sheet.senses.empty() && table.rows > 2 && table.columns > 2 &&
+  bool counts = table.row_names.empty() && csv.senses.empty() && table.rows > 2 && table.columns > 2 &&
                 (first == 0 || first == 1);
   for (std::size_t i = 1; counts && i < table.rows; ++i)
     counts = table.values[i * table.columns] == first + static_cast<double>(i);
@@ -69,13 +69,13 @@ bool may_name_row_numbers(std::string_view name) {
   return name == "X" || is_one_of(name, {"i", "n", "nr", "nr.", "num", "number", "idx", "level_0", "...1"});
 }
 
-void check_exact_rows(const Source& source, const Sheet& sheet, Polytope& polytope) {
+void check_exact_rows(const Source& source, const CsvTable& csv, Polytope& polytope) {
   ExactRows exact;
   Records records(source);
   for (Record record; records.next(record);) {
-    if (record.is_comment || record.line < sheet.row_lines.front()) continue;
+    if (record.is_comment || record.line < csv.row_lines.front()) continue;
     std::vector<std::string_view> row;
-    for (const std::string& cell : std::span(record.cells).subspan(sheet.layout.first_number()))
+    for (const std::string& cell : std::span(record.cells).subspan(csv.layout.first_number()))
       if (!parse_sense(cell)) row.emplace_back(cell);
     exact.add(row);
   }
@@ -85,28 +85,27 @@ void check_exact_rows(const Source& source, const Sheet& sheet, Polytope& polyto
 }  // namespace
 
 Polytope read_csv(const Source& source) {
-  const Sheet sheet = read_sheet(source);
-  const Table& table = sheet.table;
+  const CsvTable csv = read_csv_table(source);
+  const Table& table = csv.table;
   if (table.columns < 2)
-    source.fail(sheet.row_lines.front(),
-                "a row needs at least two numbers: the coefficients, then the bound");
+    source.fail(csv.row_lines.front(), "a row needs at least two numbers: the coefficients, then the bound");
   source.check_size(table.columns - 1, table.rows);
 
   Polytope polytope(table.columns - 1);
-  const bool has_names = !table.column_names.empty() && !sheet.layout.header_may_be_prose;
-  if (has_names) name_variables(source, sheet, polytope);
-  if (starts_with_row_numbers(sheet) && (!has_names || may_name_row_numbers(polytope.variables[0].name)))
-    source.fail(sheet.row_lines.front(),
+  const bool has_names = !table.column_names.empty() && !csv.layout.header_may_be_prose;
+  if (has_names) name_variables(source, csv, polytope);
+  if (starts_with_row_numbers(csv) && (!has_names || may_name_row_numbers(polytope.variables[0].name)))
+    source.fail(csv.row_lines.front(),
                 "the first column may number the rows; if so, delete it or name it 'id', and if not, name "
                 "its variable in a header");
   for (std::size_t i = 0; i < table.rows; ++i) {
     source.tick();
     const std::span row = std::span(table.values).subspan(i * table.columns, table.columns);
     polytope.add_inequality(row.first(table.columns - 1), row.back());
-    polytope.constraints.back().name = row_name(i + 1, sheet.row_lines[i]);
-    if (!sheet.senses.empty()) set_side(polytope.constraints.back(), sheet.senses[i], row.back());
+    polytope.constraints.back().name = row_name(i + 1, csv.row_lines[i]);
+    if (!csv.senses.empty()) set_side(polytope.constraints.back(), csv.senses[i], row.back());
   }
-  if (sheet.has_long_exact) check_exact_rows(source, sheet, polytope);
+  if (csv.has_long_exact) check_exact_rows(source, csv, polytope);
   return polytope;
 }
 

@@ -9,6 +9,7 @@
 namespace inandout::formats {
 namespace {
 
+// A block is worth a task and stays in the cache; several for each thread even out their loads.
 constexpr std::size_t values_per_block = 8192;
 constexpr std::size_t blocks_per_thread = 8;
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "host/formats/number.hpp"
 #include "host/formats/text.hpp"
@@ -39,7 +40,8 @@ Ratio decimal_remainder(std::string_view word) {
     if (after_point) ratio.bottom = times(ratio.bottom, 10);
   }
   if (mark != std::string_view::npos) {
-    const double exponent = std::clamp(parse_finite(word.substr(mark + 1)).value_or(0), -1e9, 1e9);
+    constexpr double largest = 1e9;  // fits the cast below; only 0 can be written with more
+    const double exponent = std::clamp(parse_finite(word.substr(mark + 1)).value_or(0), -largest, largest);
     std::uint64_t& scaled = exponent < 0 ? ratio.bottom : ratio.top;
     scaled = times(scaled, power(10, static_cast<std::uint64_t>(std::abs(exponent))));
   }
@@ -61,7 +63,8 @@ int direction_of(const Constraint& row) {
   return std::isinf(row.lower) == (row.terms[0].coefficient > 0) ? 1 : -1;
 }
 
-/// A number that changes little with the row's hyperplane, so that sorting brings twins together.
+/// A number that changes little with the row's hyperplane, so that sorting brings twins together. The
+/// weights are irrational, so that other rows rarely meet.
 double place_of(const Constraint& row) {
   double sum = side_of(row);
   for (const Term& term : row.terms) sum += term.coefficient * std::log(term.variable + 2.5);
@@ -69,9 +72,10 @@ double place_of(const Constraint& row) {
 }
 
 bool share_hyperplane(const Constraint& a, const Constraint& b) {
+  constexpr double rounding = 0x1p-50;  // two ratios of rounded numbers take six roundings of 2^-53
   const auto agree = [&](double in_a, double in_b) {
     const double ratio = in_a / a.terms[0].coefficient;
-    return std::abs(ratio - in_b / b.terms[0].coefficient) <= 0x1p-50 * std::abs(ratio);
+    return std::abs(ratio - in_b / b.terms[0].coefficient) <= rounding * std::abs(ratio);
   };
   return agree(side_of(a), side_of(b)) && std::ranges::equal(a.terms, b.terms, [&](Term s, Term t) {
            return s.variable == t.variable && agree(s.coefficient, t.coefficient);
@@ -81,14 +85,14 @@ bool share_hyperplane(const Constraint& a, const Constraint& b) {
 }  // namespace
 
 bool is_long_exact(std::string_view number) {
-  constexpr std::size_t safe_digits = 15;
+  constexpr std::size_t safe_digits = std::numeric_limits<double>::digits10;
   return number.size() > safe_digits &&
          std::ranges::none_of(number, [](char c) { return c == '.' || c == ',' || to_lower(c) == 'e'; });
 }
 
 void ExactRows::add(std::span<const std::string_view> numbers) {
   // A weighted sum of the numbers, divided by the first that is not zero.
-  constexpr std::uint64_t base = 0x9E3779B97F4A7C1;
+  constexpr std::uint64_t base = 0x9E3779B97F4A7C1;  // any large number below the prime
   Ratio sum;
   Ratio first;
   for (const std::string_view number : numbers) {
@@ -109,7 +113,7 @@ void ExactRows::check(const Source& source, Polytope& polytope) const {
     if (!rows[i].terms.empty() && std::isfinite(place_of(rows[i]))) sorted.emplace_back(place_of(rows[i]), i);
   std::ranges::sort(sorted);
 
-  constexpr std::size_t neighbours = 16;
+  constexpr std::size_t neighbours = 16;  // bounds the work where many rows share a place
   for (std::size_t k = 0; k < sorted.size(); ++k) {
     source.tick();
     for (std::size_t next = k + 1; next < std::min(k + 1 + neighbours, sorted.size()); ++next) {

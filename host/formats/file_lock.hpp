@@ -1,7 +1,10 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <optional>
+
+#include "host/formats/scratch_files.hpp"
 
 namespace inandout::formats {
 
@@ -12,15 +15,10 @@ class FileLock {
   /// claim is granted unchecked.
   static std::optional<FileLock> claim(const std::filesystem::path& path);
 
-  FileLock(FileLock&& other) noexcept;
-  FileLock& operator=(FileLock&& other) noexcept;
-  ~FileLock();
-
  private:
   FileLock() = default;
 
-  std::filesystem::path path_;
-  int descriptor_ = -1;
+  std::unique_ptr<ScratchFile> file_;
 };
 
 }  // namespace inandout::formats

@@ -68,7 +68,8 @@ class Words {
 Constraint to_constraint(std::span<const long double> row, std::string name) {
   long double largest = 0;
   for (const long double value : row) largest = std::max(largest, std::abs(value));
-  const bool extreme = largest > 1e150L || (largest > 0 && largest < 1e-150L);
+  constexpr long double safe_size = 1e150L;  // its square, and a sum of many such, still fits a double
+  const bool extreme = largest > safe_size || (largest > 0 && largest < 1 / safe_size);
   const long double scale = extreme ? std::scalbn(1.0L, -std::ilogb(largest)) : 1;
 
   Constraint constraint{std::move(name), {}, -infinity, static_cast<double>(scale * row[0])};

@@ -175,7 +175,8 @@ class LayoutFinder {
     if (layout_.width() < 2 || !counts_from(0, first.cells)) return;
     const auto second = records_.peek_row();
     const auto has_point = [](const std::string& cell) { return cell.find('.') != std::string::npos; };
-    if (second && (layout_.width() > 4 || std::ranges::all_of(second->cells, has_point)))
+    constexpr std::size_t longest_by_chance = 4;  // a real row may be 0, 1, 2, 3, but hardly goes on so
+    if (second && (layout_.width() > longest_by_chance || std::ranges::all_of(second->cells, has_point)))
       source_.fail(first.line,
                    "0, 1, 2, ... may be a header or a row; delete it, or put a header of names above");
   }

@@ -7,18 +7,6 @@
 #include "host/formats/text.hpp"
 
 namespace inandout::formats {
-namespace {
-
-template <class Bounded>
-void settle_bounds(Bounded& item, const Source& source) {
-  item.lower = model_bound(item.lower);
-  item.upper = model_bound(item.upper);
-  if (!(infinity > item.lower && item.upper > -infinity))
-    source.fail(
-        fmt::format("{} has the unusable bounds {} and {}", shown(item.name), item.lower, item.upper));
-}
-
-}  // namespace
 
 int LinearProgram::add_variable(std::string_view name, std::size_t line) {
   const auto [entry, is_new] = index_.try_emplace(name, static_cast<int>(index_.size()));
@@ -36,8 +24,8 @@ std::optional<int> LinearProgram::find_variable(std::string_view name) const {
 
 Polytope LinearProgram::finish(const ReadOptions& options) && {
   if (polytope.variables.empty()) source_.fail("the model has no variables");
-  for (Constraint& constraint : polytope.constraints) settle_bounds(constraint, source_);
-  for (Variable& variable : polytope.variables) settle_bounds(variable, source_);
+  for (Constraint& constraint : polytope.constraints) settle(constraint, source_);
+  for (Variable& variable : polytope.variables) settle(variable, source_);
   refuse_split_fluxes();
   if (!options.relax_integers && !integers_.empty()) refuse_integers();
   return std::move(polytope);
@@ -47,18 +35,18 @@ Polytope LinearProgram::finish(const ReadOptions& options) && {
 /// again is unsafe, since solvers rename some variables when they write a file.
 void LinearProgram::refuse_split_fluxes() const {
   constexpr std::string_view mark = "_reverse_";
+  constexpr std::size_t hash_length = 5;
   for (const Variable& variable : polytope.variables) {
     const std::string_view name = variable.name;
     const std::size_t at = name.rfind(mark);
     if (at == std::string_view::npos || variable.upper == 0) continue;
     const std::string_view hash = name.substr(at + mark.size());
-    if (hash.size() == 5 && hash.find_first_not_of("0123456789abcdef") == std::string_view::npos &&
+    if (hash.size() == hash_length && hash.find_first_not_of("0123456789abcdef") == std::string_view::npos &&
         find_variable(name.substr(0, at)))
       source_.fail(fmt::format(
           "cobrapy has split each flux into a forward and a reverse part, such as {} and {}, and a sample of "
           "the parts is not uniform in the fluxes. Save the model as SBML, JSON or .mat, or in Python pass "
-          "the "
-          "model itself, which keeps added constraints",
+          "the model itself, which keeps added constraints",
           shown(name.substr(0, at)), shown(name)));
   }
 }

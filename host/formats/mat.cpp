@@ -4,13 +4,13 @@
 #include <unistd.h>
 #include <zlib.h>
 
-#include <algorithm>
 #include <cstring>
 #include <memory>
 
 #include "host/formats/child.hpp"
 #include "host/formats/mat_arrays.hpp"
 #include "host/formats/readers.hpp"
+#include "host/formats/scratch_files.hpp"
 #include "inandout/error.hpp"
 #include "kernels/archive.hpp"
 
@@ -18,7 +18,10 @@ namespace inandout::formats {
 namespace {
 
 constexpr std::size_t header_size = 128;
-constexpr std::string_view damaged = "the MATLAB file is damaged or cut short";
+
+// HDF5 can loop for ever on a damaged file. A sound one takes under a second for each megabyte.
+constexpr std::size_t least_cpu_seconds = 30;
+constexpr std::size_t bytes_per_cpu_second = std::size_t{1} << 18;
 
 /// Unpacks a compressed variable only to count its bytes and to test its checksum.
 void check_compressed(std::string_view packed, std::size_t& total, const SizeCheck& check,
@@ -28,12 +31,12 @@ void check_compressed(std::string_view packed, std::size_t& total, const SizeChe
   const std::unique_ptr<z_stream, int (*)(z_stream*)> owner(&stream, inflateEnd);
   stream.next_in = reinterpret_cast<Bytef*>(const_cast<char*>(packed.data()));
   stream.avail_in = packed.size();
-  std::vector<Bytef> chunk(1 << 16);
+  std::vector<Bytef> chunk(chunk_size);
   for (int status = Z_OK; status != Z_STREAM_END; ProgressScope::poll()) {
     stream.next_out = chunk.data();
     stream.avail_out = chunk.size();
     status = inflate(&stream, Z_NO_FLUSH);
-    if (status != Z_OK && status != Z_STREAM_END) source.fail(damaged);
+    if (status != Z_OK && status != Z_STREAM_END) source.fail(damaged_mat_file);
     check(total += chunk.size() - stream.avail_out);
   }
 }
@@ -52,62 +55,49 @@ void check_version5(std::string_view bytes, const SizeCheck& check, const Source
   std::size_t total = 0;
   for (std::size_t at = header_size; at < bytes.size(); at += tag_size + word(at + 4)) {
     source.tick();
-    if (bytes.size() - at < tag_size || word(at + 4) > bytes.size() - at - tag_size) source.fail(damaged);
+    if (bytes.size() - at < tag_size || word(at + 4) > bytes.size() - at - tag_size)
+      source.fail(damaged_mat_file);
     if (word(at) == MAT_T_COMPRESSED)
       check_compressed(bytes.substr(at + tag_size, word(at + 4)), total, check, source);
   }
 }
 
 /// libmatio opens files only by name, so what came from a pipe or an archive goes to a temporary file.
-class NamedBytes {
- public:
-  NamedBytes(std::string_view bytes, const std::filesystem::path& origin) : name_(origin) {
-    std::error_code ignored;
-    if (std::filesystem::file_size(origin, ignored) == bytes.size()) return;
-    name_ = std::filesystem::temp_directory_path(ignored) / "inandout-XXXXXX";
-    const Descriptor copy(::mkostemp(name_.data(), O_CLOEXEC));
-    if (copy.get() >= 0) remover_.reset(name_.c_str());
-    for (constexpr std::size_t piece = 1 << 22; !bytes.empty();
-         bytes.remove_prefix(std::min(piece, bytes.size()))) {
-      ProgressScope::poll();
-      if (!write_all(copy.get(), bytes.substr(0, piece)))
-        throw Error(
-            fmt::format("cannot unpack {} to {}; set TMPDIR to a folder with room", origin.string(), name_));
-    }
+std::unique_ptr<ScratchFile> copy_unless_on_disk(std::string_view bytes,
+                                                 const std::filesystem::path& origin) {
+  std::error_code ignored;
+  if (std::filesystem::file_size(origin, ignored) == bytes.size()) return nullptr;
+  std::string name = std::filesystem::temp_directory_path(ignored) / "inandout-XXXXXX";
+  const int descriptor = ::mkostemp(name.data(), O_CLOEXEC);
+  auto copy = descriptor < 0 ? nullptr : std::make_unique<ScratchFile>(name, descriptor);
+  for (std::size_t at = 0; at < bytes.size(); at += chunk_size) {
+    ProgressScope::poll();
+    if (!write_all(descriptor, bytes.substr(at, chunk_size)))
+      throw Error(
+          fmt::format("cannot unpack {} to {}; set TMPDIR to a folder with room", origin.string(), name));
   }
-
-  const std::string& name() const { return name_; }
-
- private:
-  std::string name_;
-  std::unique_ptr<const char, int (*)(const char*)> remover_{nullptr, ::unlink};
-};
-
-void transfer(Archive& archive, Array& array) {
-  std::size_t words = array.words.size();
-  archive(array.rows, array.columns, array.entries, array.fault, words);
-  array.words.resize(words);
-  for (std::string& word : array.words) archive(word);
+  return copy;
 }
 
-/// What the child sends: why the file is refused, which is empty if it is not, and then the arrays.
+void transfer(Archive& archive, Array& array) {
+  archive(array.rows, array.columns, array.entries, array.fault);
+  archive.list(array.words, [&](std::string& word) { archive(word); });
+}
+
+/// What the child sends: why the file is refused, or else an empty string and the arrays.
 std::string load_and_pack(const Matio& library, const std::string& path) {
-  Arrays arrays;
-  std::string refusal;
-  try {
-    arrays = load_mat_arrays(library, path);
-  } catch (const InputError& error) {
-    refusal = error.what();
-  }
   Archive archive;
-  std::size_t count = arrays.size();
-  archive(refusal, count);
-  for (auto& [key, array] : arrays) {
-    std::string name = key;
-    archive(name);
-    transfer(archive, array);
+  try {
+    std::string no_refusal;
+    archive(no_refusal);
+    for (auto& [key, array] : load_mat_arrays(library, path)) {
+      std::string name = key;
+      archive(name);
+      transfer(archive, array);
+    }
+  } catch (const InputError& error) {
+    return Archive::of(std::string(error.what()));
   }
-  arrays.clear();  // to make room for the copy
   return archive.bytes();
 }
 
@@ -123,21 +113,17 @@ bool is_mat(std::string_view bytes) {
 Polytope read_mat(std::string_view bytes, const std::filesystem::path& path) {
   const Source source(path.string());
   check_version5(bytes, at_most(max_unpacked_bytes, path), source);
-  const Matio& library = matio();
-  const NamedBytes file(bytes, path);
-  // HDF5 can loop for ever on a damaged file. A sound one takes under a second for each megabyte.
-  const std::size_t cpu_seconds = 30 + (bytes.size() >> 18);
+  const Matio library;
+  const std::unique_ptr<ScratchFile> copy = copy_unless_on_disk(bytes, path);
+  const std::size_t cpu_seconds = least_cpu_seconds + bytes.size() / bytes_per_cpu_second;
   std::optional<std::string> sent =
-      run_in_child([&] { return load_and_pack(library, file.name()); }, cpu_seconds, path);
+      run_in_child([&] { return load_and_pack(library, copy ? copy->path() : path); }, cpu_seconds, path);
   if (!sent) source.fail("the MATLAB file is damaged, or needs too much memory or time");
 
   Archive archive(std::move(*sent));
   if (const auto refusal = archive.next<std::string>(); !refusal.empty()) source.fail(refusal);
   Arrays arrays;
-  for (auto left = archive.next<std::size_t>(); left > 0; --left) {
-    transfer(archive, arrays[archive.next<std::string>()]);
-    ProgressScope::poll();
-  }
+  for (; archive.unread() > 0; ProgressScope::poll()) transfer(archive, arrays[archive.next<std::string>()]);
   return polytope_of(arrays, source);
 }
 

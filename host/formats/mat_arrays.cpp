@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <span>
 #include <utility>
 
@@ -25,49 +24,19 @@ void log_fault(int level, const char* /*message*/) {
   if ((level & (MATIO_LOG_LEVEL_ERROR | (MATIO_LOG_LEVEL_CRITICAL))) != 0) has_complained() = true;
 }
 
-template <class Number>
-long double item(const void* data, std::size_t k) {
-  return static_cast<const Number*>(data)[k];
-}
-
-using Item = long double (*)(const void*, std::size_t);
-
-Item item_reader(matio_types type) {
-  switch (type) {
-    case MAT_T_DOUBLE:
-      return item<double>;
-    case MAT_T_SINGLE:
-      return item<float>;
-    case MAT_T_INT8:
-      return item<std::int8_t>;
-    case MAT_T_INT16:
-      return item<std::int16_t>;
-    case MAT_T_INT32:
-      return item<std::int32_t>;
-    case MAT_T_INT64:
-      return item<std::int64_t>;
-    case MAT_T_UINT8:
-    case MAT_T_UTF8:
-      return item<std::uint8_t>;
-    case MAT_T_UINT16:
-    case MAT_T_UTF16:
-      return item<std::uint16_t>;
-    case MAT_T_UINT32:
-    case MAT_T_UTF32:
-      return item<std::uint32_t>;
-    case MAT_T_UINT64:
-      return item<std::uint64_t>;
-    default:
-      throw InputError("is of a type that is not read");
-  }
+ItemReader reader_for(const matvar_t& variable) {
+  static const std::map<matio_types, std::string_view> names{
+      {MAT_T_DOUBLE, "f8"}, {MAT_T_SINGLE, "f4"}, {MAT_T_INT8, "i1"},  {MAT_T_INT16, "i2"},
+      {MAT_T_INT32, "i4"},  {MAT_T_INT64, "i8"},  {MAT_T_UINT8, "u1"}, {MAT_T_UINT16, "u2"},
+      {MAT_T_UINT32, "u4"}, {MAT_T_UINT64, "u8"}, {MAT_T_UTF8, "u1"},  {MAT_T_UTF16, "u2"},
+      {MAT_T_UTF32, "u4"}};
+  if (!names.contains(variable.data_type)) throw InputError("is of a type that is not read");
+  return item_reader(names.at(variable.data_type));
 }
 
 void add_entry(Array& array, std::size_t row, std::size_t column, long double value) {
-  const auto rounded = static_cast<double>(value);
-  if (rounded != value && !std::isnan(rounded))
+  if (!array.add(row, column, value))
     throw InputError("holds integers that the 53 bits of a double cannot; round them with double()");
-  if (value != 0)
-    array.entries.push_back({static_cast<std::uint32_t>(row), static_cast<std::uint32_t>(column), rounded});
 }
 
 void copy_sparse(const matvar_t& variable, Array& array) {
@@ -76,7 +45,7 @@ void copy_sparse(const matvar_t& variable, Array& array) {
       !std::ranges::is_sorted(std::span(sparse.jc, sparse.njc)))
     throw InputError("is damaged");
   if (sparse.jc[array.columns] == 0) return;
-  const Item value = item_reader(variable.data_type);
+  const ItemReader value = reader_for(variable);
   std::vector<std::size_t> latest_column(array.rows, array.columns);
   for (std::size_t j = 0; j < array.columns; ++j)
     for (std::size_t k = sparse.jc[j]; k < sparse.jc[j + 1]; ++k) {
@@ -90,7 +59,7 @@ void copy_sparse(const matvar_t& variable, Array& array) {
 std::vector<std::string> lines_of(const matvar_t& variable) {
   std::vector<std::string> lines(variable.dims[0]);
   if (lines.empty() || variable.data == nullptr || variable.data_size == 0) return lines;
-  const Item unit = item_reader(variable.data_type);
+  const ItemReader unit = reader_for(variable);
   const bool is_utf8 = variable.data_type == MAT_T_UTF8;
   std::size_t characters = 0;
   for (std::size_t k = 0; k < variable.nbytes / variable.data_size; ++k) {
@@ -116,7 +85,7 @@ class MatFile {
   MatFile(const Matio& library, const std::string& path) : library_(library) {
     library.set_log("inandout", log_fault);
     file_ = library.open(path.c_str(), MAT_ACC_RDONLY);
-    if (file_ == nullptr) throw InputError("the MATLAB file is damaged or cut short");
+    if (file_ == nullptr) throw InputError(damaged_mat_file);
   }
 
   Arrays read() {
@@ -166,7 +135,7 @@ class MatFile {
                                    models[0].first, models[1].first));
     if (models.empty())
       throw InputError(has_gaps_ || ended_early_
-                           ? "the MATLAB file is damaged or cut short"
+                           ? damaged_mat_file
                            : "there is no matrix named S, A or Aeq, alone or as the field of a struct");
     return models[0].second;
   }
@@ -202,7 +171,7 @@ class MatFile {
            std::span(static_cast<matvar_t**>(variable.data), array.rows * array.columns))
         array.words.push_back(word_of(cell));
     } else {
-      const Item value = item_reader(variable.data_type);
+      const ItemReader value = reader_for(variable);
       for (std::size_t k = 0; k < array.rows * array.columns; ++k)
         add_entry(array, k % array.rows, k / array.rows, value(variable.data, k));
     }

@@ -26,24 +26,17 @@ void bind(Function& function, void* library, const char* name) {
   if (function == nullptr) throw Error(fmt::format("libmatio lacks the function {}", name));
 }
 
-Matio load() {
-  void* library = open_library();
-  Matio functions{};
-  bind(functions.set_log, library, "Mat_LogInitFunc");
-  bind(functions.open, library, "Mat_Open");
-  bind(functions.next_variable, library, "Mat_VarReadNextInfo");
-  bind(functions.read_data, library, "Mat_VarReadDataAll");
-  bind(functions.field_count, library, "Mat_VarGetNumberOfFields");
-  bind(functions.field_names, library, "Mat_VarGetStructFieldnames");
-  bind(functions.field, library, "Mat_VarGetStructFieldByIndex");
-  return functions;
-}
-
 }  // namespace
 
-const Matio& matio() {
-  static const Matio functions = load();
-  return functions;
+Matio::Matio() {
+  static void* const library = open_library();
+  bind(set_log, library, "Mat_LogInitFunc");
+  bind(open, library, "Mat_Open");
+  bind(next_variable, library, "Mat_VarReadNextInfo");
+  bind(read_data, library, "Mat_VarReadDataAll");
+  bind(field_count, library, "Mat_VarGetNumberOfFields");
+  bind(field_names, library, "Mat_VarGetStructFieldnames");
+  bind(field, library, "Mat_VarGetStructFieldByIndex");
 }
 
 }  // namespace inandout::formats

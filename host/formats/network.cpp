@@ -22,12 +22,7 @@ void Network::add_reaction(Variable flux, std::size_t line) {
   Variable& added = polytope_.variables.emplace_back(std::move(flux));
   source_.check_size(polytope_.variables.size(), 0, line);
   if (!reactions_.insert(added.name).second) fail_reaction(line, "is defined twice");
-
-  added.lower = model_bound(added.lower);
-  added.upper = model_bound(added.upper);
-  if (!(added.lower < infinity && added.upper > -infinity))
-    fail_reaction(line, fmt::format("has the unusable bounds {} and {}", added.lower, added.upper));
-  if (!std::isfinite(added.objective)) fail_reaction(line, "has no finite objective coefficient");
+  settle(added, source_, "reaction ", line);
 }
 
 void Network::add_product(const std::string& metabolite, double amount, std::size_t line) {

@@ -5,12 +5,11 @@
 #include <cstdint>
 #include <vector>
 
+#include "host/formats/bytes.hpp"
 #include "host/formats/sinks.hpp"
 
 namespace inandout::formats {
 namespace {
-
-constexpr std::size_t floats_per_write = std::size_t{1} << 16;
 
 template <class Real>
 std::string_view bytes_of(std::span<const Real> values) {
@@ -31,7 +30,7 @@ class NpySink final : public Sink {
   void write(std::span<const double> rows) override {
     if (precision_ == Precision::float64) return file_->write(bytes_of(rows));
     for (; !rows.empty(); rows = rows.subspan(floats_.size())) {
-      const std::span<const double> piece = rows.first(std::min(floats_per_write, rows.size()));
+      const std::span<const double> piece = rows.first(std::min(chunk_size, rows.size()));
       floats_.assign(piece.begin(), piece.end());
       file_->write(bytes_of<float>(floats_));
     }

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "host/formats/source.hpp"
+#include "host/formats/text.hpp"
 #include "host/formats/unpack.hpp"
 #include "inandout/files.hpp"
 
@@ -23,7 +24,24 @@ inline std::string row_name(std::size_t row, std::size_t line) {
 }
 
 /// Solvers write a huge number where they mean no bound.
-inline double model_bound(double value) { return std::abs(value) >= 1e20 ? value * infinity : value; }
+inline double model_bound(double value) {
+  constexpr double least_infinite = 1e20;  // as in CPLEX and HiGHS
+  return std::abs(value) >= least_infinite ? value * infinity : value;
+}
+
+/// Applies `model_bound` to a variable or constraint, and refuses it if no number can meet its bounds or its
+/// objective coefficient is not finite. A message calls it by `kind` and its name.
+template <class Bounded>
+void settle(Bounded& item, const Source& source, std::string_view kind = "", std::size_t line = 0) {
+  item.lower = model_bound(item.lower);
+  item.upper = model_bound(item.upper);
+  if (!(infinity > item.lower && item.upper > -infinity))
+    source.fail(line, fmt::format("{}{} has the unusable bounds {} and {}", kind, shown(item.name),
+                                  item.lower, item.upper));
+  if constexpr (requires { item.objective; })
+    if (!std::isfinite(item.objective))
+      source.fail(line, fmt::format("{}{} has no finite objective coefficient", kind, shown(item.name)));
+}
 
 /// The linear part of a quadratic objective must not pass for the whole.
 inline void mark_objective_quadratic(Polytope& polytope) {

@@ -15,14 +15,14 @@
 namespace inandout::formats {
 namespace {
 
-constexpr std::size_t chunk_size = std::size_t{1} << 16;
+/// An .npz has a few dozen, and a hostile archive millions.
 constexpr std::size_t max_files = 1000;
 
-using Archive = std::unique_ptr<archive, int (*)(archive*)>;
+using Unpacker = std::unique_ptr<archive, int (*)(archive*)>;
 
 /// Anything but a zip archive comes out as a single entry in the format "raw".
-Archive new_archive() {
-  Archive reader(archive_read_new(), archive_read_free);
+Unpacker new_unpacker() {
+  Unpacker reader(archive_read_new(), archive_read_free);
   if (!reader) throw std::bad_alloc();
   archive_read_support_filter_gzip(reader.get());
   archive_read_support_filter_bzip2(reader.get());
@@ -73,7 +73,7 @@ std::vector<File> read_unpacked(const std::filesystem::path& path, const SizeChe
   const std::filesystem::path own_name = named_packed ? path.stem() : path;
   if (stored.empty()) return {{own_name, ""}};
 
-  const Archive owner = new_archive();
+  const Unpacker owner = new_unpacker();
   archive* reader = owner.get();
   if (archive_read_open_memory(reader, stored.data(), stored.size()) != ARCHIVE_OK)
     fail_to_unpack(path, reader);
@@ -116,7 +116,7 @@ File only_file(std::vector<File> files, const std::filesystem::path& path) {
 std::string peek_unpacked(const std::filesystem::path& path, std::size_t count) {
   // Peeking into a pipe would take bytes from its real reader.
   if (std::error_code ignored; !std::filesystem::is_regular_file(path, ignored)) return {};
-  const Archive reader = new_archive();
+  const Unpacker reader = new_unpacker();
   archive_entry* entry = nullptr;
   if (archive_read_open_filename(reader.get(), path.c_str(), chunk_size) != ARCHIVE_OK ||
       next_file(reader.get(), entry) != ARCHIVE_OK)

@@ -1,7 +1,11 @@
 #include <matio.h>
 
+#include <chrono>
+#include <cstdlib>
 #include <random>
+#include <thread>
 
+#include "host/formats/scratch_files.hpp"
 #include "tests/formats/support.hpp"
 
 namespace inandout::test {
@@ -93,6 +97,24 @@ TEST(Mat, EveryVersionAndPackingGivesTheWholeModel) {
                   "min | in [-5, 10], out [0, inf] *1, pool [-1, 1] | 1 in -2 out 8 pool [3, inf] | "
                   "1 in 4 out [-inf, 6] | 5 out 9 pool [7, 7]");
     }
+}
+
+TEST(Mat, AProcessThatEndsAtOnceLeavesNoUnpackedCopy) {
+  const Folder folder;
+  const auto packed = folder.write_gzipped("a.mat.gz", mat_bytes({model()}));
+  Control control;
+  control.should_stop = [&] {
+    std::this_thread::sleep_for(std::chrono::milliseconds(25));  // so that no later poll is skipped
+    if (folder.file_count() == 1) return false;
+    formats::remove_scratch_files();
+    std::_Exit(3);
+  };
+  const auto read_through_folder = [&] {
+    ::setenv("TMPDIR", packed.parent_path().c_str(), 1);
+    read_polytope(packed, {.control = control});
+  };
+  EXPECT_EXIT(read_through_folder(), testing::ExitedWithCode(3), "");
+  EXPECT_EQ(folder.file_count(), 1);
 }
 
 TEST(Mat, ReadsTheToolboxesOtherFields) {

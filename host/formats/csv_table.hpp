@@ -12,7 +12,7 @@
 namespace inandout::formats {
 
 /// The block of numbers in a delimited file, with what labels it.
-struct Sheet {
+struct CsvTable {
   Table table;  ///< with its labels as they stand, even if they only count
   Layout layout;
   std::vector<std::size_t> row_lines;
@@ -22,9 +22,9 @@ struct Sheet {
 
 /// Finds the numbers below any titles and header, and beside any row labels.
 /// A line that might be either a row of numbers or something else is refused, never dropped.
-Sheet read_sheet(const Source& source);
+CsvTable read_csv_table(const Source& source);
 
-/// The numbers of a sheet, with those of its labels that say more than their position.
+/// The numbers of a CSV table, with those of its labels that say more than their position.
 Table read_labelled_table(const Source& source);
 
 }  // namespace inandout::formats

@@ -1,4 +1,4 @@
-#include "host/formats/sheet.hpp"
+#include "host/formats/csv_table.hpp"
 
 #include <fmt/format.h>
 
@@ -14,16 +14,16 @@ namespace {
 
 using Labels = Layout::Labels;
 
-class SheetReader {
+class CsvTableReader {
  public:
-  explicit SheetReader(const Source& source)
+  explicit CsvTableReader(const Source& source)
       : source_(source), records_(source), numbers_(source), layout_(find_layout(source, records_)) {}
 
-  Sheet read() && {
+  CsvTable read() && {
     for (std::size_t j = layout_.first_number(); j < layout_.width(); ++j) {
       if (j == layout_.sense_column) continue;
-      ++sheet_.table.columns;
-      if (!layout_.header.cells.empty()) sheet_.table.column_names.push_back(layout_.header.cells[j]);
+      ++csv_.table.columns;
+      if (!layout_.header.cells.empty()) csv_.table.column_names.push_back(layout_.header.cells[j]);
     }
     Record record;
     for (Records from_top(source_); from_top.next(record) && record.line < layout_.first_row.line;)
@@ -31,8 +31,8 @@ class SheetReader {
     add_row(layout_.first_row);
     while (records_.next(record)) record.is_comment ? check_skipped(record) : add_row(record);
     numbers_.check_unambiguous();
-    sheet_.layout = std::move(layout_);
-    return std::move(sheet_);
+    csv_.layout = std::move(layout_);
+    return std::move(csv_);
   }
 
  private:
@@ -54,22 +54,22 @@ class SheetReader {
     if (cells.size() != layout_.width())
       source_.fail(record.line, fmt::format("the count of cells is {}, but on line {} it is {}", cells.size(),
                                             layout_.first_row.line, layout_.width()));
-    source_.check_size(0, sheet_.table.rows + 1, record.line);
+    source_.check_size(0, csv_.table.rows + 1, record.line);
     for (std::size_t j = 0; j < layout_.margin; ++j)
       if (!cells[j].empty()) numbers_.refuse("", layout_.first_row.line, j + 1);
     if (layout_.labels != Labels::none) add_label(cells[layout_.margin], record.line);
     for (std::size_t j = layout_.first_number(); j < layout_.width(); ++j) {
       if (j == layout_.sense_column) continue;
-      sheet_.table.values.push_back(numbers_.read(cells[j], record.line, j + 1));
-      sheet_.has_long_exact = sheet_.has_long_exact || is_long_exact(cells[j]);
+      csv_.table.values.push_back(numbers_.read(cells[j], record.line, j + 1));
+      csv_.has_long_exact = csv_.has_long_exact || is_long_exact(cells[j]);
     }
     if (layout_.sense_column) {
       const auto sense = parse_sense(cells[*layout_.sense_column]);
       if (!sense) source_.fail(record.line, shown(cells[*layout_.sense_column]) + " is none of <=, >= and =");
-      sheet_.senses.push_back(*sense);
+      csv_.senses.push_back(*sense);
     }
-    sheet_.row_lines.push_back(record.line);
-    ++sheet_.table.rows;
+    csv_.row_lines.push_back(record.line);
+    ++csv_.table.rows;
   }
 
   void add_label(const std::string& label, std::size_t line) {
@@ -77,37 +77,36 @@ class SheetReader {
     if (layout_.labels == Labels::text && looks_numeric(label))
       numbers_.refuse(first_label(), layout_.first_row.line, layout_.margin + 1);
     if (layout_.labels == Labels::counted &&
-        parse_count(label) != parse_count(first_label()).value_or(0) + sheet_.table.rows)
+        parse_count(label) != parse_count(first_label()).value_or(0) + csv_.table.rows)
       source_.fail(
           line, fmt::format(
                     "the column {} does not count the rows; rename it if it holds values, or else delete it",
                     shown(layout_.header.cells[layout_.margin])));
-    if (is_one_of(label, {"total", "sum", "mean", "average"}) && sheet_.table.rows > 1 &&
-        !records_.peek_row())
+    if (is_one_of(label, {"total", "sum", "mean", "average"}) && csv_.table.rows > 1 && !records_.peek_row())
       source_.fail(line,
                    fmt::format("the last row, {}, may be a summary; delete or rename it", shown(label)));
-    sheet_.table.row_names.push_back(label);
+    csv_.table.row_names.push_back(label);
   }
 
   const Source& source_;
   Records records_;
   NumberCells numbers_;
   Layout layout_;
-  Sheet sheet_;
+  CsvTable csv_;
 };
 
 }  // namespace
 
-Sheet read_sheet(const Source& source) { return SheetReader(source).read(); }
+CsvTable read_csv_table(const Source& source) { return CsvTableReader(source).read(); }
 
 Table read_labelled_table(const Source& source) {
-  Sheet sheet = read_sheet(source);
-  if (!sheet.senses.empty()) source.fail(sheet.row_lines[0], "a vector or matrix has no column of senses");
-  Table& table = sheet.table;
+  CsvTable csv = read_csv_table(source);
+  if (!csv.senses.empty()) source.fail(csv.row_lines[0], "a vector or matrix has no column of senses");
+  Table& table = csv.table;
   for (std::vector<std::string>* names : {&table.row_names, &table.column_names})
     if (counts_from(0, *names) || counts_from(1, *names)) names->clear();
   table.column_names_in_doubt = !table.column_names.empty() &&
-                                (sheet.layout.header.is_comment || counts_from(1, table.column_names, "V"));
+                                (csv.layout.header.is_comment || counts_from(1, table.column_names, "V"));
   return std::move(table);
 }
 
