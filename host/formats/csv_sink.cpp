@@ -40,40 +40,33 @@ class CsvSink final : public Sink {
   void write(std::span<const double> rows) override {
     if (rows.empty()) return;
     const std::size_t block_size = std::max<std::size_t>(1, values_per_block / columns_) * columns_;
-    blocks_.resize(blocks_per_thread * thread_count());
-    while (!rows.empty()) {
-      std::size_t count = 0;
-      for (; count < blocks_.size() && !rows.empty(); ++count) {
-        blocks_[count].rows = rows.first(std::min(block_size, rows.size()));
-        rows = rows.subspan(blocks_[count].rows.size());
-      }
-      parallel_for(count, [&](std::size_t i) { format(blocks_[i]); });
-      for (std::size_t i = 0; i < count; ++i) file_->write({blocks_[i].text.data(), blocks_[i].text.size()});
+    texts_.resize(blocks_per_thread * thread_count());
+    for (std::size_t first = 0; first < rows.size(); first += texts_.size() * block_size) {
+      const std::size_t count = std::min(texts_.size(), (rows.size() - first - 1) / block_size + 1);
+      parallel_for(count, [&](std::size_t i) {
+        const std::span<const double> rest = rows.subspan(first + i * block_size);
+        format(rest.first(std::min(block_size, rest.size())), texts_[i]);
+      });
+      for (std::size_t i = 0; i < count; ++i) file_->write({texts_[i].data(), texts_[i].size()});
     }
   }
 
   void finish() override { file_->commit(); }
 
  private:
-  struct Block {
-    std::span<const double> rows;
-    fmt::memory_buffer text;
-  };
-
-  void format(Block& block) const {
-    block.text.clear();
+  void format(std::span<const double> rows, fmt::memory_buffer& text) const {
+    text.clear();
     std::size_t column = 0;
-    for (const double value : block.rows) {
-      fmt::format_to(fmt::appender(block.text), FMT_COMPILE("{}"),
-                     static_cast<Real>(value) + Real{0});  // no -0
+    for (const double value : rows) {
+      fmt::format_to(fmt::appender(text), FMT_COMPILE("{}"), static_cast<Real>(value) + Real{0});  // no -0
       if (++column == columns_) column = 0;
-      block.text.push_back(column == 0 ? '\n' : ',');
+      text.push_back(column == 0 ? '\n' : ',');
     }
   }
 
   std::unique_ptr<AtomicFile> file_;
   std::size_t columns_ = 0;
-  std::vector<Block> blocks_;
+  std::vector<fmt::memory_buffer> texts_;  ///< one for each block
 };
 
 }  // namespace

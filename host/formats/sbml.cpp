@@ -8,6 +8,7 @@
 #include <exception>
 #include <memory>
 #include <mutex>
+#include <ranges>
 #include <unordered_map>
 #include <unordered_set>
 #include <utility>
@@ -87,7 +88,10 @@ class SbmlReader {
     index_values();
     for (unsigned j = 0; j < model_.getNumReactions(); ++j) read_flux(*model_.getReaction(j));
     if (fbc_ != nullptr) read_fbc();
-    if (!has_bounds_ && !fluxes_.empty())
+    const auto lacks_bounds = [](const Variable& flux) {
+      return std::isnan(flux.lower) && std::isnan(flux.upper);
+    };
+    if (!fluxes_.empty() && std::ranges::all_of(std::views::values(fluxes_), lacks_bounds))
       source_.fail("the model gives no flux bounds, neither with the fbc package nor in its kinetic laws");
 
     const Boundary boundary = find_boundary(model_);
@@ -140,22 +144,17 @@ class SbmlReader {
   }
 
   /// A bound stays NaN until the model gives it.
-  void set_bound(double& bound, double value) {
-    bound = value;
-    has_bounds_ = true;
-  }
-
   void read_flux(const Reaction& reaction) {
     Variable& flux = fluxes_[reaction.getId()] = {cobra_id(reaction.getId(), "R_"), NAN, NAN, 0};
     if (const auto* fbc = dynamic_cast<const FbcReactionPlugin*>(reaction.getPlugin("fbc"))) {
-      if (fbc->isSetLowerFluxBound()) set_bound(flux.lower, named_bound(reaction, fbc->getLowerFluxBound()));
-      if (fbc->isSetUpperFluxBound()) set_bound(flux.upper, named_bound(reaction, fbc->getUpperFluxBound()));
+      if (fbc->isSetLowerFluxBound()) flux.lower = named_bound(reaction, fbc->getLowerFluxBound());
+      if (fbc->isSetUpperFluxBound()) flux.upper = named_bound(reaction, fbc->getUpperFluxBound());
     }
     if (const KineticLaw* law = fbc_ == nullptr ? reaction.getKineticLaw() : nullptr) {
       for (unsigned i = 0; i < law->getNumParameters(); ++i) {
         const Parameter& parameter = *law->getParameter(i);
-        if (is_one_of(parameter.getId(), {"lower_bound"})) set_bound(flux.lower, value_of(parameter));
-        if (is_one_of(parameter.getId(), {"upper_bound"})) set_bound(flux.upper, value_of(parameter));
+        if (is_one_of(parameter.getId(), {"lower_bound"})) flux.lower = value_of(parameter);
+        if (is_one_of(parameter.getId(), {"upper_bound"})) flux.upper = value_of(parameter);
         if (is_one_of(parameter.getId(), {"objective_coefficient"})) flux.objective = value_of(parameter);
       }
     }
@@ -193,9 +192,9 @@ class SbmlReader {
     if (operation == FLUXBOUND_OPERATION_UNKNOWN || std::isnan(bound.getValue()))
       fail(bound, "a flux bound needs a number, and one of lessEqual, greaterEqual and equal");
     if (operation != FLUXBOUND_OPERATION_LESS_EQUAL && operation != FLUXBOUND_OPERATION_LESS)
-      set_bound(flux.lower, std::fmax(flux.lower, bound.getValue()));
+      flux.lower = std::fmax(flux.lower, bound.getValue());
     if (operation != FLUXBOUND_OPERATION_GREATER_EQUAL && operation != FLUXBOUND_OPERATION_GREATER)
-      set_bound(flux.upper, std::fmin(flux.upper, bound.getValue()));
+      flux.upper = std::fmin(flux.upper, bound.getValue());
   }
 
   void add_reaction(const Reaction& reaction, Network& network) const {
@@ -221,7 +220,6 @@ class SbmlReader {
   std::unordered_map<std::string, const Parameter*> parameters_;
   std::unordered_set<std::string> computed_;          ///< ids whose value comes from a formula
   std::unordered_map<std::string, Variable> fluxes_;  ///< by the reaction's id in the file
-  bool has_bounds_ = false;
   bool maximise_ = true;
   bool quadratic_ = false;
 };
