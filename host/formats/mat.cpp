@@ -1,9 +1,9 @@
 // Checks a MATLAB file, and has libmatio read it in a child process.
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <unistd.h>
 #include <zlib.h>
 
+#include <cstdlib>
 #include <cstring>
 #include <memory>
 

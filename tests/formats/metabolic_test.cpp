@@ -39,6 +39,15 @@ TEST(Sbml, ToleratesFaultsThatLeaveThePolytopeAlone) {
         << instead;
 }
 
+TEST(Sbml, NotesNeedOnlyHaveTagsThatPairUp) {
+  for (const std::string note :
+       {"a & b", "&nbsp;", "caf\xE9", "<p>x</P>", "<a href=x>x</a>", "<!-- a -- b -->"})
+    EXPECT_EQ(
+        describe(read_text("a.xml", replaced(cell_fbc2, "</model>", "<notes>" + note + "</notes></model>"))),
+        cell)
+        << note;
+}
+
 TEST(Sbml, RefusesFaultsByLine) {
   expect_refusals(
       "a.xml", cell_fbc2,
