@@ -3,6 +3,7 @@
 
 #include "host/certify/chains.hpp"
 #include "tests/certify/test_device.hpp"
+#include "tests/kernels/bodies.hpp"
 #include "tests/support/laws.hpp"
 
 namespace inandout::testing {
@@ -26,10 +27,8 @@ class CertifiedKernels : public OnDevice {
 
   static Ends run(const Certificate& plan, int rows, int ticks = 64, bool on_gpu = test_device() == "cuda",
                   double trials_per_round = 1e7) {
-    const int d = plan.dimension;
-    std::vector<double> facets(2 * d * d);
-    for (int i = 0; i < 2 * d; ++i) facets[i * d + i / 2] = i % 2 == 0 ? 1 : -1;
-    const auto walker = on_gpu ? make_cuda_certified_walker(facets, d) : make_cpu_certified_walker(facets);
+    const TiltedCube cube(plan.dimension, false, {});
+    const auto walker = (on_gpu ? make_cuda_certified_walker : make_cpu_certified_walker)(cube.problem());
     certify::Chains chains(*walker, plan, {5, 0, rows, trials_per_round, ticks});
     while (!chains.done()) chains.run_round();
     return chains.ends();

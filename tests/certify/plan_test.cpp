@@ -14,7 +14,7 @@ namespace inandout::testing {
 namespace {
 
 using certify::Extent;
-using certify::make_plan;
+using certify::make_certificate;
 
 TEST(Plan, ReproducesTheTableForCubes) {
   struct Row {

@@ -91,18 +91,6 @@ TEST(MapBack, LeavesNoPointOutsideAndHardlyMovesAny) {
   });
 }
 
-TEST(Batch, LoadsChainsOnlyIntoTheirOwnCoordinates) {
-  const auto batch = [](std::uint64_t rotation) {
-    return make_cpu_batch(KnownBody(3, 4, rotation).problem(), {descriptor_of(Walk::ball), 5, {}, {}});
-  };
-  Archive saved;
-  batch(1)->transfer(saved);
-  Archive same(saved.bytes());
-  EXPECT_NO_THROW(batch(1)->transfer(same));
-  Archive turned(saved.bytes());
-  EXPECT_THROW(batch(2)->transfer(turned), InputError);
-}
-
 TEST_P(EachKernel, IsExactOnEveryInstructionSet) {
   for_each_instruction_set([&] {
     const auto batch = started(make_cpu_batch, 500);

@@ -56,7 +56,7 @@ TEST_F(OracleKernels, ServeTheBallAndSpeedyWalks) {
   const int chains = 1000 * effort();
   for (const StepParameters parameters : {StepParameters{1, 1}, StepParameters{1, 16}}) {
     const auto batch = make_test_batch(
-        facets_of(frame), {parameters.max_trials == 1 ? Walk::ball : Walk::speedy, chains, {4}, {}});
+        facets_of(frame), {parameters.max_trials == 1 ? &walks::ball : &walks::speedy, chains, {4}, {}});
     batch->set_parameters(parameters);
     batch->advance(30);
     const std::vector<float> points = batch->read(chains);

@@ -4,6 +4,7 @@
 
 #include "inandout/oracle.hpp"
 #include "tests/certify/test_device.hpp"
+#include "tests/support/random_facets.hpp"
 #include "tests/support/simplex.hpp"
 
 namespace inandout::testing {
@@ -45,7 +46,7 @@ class Planner : public OnDevice {
 TEST_F(Planner, TakesTheBestWalkThatServes) {
   EXPECT_EQ(walk_for(cube_), Walk::coordinate);
   EXPECT_EQ(walk_for(simplex_), on_gpu() ? Walk::billiard : Walk::coordinate);
-  EXPECT_EQ(walk_for(Body(KnownBody(10, 500).polytope())), Walk::billiard);
+  EXPECT_EQ(walk_for(Body(random_facets(30, 600, 1))), Walk::billiard);
   EXPECT_EQ(walk_for(disc_), Walk::in_and_out);
   EXPECT_EQ(plan({certifying_, Demand()}, cube_).walk().id, Walk::in_and_out);
   sampling_.target = measuring_.target = Gaussian{};

@@ -11,6 +11,7 @@
 #include "inandout/inandout.hpp"
 #include "kernels/tables.hpp"
 #include "tests/support/laws.hpp"
+#include "tests/support/random_facets.hpp"
 
 namespace inandout::testing {
 namespace {
@@ -23,18 +24,6 @@ Polytope birkhoff(int n) {
     std::vector<double> row(n * n);
     for (int k = 0; k < n; ++k) row[line < n ? line * n + k : k * n + line - n] = 1;
     polytope.add_equality(row, 1);
-  }
-  return polytope;
-}
-
-Polytope random_facets(int d, int m, std::uint64_t seed) {
-  std::mt19937_64 random(seed);
-  std::normal_distribution<double> normal;
-  Polytope polytope = box(d, -50, 50);
-  for (int i = 0; i < m; ++i) {
-    std::vector<double> row(d);
-    for (double& entry : row) entry = normal(random);
-    polytope.add_inequality(row, 1);
   }
   return polytope;
 }

@@ -3,6 +3,7 @@
 
 #include "host/bench/known_body.hpp"
 #include "inandout/inandout.hpp"
+#include "tests/support/random_facets.hpp"
 #include "tests/support/seeded.hpp"
 #include "tests/support/simplex.hpp"
 
@@ -35,21 +36,21 @@ TEST(Tuning, KeepsEachWalksQueriesPerEffectiveSample) {
     double in_cube, in_simplex;
   };
   using enum Walk;
-  for (const auto& [walk, in_cube, in_simplex] : {Pinned{automatic, 1, 1},
-                                                  {in_and_out, 1, 1},
-                                                  {billiard, 1, 1},
-                                                  {hit_and_run, 1, 1},
-                                                  {ball, 1, 1},
-                                                  {speedy, 1, 1}}) {
+  for (const auto& [walk, in_cube, in_simplex] : {Pinned{automatic, 10.2, 36},
+                                                  {in_and_out, 89, 314},
+                                                  {billiard, 7.8, 22},
+                                                  {hit_and_run, 44, 134},
+                                                  {ball, 83, 286},
+                                                  {speedy, 730, 1420}}) {
     expect_near(queries_per_sample(KnownBody(10, 20).polytope(), walk), in_cube, name_of(walk));
     expect_near(queries_per_sample(KnownBody(10, 11).polytope(), walk), in_simplex, name_of(walk));
   }
 }
 
 TEST(Tuning, KeepsTheDefaultsQueriesOnLargerBodiesAndOtherTargets) {
-  expect_near(queries_per_sample(simplex(100), Walk::automatic), 1, "a simplex");
-  expect_near(queries_per_sample(KnownBody(20, 400).polytope(), Walk::automatic), 1, "a dense body");
-  expect_near(queries_per_sample(box(20, 0, infinity), Walk::automatic, Gaussian()), 1, "an orthant");
+  expect_near(queries_per_sample(simplex(100), Walk::automatic), 405, "a simplex");
+  expect_near(queries_per_sample(random_facets(20, 400, 1), Walk::automatic), 14.9, "a dense body");
+  expect_near(queries_per_sample(box(20, 0, infinity), Walk::automatic, Gaussian()), 13.6, "an orthant");
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include "host/bench/known_body.hpp"
 #include "host/run/run_state.hpp"
 #include "inandout/inandout.hpp"
+#include "tests/support/random_facets.hpp"
 #include "tests/support/seeded.hpp"
 #include "tests/support/simplex.hpp"
 
@@ -50,17 +51,28 @@ class Resuming : public ::testing::Test, public Checkpoints {
 };
 
 TEST_F(Resuming, TheSamePlanGoesOnWithTheSameChains) {
-  // The last falls back to the billiard during warm-up.
-  for (const Polytope& polytope : {box(6), simplex(6), KnownBody(12, 16).polytope()}) {
+  std::vector<Polytope> polytopes{box(6), simplex(6)};
+  for (int d = 8; d < 16; ++d) polytopes.push_back(random_facets(d, 4 * d, 1));
+  int fallen_back = 0;
+  for (const Polytope& polytope : polytopes) {
     state_.clear();
     const Body body(polytope);
     const Samples unbroken = sample(body, rows, options());
+    fallen_back += static_cast<int>(unbroken.report.walk == Walk::billiard &&
+                                    slack_frame(body.prepared().frame, Progress()));
     const Samples rest = sample(body, rows, options());
     ASSERT_LT(rest.values.size(), unbroken.values.size());
     EXPECT_TRUE(std::equal(rest.values.rbegin(), rest.values.rend(), unbroken.values.rbegin()));
     EXPECT_EQ(rest.report.ess, unbroken.report.ess);
   }
+  EXPECT_GT(fallen_back, 0);
   EXPECT_THAT(warnings_, ElementsAre());
+}
+
+TEST_F(Resuming, ChainsAreNeverLoadedIntoOtherCoordinates) {
+  sample(Body(KnownBody(3, 4, 1).polytope()), rows, options());
+  sample(Body(KnownBody(3, 4, 2).polytope()), rows, options());
+  EXPECT_THAT(warnings_, ElementsAre(HasSubstr("new chains go on")));
 }
 
 TEST_F(Resuming, AnotherProcessorKeepsTheRowsAndStartsChainsThatRepeatNone) {

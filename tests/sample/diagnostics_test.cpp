@@ -3,7 +3,7 @@
 #include <functional>
 #include <random>
 
-#include "host/sample/feasibility.hpp"
+#include "host/run/rows.hpp"
 #include "host/sample/monitor.hpp"
 #include "host/sample/window.hpp"
 #include "inandout/error.hpp"

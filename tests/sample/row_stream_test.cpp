@@ -17,6 +17,7 @@ class LateDelivery {
   explicit LateDelivery(std::vector<double>& values) : sink_(values, rows) { sink_.start(polytope_.names()); }
 
   bool next_block() { return stream_.next_block(); }
+  void flush() { stream_.flush(); }
   void transfer(Archive& archive) {
     batch_->transfer(archive);
     stream_.transfer(archive);
@@ -47,6 +48,7 @@ TEST(RowStream, ACheckpointHoldsTheBlockThatIsUnderWay) {
     LateDelivery first(resumed);
     first.next_block();
     EXPECT_TRUE(resumed.empty());
+    first.flush();
     first.transfer(saving);
   }
   LateDelivery second(resumed);
