@@ -146,6 +146,7 @@ HWY_INLINE Floats nearest_negative(const Floats& a, const Floats& b) {
 }
 
 HWY_INLINE float select(bool when, float yes, float no) { return when ? yes : no; }
+HWY_INLINE float multiply_add(float a, float b, float c) { return a * b + c; }
 HWY_INLINE float maximum(float a, float b) { return a > b ? a : b; }
 HWY_INLINE float minimum(float a, float b) { return a < b ? a : b; }
 HWY_INLINE float absolute(float a) { return std::fabs(a); }

@@ -24,6 +24,7 @@ using MaskOf = bool;
 
 // Built with --use_fast_math, these are single instructions that are good to the last bit or two.
 INANDOUT_FN float select(bool when, float yes, float no) { return when ? yes : no; }
+INANDOUT_FN float multiply_add(float a, float b, float c) { return fmaf(a, b, c); }
 INANDOUT_FN float maximum(float a, float b) { return fmaxf(a, b); }
 INANDOUT_FN float minimum(float a, float b) { return fminf(a, b); }
 INANDOUT_FN float absolute(float a) { return fabsf(a); }

@@ -41,7 +41,7 @@ TEST_P(EachKernel, FollowsTheCpu) {
   const auto cpu = started(make_cpu_batch, chains);
   for (Batch* batch : {gpu.get(), cpu.get()}) {
     // Billiards are chaotic, so the trajectories are kept short.
-    if (batch->walk() == Walk::billiard)
+    if (batch->walk().id == Walk::billiard)
       batch->set_parameters({std::min(0.5F, 8.0F / static_cast<float>(d)), 1});
     batch->advance(steps());
   }

@@ -218,15 +218,15 @@ TEST_F(Faults, VolumesAndRoundingWarnToo) {
 }
 
 TEST_F(Faults, WideRowsGetFewerChains) {
-  Polytope wide = box(10'000, 0, 0);
+  Polytope wide = box(20'000, 0, 0);
   wide.variables[0].upper = 1;
   const auto chains = [&](const Polytope& polytope) {
     auto options = options_for<SampleOptions>("cuda", control_);
     options.chains = 0;
     return Sampler(Body(polytope), options, 10'000).draw_on_device(0).report.chains;
   };
-  EXPECT_EQ(chains(box(1)), 4096);
-  EXPECT_EQ(chains(wide), 3328);
+  EXPECT_EQ(chains(box(1)), std::min(4096, card_of(0).filling_threads()));
+  EXPECT_EQ(chains(wide), 1664);
 }
 
 TEST_F(Faults, CertifiedPlansGoByTheCardsDoublePrecision) {

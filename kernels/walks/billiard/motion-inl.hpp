@@ -55,7 +55,7 @@ class Motion {
       slack -= arc.sine * speed + arc.versine * force;
       speed = arc.cosine * speed + arc.sine * force;
     } else {
-      slack -= arc.sine * speed;
+      slack = multiply_add(V(-arc.sine), speed, slack);
     }
   }
 
@@ -161,7 +161,7 @@ struct Trajectory {
   template <class V>
   INANDOUT_FN V pass(const Motion<curved>& motion, V& slack, V& speed, const V& load, const V& gram) const {
     motion.advance(arc, slack, speed, load);
-    speed -= kick * gram;
+    speed = multiply_add(V(-kick), gram, speed);
     if (enclosed && on_sphere) speed += kick * slack;
     return motion.rate(slack, speed, load);
   }
