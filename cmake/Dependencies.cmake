@@ -1,4 +1,5 @@
 find_package(CLI11 REQUIRED)
+find_package(Crc32c REQUIRED)
 find_package(fmt REQUIRED)
 find_package(hwy REQUIRED)
 find_package(LibArchive REQUIRED)

@@ -1,4 +1,6 @@
-inandout_library(common SOURCES common/labels.cpp common/polytope.cpp common/progress.cpp USES inandout_parallel fmt::fmt)
+inandout_library(common
+  SOURCES common/labels.cpp common/options.cpp common/polytope.cpp common/progress.cpp
+  USES inandout_parallel fmt::fmt)
 add_subdirectory(formats)
 add_subdirectory(prepare)
 
@@ -17,13 +19,18 @@ inandout_library(engine
   USES inandout_formats inandout_prepare inandout_kernels hwy::hwy_contrib)
 target_compile_options(inandout_engine PRIVATE -fopenmp-simd)
 
+inandout_library(long_runs
+  SOURCES
+    run/body_run.cpp run/checkpoint_folder.cpp run/checksums.cpp run/identity.cpp run/loading.cpp
+    run/sample_to_file.cpp run/volume_folder.cpp run/volumes.cpp
+  USES inandout_engine Crc32c::crc32c nlohmann_json::nlohmann_json)
+
 inandout_library(bench SOURCES bench/joint_law.cpp bench/known_body.cpp bench/suite.cpp USES inandout_engine)
 
 add_library(inandout_commands OBJECT
-  cli/arguments.cpp cli/bench_command.cpp cli/body_checkpoint.cpp cli/body_commands.cpp cli/checkpoint_folder.cpp
-  cli/checksums.cpp cli/console.cpp cli/main.cpp cli/sample_command.cpp cli/volume_command.cpp
-  cli/stated_target.cpp cli/volume_folder.cpp cli/watchdog.cpp)
-target_link_libraries(inandout_commands PUBLIC inandout_bench CLI11::CLI11 nlohmann_json::nlohmann_json)
+  cli/bench_command.cpp cli/body_commands.cpp cli/console.cpp cli/main.cpp cli/sample_command.cpp
+  cli/stated_target.cpp cli/volume_command.cpp cli/watchdog.cpp)
+target_link_libraries(inandout_commands PUBLIC inandout_bench inandout_long_runs CLI11::CLI11)
 target_compile_definitions(inandout_commands PRIVATE INANDOUT_VERSION="${PROJECT_VERSION}")
 # Nothing here is hot, and optimising the option parser takes longer than building the kernels.
 target_compile_options(inandout_commands PUBLIC -O1)

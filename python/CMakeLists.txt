@@ -11,8 +11,8 @@ endif()
 
 nanobind_add_module(_core STABLE_ABI NB_SUPPRESS_WARNINGS NB_DOMAIN inandout
   bindings/job.cpp bindings/module.cpp bindings/options.cpp bindings/polytope.cpp bindings/sampler.cpp
-  bindings/certify.cpp bindings/judge.cpp bindings/oracle.cpp bindings/volume.cpp)
-target_link_libraries(_core PRIVATE inandout_bench)
+  bindings/judge.cpp bindings/long_runs.cpp bindings/oracle.cpp)
+target_link_libraries(_core PRIVATE inandout_bench inandout_long_runs)
 target_compile_definitions(_core PRIVATE INANDOUT_VERSION="${PROJECT_VERSION}")
 # Nothing of the library or the CUDA runtime may clash with another extension's copy.
 target_link_options(_core PRIVATE LINKER:--exclude-libs,ALL)

@@ -15,6 +15,7 @@ function(inandout_test name)
 endfunction()
 
 add_subdirectory(formats)
+add_subdirectory(install)
 add_subdirectory(prepare)
 
 inandout_test(engine
@@ -24,6 +25,8 @@ inandout_test(engine
   USES inandout_bench nlohmann_json::nlohmann_json)
 target_compile_definitions(engine_test PRIVATE INANDOUT_PROGRAM="$<TARGET_FILE:inandout_cli>")
 add_dependencies(engine_test inandout_cli)
+
+inandout_test(long_runs SOURCES run/long_runs_test.cpp run/options_test.cpp USES inandout_long_runs)
 
 inandout_test(certify
   SOURCES certify/machine_test.cpp certify/plan_test.cpp certify/sampler_test.cpp

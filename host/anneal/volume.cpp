@@ -9,6 +9,7 @@
 
 #include "host/anneal/first_stage.hpp"
 #include "host/anneal/pilot.hpp"
+#include "host/common/options.hpp"
 #include "host/run/devices.hpp"
 #include "host/run/run_state.hpp"
 #include "host/targets/target.hpp"
@@ -231,11 +232,7 @@ VolumeEstimate volume(const Body& body, const VolumeOptions& options) {
 }
 
 VolumeEstimate volume(const Body& body, const VolumeOptions& options, const WalkDescriptor* walk) {
-  if (!(options.error >= 1e-5 && options.error <= 10))
-    throw InputError(fmt::format("the error is {}, but must be from 1e-5 to 10", options.error));
-  if (options.chains < 0 || options.chains == 1 || options.chains > 1 << 24)
-    throw InputError(
-        fmt::format("the number of chains is {}, but a volume needs from 2 to {}", options.chains, 1 << 24));
+  check_options(options);
   if (body.status() == Status::unbounded && is_uniform(options.target))
     throw InputError(fmt::format("the body is unbounded, so its volume is infinite: {}", body.diagnosis()));
 

@@ -23,7 +23,7 @@ class Scoreboard {
  public:
   Scoreboard(const Arguments& arguments, Console& console)
       : arguments_(arguments),
-        placement_(choose_device(arguments.sampling.device, {infinity}, Progress(console.control()))),
+        placement_(choose_device(arguments.run.device, {infinity}, Progress(console.control()))),
         control_(console.control()),
         ceilings_(placement_.on_gpu() ? measure_cuda_ceilings(placement_.gpus.front())
                                       : measure_cpu_ceilings()) {
@@ -60,7 +60,7 @@ class Scoreboard {
 
  private:
   bool is_wanted(const std::string& name) const { return name.find(arguments_.only) != std::string::npos; }
-  std::uint64_t seed() const { return arguments_.sampling.seed.value_or(1); }
+  std::uint64_t seed() const { return arguments_.run.seed.value_or(1); }
 
   /// Returns whether the case may have figures.
   bool enter(const BenchCase& bench_case, const std::string& name, bool correct, Json& list,

@@ -2,6 +2,7 @@
 
 #include "host/cli/commands.hpp"
 #include "host/formats/atomic_file.hpp"
+#include "host/run/loading.hpp"
 
 namespace inandout::cli {
 namespace {
@@ -14,7 +15,7 @@ Json to_json(const Body& body, const Seconds& seconds) {
               {"facets", empty ? Json() : Json(body.facets())},
               {"seconds", {{"read", seconds.read}, {"prepare", seconds.prepare}}}};
   if (!body.diagnosis().empty()) report["diagnosis"] = body.diagnosis();
-  if (const std::string caveats = caveats_of(body); !caveats.empty()) report["caveat"] = caveats;
+  if (const std::string caveats = run::caveats_of(body); !caveats.empty()) report["caveat"] = caveats;
   return report;
 }
 
@@ -28,21 +29,27 @@ std::string describe(const Body& body) {
 
 }  // namespace
 
+BodySource only_body(const Arguments& arguments, Console& console) {
+  BodySource source(arguments.paths.front(), arguments.body);
+  source.on_prepared = [&console](const Body& body) { console.warn(run::caveats_of(body)); };
+  return source;
+}
+
 void run_info(const Arguments& arguments, Console& console) {
-  Seconds seconds;
-  const Body body = load_body(arguments, console, seconds);
-  console.answer(to_json(body, seconds), describe(body));
+  run::Loading loading(only_body(arguments, console), console.control());
+  const Body body = loading.prepare();
+  console.answer(to_json(body, loading.seconds()), describe(body));
 }
 
 void run_prepare(const Arguments& arguments, Console& console) {
-  require_distinct(arguments);
+  run::require_distinct(arguments.paths.front(), arguments.output);
   // Finds an unwritable output before the work starts.
   static_cast<void>(formats::AtomicFile(arguments.output));
-  Seconds seconds;
-  const Body body = load_body(arguments, console, seconds);
+  run::Loading loading(only_body(arguments, console), console.control());
+  const Body body = loading.prepare();
   body.save(arguments.output);
   console.say(fmt::format("{}saved to {}", describe(body), arguments.output));
-  console.answer(to_json(body, seconds), "");
+  console.answer(to_json(body, loading.seconds()), "");
 }
 
 }  // namespace inandout::cli

@@ -4,6 +4,9 @@
 
 namespace inandout::cli {
 
+/// The command's one body, whose caveats are shown once it is prepared.
+BodySource only_body(const Arguments& arguments, Console& console);
+
 void run_info(const Arguments& arguments, Console& console);
 void run_prepare(const Arguments& arguments, Console& console);
 void run_sample(const Arguments& arguments, Console& console);

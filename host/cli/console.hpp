@@ -2,17 +2,14 @@
 
 #include <atomic>
 #include <mutex>
-#include <nlohmann/json.hpp>
 #include <set>
 #include <string>
 
 #include "host/cli/watchdog.hpp"
 #include "host/common/progress.hpp"
-#include "inandout/control.hpp"
+#include "host/common/report_json.hpp"
 
 namespace inandout::cli {
-
-using Json = nlohmann::ordered_json;
 
 /// The options that every command takes.
 struct CommonOptions {

@@ -1,178 +1,133 @@
-// Declares the options, and turns errors into exit codes.
-#include <fmt/format.h>
-
+// Declares the flags, and turns errors into exit codes.
 #include <CLI/CLI.hpp>
-#include <cmath>
 
 #include "host/cli/commands.hpp"
 #include "host/cli/ranks.hpp"
+#include "host/common/options.hpp"
+#include "host/targets/target.hpp"
 
 namespace inandout::cli {
 namespace {
 
-/// Accepts a number that meets a condition. The parser itself would drop commas, and read 0,5 as 5.
-CLI::Validator number(std::function<bool(double)> is_allowed, const std::string& kind) {
-  return {[is_allowed = std::move(is_allowed), kind](std::string& text) -> std::string {
-            const std::optional<double> value = to_number(text);
-            if (!value || !std::isfinite(*value) || !is_allowed(*value))
-              return fmt::format(
-                  "'{}' is not {}{}", text, kind,
-                  text.find(',') == std::string::npos ? "" : ": write it with a decimal point and no commas");
-            text = fmt::format("{}", *value + 0.0);
-            return {};
-          },
-          ""};
-}
-
-/// Also as 1e8.
-CLI::Validator count_from(double least) {
-  return number(
-      [least](double value) { return value >= least && value <= 1e15 && value == std::floor(value); },
-      fmt::format("a whole number from {} to 1e15", least));
-}
-
-CLI::Validator positive() {
-  return number([](double value) { return value > 0; }, "a positive number");
-}
-CLI::Validator any_number() {
-  return number([](double /*value*/) { return true; }, "a number");
-}
-
-/// Accepts digits alone, and drops the leading zeros that the parser would take for octal.
-CLI::Validator decimal() {
-  return {[](std::string& text) -> std::string {
-            if (text.empty() || text.find_first_not_of("0123456789") != std::string::npos)
-              return fmt::format("'{}' is not a whole number in plain digits", text);
-            text.erase(0, std::min(text.find_first_not_of('0'), text.size() - 1));
-            return {};
-          },
-          ""};
-}
-
-template <class Value, std::size_t count>
-void add_choice(CLI::App& command, const std::string& name, Value& value,
-                const std::array<std::pair<std::string_view, Value>, count>& choices,
-                const std::string& help) {
-  std::vector<std::string> names;
-  for (const auto& choice : choices) names.emplace_back(choice.first);
-  const auto choose = [&value, &choices](const std::string& text) {
-    value = std::ranges::find(choices, text, &std::pair<std::string_view, Value>::first)->second;
+/// The parser's own numbers will not do: it reads 0,5 as 5, and 010 as 8.
+template <class Value>
+CLI::Option* add(CLI::App& command, const std::string& flags, Value& value, const std::string& help,
+                 Range range = {}) {
+  const auto set = [flags, range, &value](const std::string& text) {
+    if (parse_value(text, range, value)) return;
+    const bool has_comma = !std::is_enum_v<Value> && text.find(',') != std::string::npos;
+    throw CLI::ValidationError(flags,
+                               fmt::format("'{}' is not {}{}", text, describe_values<Value>(range),
+                                           has_comma ? ": write it with a decimal point and no commas" : ""));
   };
-  command.add_option_function<std::string>(name, choose, help)
-      ->transform(CLI::IsMember(names, CLI::ignore_case));
+  return command.add_option_function<std::string>(flags, set, help)
+      ->type_name(is_number<Value> || is_optional<Value> ? "NUMBER" : "TEXT");
+}
+
+/// Adds the flags of the table's options for one struct.
+template <class Options>
+std::vector<CLI::Option*> add_table(CLI::App& command, Options& options) {
+  std::vector<CLI::Option*> added;
+  declare_options<Options>([&]<class Value>(Value Options::* field, const Option& option) {
+    Value& value = options.*field;
+    std::string help(option.help);
+    if constexpr (std::is_enum_v<Value>) help += ": " + describe_values<Value>({});
+    if (const Json preset = json_of(value); preset.is_string() || (preset.is_number() && preset != 0))
+      help += fmt::format(" (default: {})", preset.is_string() ? preset.get<std::string>() : preset.dump());
+    if constexpr (std::same_as<Value, bool>)
+      added.push_back(command.add_flag(flag_of(option.name), value, help));
+    else
+      added.push_back(add(command, flag_of(option.name), value, help, option.range));
+  });
+  return added;
 }
 
 void add_common_options(CLI::App& command, Arguments& arguments) {
-  const auto group = [](CLI::Option* option) { return option->group("General"); };
   CommonOptions& common = arguments.common;
-  group(command.add_flag("--json", common.json, "Print one JSON object on standard output"));
-  group(command.add_flag("-q,--quiet", common.quiet, "Print no progress or summary"));
-  group(command.add_option("--seed", arguments.sampling.seed,
-                           "Fixes the result (default: random, and reported)"))
-      ->transform(decimal());
-  group(
-      command.add_option("--device", arguments.sampling.device, "auto (the default), cpu, cuda or cuda:0,1"));
-  group(command.add_option("--threads", common.threads, "CPU threads (default: every core)"))
-      ->transform(count_from(1));
-  group(command.add_option("--max-seconds", common.max_seconds, "Give up, with exit code 3, after this long"))
-      ->transform(positive());
+  command.option_defaults()->group("General");
+  command.add_flag("--json", common.json, "Print one JSON object on standard output");
+  command.add_flag("-q,--quiet", common.quiet, "Print no progress or summary");
+  add(command, "--threads", common.threads, "CPU threads (default: every core)", {1, INT_MAX});
+  add(command, "--max-seconds", common.max_seconds, "Give up, with exit code 3, after this long",
+      positive_numbers);
+  const bool has_chains = command.get_name() == "sample" || command.get_name() == "volume";
+  for (CLI::Option* option : add_table(command, arguments.run))
+    if (!has_chains && option->get_name() != "--seed" && option->get_name() != "--device")
+      command.remove_option(option);
+  command.option_defaults()->group(command.get_help_ptr()->get_group());
 }
 
 void add_body_options(CLI::App& command, Arguments& arguments, int max_bodies = 1) {
-  const auto group = [](CLI::Option* option) { return option->group("Body"); };
-  BodyArguments& body = arguments.body;
+  BodyOptions& body = arguments.body;
+  command.option_defaults()->group("Body");
   command
       .add_option(
           "BODY", arguments.paths,
           ".ine, LattE, SBML, COBRA JSON, .mat, .npz, MPS, LP, CSV, or a prepared body; plain or packed")
       ->required()
       ->expected(1, max_bodies);
-  group(command.add_option("--bound", body.bounds, "Change a variable's bounds; may be repeated"))
+  command.add_option("--bound", body.bounds, "Change a variable's bounds; may be repeated")
       ->type_name("NAME=LOW:HIGH")
       ->allow_extra_args(false);
-  group(command.add_option("--default-bound", body.default_bound,
-                           "Replace each infinite bound of a variable by this, or its negative"))
-      ->transform(positive());
-  group(command.add_option("--tolerance", body.tolerance,
-                           "How far a bound may move to make up for a solver's noise (default: 1e-7)"))
-      ->transform(any_number());
-  group(command.add_option("--objective-fraction", body.objective_fraction,
-                           "Keep the objective within this share of its optimum"))
-      ->transform(any_number());
-  group(command.add_flag("--relax-integers", body.relax_integers, "Treat integer variables as continuous"));
+  add(command, "--default-bound", body.default_bound,
+      "Replace each infinite bound of a variable by this, or its negative", positive_numbers);
+  add(command, "--tolerance", body.tolerance,
+      "How far a bound may move to make up for a solver's noise (default: 1e-7)");
+  add(command, "--objective-fraction", body.objective_fraction,
+      "Keep the objective within this share of its optimum");
+  command.add_flag("--relax-integers", body.relax_integers, "Treat integer variables as continuous");
 }
 
-void add_run_options(CLI::App& command, Arguments& arguments) {
-  const auto group = [](CLI::Option* option) { return option->group("Target"); };
-  TargetArguments& target = arguments.target;
-  add_choice(command, "--walk", arguments.sampling.walk, walk_names, "Default: auto");
-  command.add_flag("--resume", arguments.resume, "Go on from this command's checkpoint, if it has one");
-  command
-      .add_option("--checkpoint-seconds", arguments.checkpoint_seconds,
-                  "Time between checkpoints (default: 10)")
-      ->transform(positive());
-  command.add_option("--chains", arguments.sampling.chains, "Independent chains")->transform(count_from(1));
-  group(command.add_option("--target", target.kind, "Default: uniform"))
-      ->transform(CLI::IsMember({"uniform", "gaussian", "exponential"}, CLI::ignore_case));
-  group(
-      command.add_option("--mean", target.mean, "The Gaussian's mean: a comma list or a file (default: 0)"));
-  auto* sigma = group(command.add_option("--sigma", target.sigma, "Its standard deviation (default: 1)"))
-                    ->transform(positive());
-  group(command.add_option("--cov", target.covariance, "A file with its covariance matrix"))->excludes(sigma);
-  group(
-      command.add_option("--slope", target.slope, "For the density exp(-slope . x): a comma list or a file"));
+void add_checkpoint_options(CLI::App& command, CheckpointOptions& checkpoints) {
+  command.add_flag("--resume", checkpoints.resume, "Go on from this command's checkpoint, if it has one");
+  add(command, "--checkpoint-seconds", checkpoints.seconds, "Time between checkpoints (default: 10)",
+      positive_numbers);
+}
+
+template <class... Kinds>
+std::map<std::string, Target> kinds_by_name(const std::variant<Kinds...>& /*type*/) {
+  return {{std::string(name_of(Target(Kinds()))), Kinds()}...};
+}
+
+void add_target_options(CLI::App& command, TargetArguments& target) {
+  command.option_defaults()->group("Target");
+  const std::map<std::string, Target> kinds = kinds_by_name(target.kind);
+  const auto choose = [kinds, &target](const std::string& name) { target.kind = kinds.at(name); };
+  command.add_option_function<std::string>("--target", choose, "Default: uniform")
+      ->transform(CLI::IsMember(kinds, CLI::ignore_case));
+  command.add_option("--mean", target.mean, "The Gaussian's mean: a comma list or a file (default: 0)");
+  auto* sigma =
+      add(command, "--sigma", target.sigma, "Its standard deviation (default: 1)", positive_numbers);
+  command.add_option("--cov", target.covariance, "A file with its covariance matrix")->excludes(sigma);
+  command.add_option("--slope", target.slope, "For the density exp(-slope . x): a comma list or a file");
 }
 
 void add_sample_options(CLI::App& command, Arguments& arguments) {
-  SampleOptions& sampling = arguments.sampling;
-  command.add_option("-n,--rows", arguments.rows, "Rows to draw (default: 1000)")->transform(count_from(0));
+  add(command, "-n,--rows", arguments.rows, "Rows to draw (default: 1000)", {0, counts.most});
   command.add_option("-o,--output", arguments.output,
                      "FILE.csv or FILE.npy (default: CSV on standard output)");
-  command.add_option("--ess", arguments.ess, "Draw until the least ESS reaches this")
-      ->transform(positive())
-      ->check(CLI::Range(0.0, 1e15).description(""));
+  add(command, "--ess", arguments.ess, "Draw until the least ESS reaches this", {above_zero, counts.most});
   command.add_flag("--float32", arguments.float32, "Write single precision");
-  command
-      .add_option("--thin", sampling.thin,
-                  "Steps between a chain's rows (default: enough to make them nearly independent)")
-      ->transform(count_from(1));
-  command
-      .add_option("--step-size", sampling.step_size,
-                  "In-and-Out's h, the ball's radius or the billiard's trajectory time, in the rounded body")
-      ->transform(positive());
-  command.add_option("--max-trials", sampling.max_trials, "In-and-Out's N")->transform(count_from(1));
-}
+  add_checkpoint_options(command, arguments.checkpoints);
+  const std::vector<CLI::Option*> steps = add_table(command, arguments.sampling);
 
-void add_certificate_options(CLI::App& command, Arguments& arguments) {
-  auto* certify = command
-                      .add_option("--certify", arguments.certify,
-                                  "Prove a Renyi-infinity divergence from uniform of at most this")
-                      ->transform(positive())
-                      ->group("Certificate");
-  const auto group = [&](CLI::Option* option) { return option->group("Certificate")->needs(certify); };
-  group(command.add_option("--failure", arguments.failure,
-                           "The chance that a chain must restart (default: 0.001)"))
-      ->transform(positive());
-  group(command.add_flag("--plan", arguments.plan_only, "Print the plan and stop"));
-  group(command.add_flag("--talk-schedule", arguments.talk_schedule,
-                         "Cool in the published schedule's short strides"));
-}
-
-/// The parser names an option by its long form alone, which may not be the one that was typed.
-std::string describe_failure(const CLI::App* app, const CLI::Error& error) {
-  std::string text = CLI::FailureMessage::simple(app, error);
-  for (const CLI::App* command : app->get_subcommands())
-    for (const CLI::Option* option : command->get_options())
-      if (const std::string name = option->get_name(); text.starts_with(name + ':'))
-        return text.replace(0, name.size(), option->get_name(false, true));
-  return text;
+  command.option_defaults()->group("Certificate");
+  std::vector<CLI::Option*> proof = add_table(command, arguments.certifying);
+  proof.push_back(command.add_flag("--plan", arguments.plan_only, "Print the plan and stop"));
+  CLI::Option* certify = command.get_option(flag_of("epsilon"));
+  certify->each([&](const std::string& /*text*/) { arguments.certify = true; });
+  // Without the flag there is no certificate, so its default means nothing here.
+  certify->description(certify->get_description().substr(0, certify->get_description().find(" (")));
+  for (CLI::Option* option : proof)
+    if (option != certify) option->needs(certify);
+  // A plan sets its own steps.
+  for (CLI::Option* option : steps) certify->excludes(option);
 }
 
 int run(int argc, char** argv) {
   CLI::App app("Samples convex bodies and estimates their volumes, on a GPU or a CPU.", "inandout");
   app.set_version_flag("--version", INANDOUT_VERSION);
   app.require_subcommand(1);
-  app.failure_message(describe_failure);
   Arguments arguments;
   void (*chosen)(const Arguments&, Console&) = nullptr;
   const auto add_command = [&](const char* name, const char* help, auto action) -> CLI::App& {
@@ -184,14 +139,12 @@ int run(int argc, char** argv) {
   add_body_options(add_command("info", "Report a body's status and dimension", run_info), arguments);
   CLI::App& sample = add_command("sample", "Draw samples", run_sample);
   add_sample_options(sample, arguments);
-  add_run_options(sample, arguments);
-  add_certificate_options(sample, arguments);
+  add_target_options(sample, arguments.target);
   add_body_options(sample, arguments);
   CLI::App& volume = add_command("volume", "Estimate volumes, or a target's integral", run_volume);
-  volume.add_option("--error", arguments.error, "The standard error of ln volume to reach (default: 0.05)")
-      ->transform(positive());
-  add_choice(volume, "--schedule", arguments.schedule, schedule_names, "Default: gaussian");
-  add_run_options(volume, arguments);
+  add_table(volume, arguments.measuring);
+  add_checkpoint_options(volume, arguments.checkpoints);
+  add_target_options(volume, arguments.target);
   add_body_options(volume, arguments, -1);
   CLI::App& prepare =
       add_command("prepare", "Save the rounded body, which every command accepts", run_prepare);

@@ -1,13 +1,9 @@
 #include "host/cli/stated_target.hpp"
 
-#include <fmt/format.h>
-
-#include <algorithm>
-#include <ranges>
-
-#include "host/cli/checksums.hpp"
 #include "host/common/labels.hpp"
-#include "kernels/archive.hpp"
+#include "host/common/option_values.hpp"
+#include "host/targets/target.hpp"
+#include "inandout/error.hpp"
 
 namespace inandout::cli {
 namespace {
@@ -38,20 +34,13 @@ Table to_row(const char* option, const std::string& text, const Control& control
   return list;
 }
 
-/// Names in doubt count only if one of them is a variable's.
-std::vector<std::string> trusted_columns(const Table& table, const std::vector<std::string>& names) {
-  const bool counts = !table.column_names_in_doubt ||
-                      std::ranges::find_first_of(table.column_names, names) != table.column_names.end();
-  return counts ? table.column_names : std::vector<std::string>();
-}
-
 }  // namespace
 
 StatedTarget::StatedTarget(const TargetArguments& arguments, const Control& control) : arguments_(arguments) {
-  if (arguments.kind != "gaussian" &&
+  if (!std::holds_alternative<Gaussian>(arguments.kind) &&
       (!arguments.mean.empty() || arguments.sigma || !arguments.covariance.empty()))
     throw InputError("--mean, --sigma and --cov need --target gaussian");
-  if ((arguments.kind == "exponential") == arguments.slope.empty())
+  if (std::holds_alternative<Exponential>(arguments.kind) == arguments.slope.empty())
     throw InputError("--slope and --target exponential need each other");
   vector_ = arguments.slope.empty() ? to_row("--mean", arguments.mean, control)
                                     : to_row("--slope", arguments.slope, control);
@@ -61,34 +50,36 @@ StatedTarget::StatedTarget(const TargetArguments& arguments, const Control& cont
                                  arguments.covariance, covariance_.rows, covariance_.columns));
 }
 
-Target StatedTarget::on(const Polytope& polytope) const {
-  if (arguments_.kind == "uniform") return Uniform{};
-  const std::vector<std::string> names = polytope.names();
-  NameMatcher variables(names, "variable");
+Target StatedTarget::operator()(const Polytope& polytope) const {
+  if (is_uniform(arguments_.kind)) return Uniform{};
+  NameMatcher variables(polytope.names(), "variable");
+  const auto vector_labels = variables.trusted(vector_.column_names, vector_.column_names_in_doubt);
+  const auto column_labels = variables.trusted(covariance_.column_names, covariance_.column_names_in_doubt);
   std::vector<double> vector;
   for (const std::size_t place : variables.places(arguments_.slope.empty() ? "--mean" : "--slope",
-                                                  trusted_columns(vector_, names), vector_.values.size()))
+                                                  vector_labels, vector_.values.size()))
     vector.push_back(vector_.values[place]);
   std::vector<double> covariance;
-  const auto [rows, columns] = variables.places_in_square(
-      "--cov", covariance_.row_names, trusted_columns(covariance_, names), covariance_.rows);
+  const auto [rows, columns] =
+      variables.places_in_square("--cov", covariance_.row_names, column_labels, covariance_.rows);
   for (const std::size_t row : rows)
     for (const std::size_t column : columns)
       covariance.push_back(covariance_.values[row * covariance_.columns + column]);
   return with(std::move(vector), std::move(covariance));
 }
 
-std::uint32_t StatedTarget::checksum() const {
-  std::uint32_t sum =
-      arguments_.kind == "uniform" ? 0 : cli::checksum(with(vector_.values, covariance_.values));
-  for (const auto* labels : {&vector_.column_names, &covariance_.row_names, &covariance_.column_names})
-    for (const std::string& label : *labels) sum = cli::checksum(Archive::of(label), sum);
-  return sum;
-}
-
 Target StatedTarget::with(std::vector<double> vector, std::vector<double> covariance) const {
-  if (arguments_.kind == "exponential") return Exponential{std::move(vector)};
-  return Gaussian{std::move(vector), arguments_.sigma.value_or(1), std::move(covariance)};
+  const auto fill = [&]<class Kind>(const Kind& kind) -> Target {
+    if constexpr (std::same_as<Kind, Gaussian>) {
+      return Gaussian{std::move(vector), arguments_.sigma.value_or(1), std::move(covariance)};
+    } else if constexpr (std::same_as<Kind, Exponential>) {
+      return Exponential{std::move(vector)};
+    } else {
+      static_assert(std::is_empty_v<Kind>, "give this target's parameters their flags");
+      return kind;
+    }
+  };
+  return std::visit(fill, arguments_.kind);
 }
 
 }  // namespace inandout::cli

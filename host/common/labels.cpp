@@ -37,6 +37,10 @@ bool rise(const Names& labels) {
 
 NameMatcher::NameMatcher(Names names, std::string kind) : names_(std::move(names)), kind_(std::move(kind)) {}
 
+Names NameMatcher::trusted(const Names& labels, bool in_doubt) const {
+  return in_doubt && std::ranges::find_first_of(labels, names_) == labels.end() ? Names() : labels;
+}
+
 std::vector<std::size_t> NameMatcher::places(std::string_view argument, const Names& labels,
                                              std::size_t entries) {
   std::vector<std::size_t> order(entries);

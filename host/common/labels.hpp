@@ -14,6 +14,9 @@ class NameMatcher {
   /// `kind` is what one name stands for, as in "variable".
   NameMatcher(std::vector<std::string> names, std::string kind);
 
+  /// Labels that are in doubt, such as the words of a comment, count only if one of them is a name.
+  std::vector<std::string> trusted(const std::vector<std::string>& labels, bool in_doubt) const;
+
   /// For each name, the place of its entry. Entries go by position where they have no labels, or only row
   /// numbers. Names that are only the defaults, x1, x2, ..., give way to the first labels that share none of
   /// them. Throws `InputError`, which starts with `argument`, where a label is unknown or repeated or a name

@@ -2,8 +2,7 @@
 // Each function calls visit(name, value) for every one.
 #pragma once
 
-#include "inandout/certify.hpp"
-#include "inandout/volume.hpp"
+#include "inandout/long_runs.hpp"
 
 namespace inandout {
 
@@ -48,6 +47,7 @@ void for_each_field(const Certificate& certificate, const auto& visit) {
   visit("failure", certificate.failure);
   visit("talk_schedule", certificate.talk_schedule);
   visit("dimension", certificate.dimension);
+  visit("inner_radius", certificate.inner_radius);
   visit("outer_radius", certificate.outer_radius);
   visit("truncation_radius", certificate.truncation_radius);
   visit("truncated_share", certificate.truncated_share);
@@ -57,6 +57,21 @@ void for_each_field(const Certificate& certificate, const auto& visit) {
   visit("expected_queries", certificate.expected_queries);
   visit("assumptions", certificate.assumptions);
   visit("phases", certificate.phases);
+}
+
+void for_each_field(const CertifiedPlan& plan, const auto& visit) {
+  visit("device", plan.device);
+  visit("rows", plan.rows);
+  visit("estimated_seconds", plan.estimated_seconds);
+  visit("certificate", plan.certificate);
+}
+
+/// A later value of a name replaces the earlier one.
+void for_each_field(const CertifiedRun& run, const auto& visit) {
+  for_each_field(run.plan, visit);
+  for_each_field(run.report, visit);
+  visit("thin", run.plan.certificate.iterations);
+  visit("max_trials", run.plan.certificate.max_trials);
 }
 
 void for_each_field(const CoolingPoint& point, const auto& visit) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "host/common/options.hpp"
 #include "host/run/devices.hpp"
 #include "host/run/memory_sink.hpp"
 #include "host/run/rows.hpp"
@@ -19,7 +20,6 @@ namespace inandout {
 namespace {
 
 constexpr std::int64_t max_rows = std::int64_t{1} << 50;
-constexpr int max_chains = 1 << 24;
 /// Up to here a window has so many points for each dimension that it finds a slow direction of any spread.
 constexpr int most_dimensions_from_centre = 64;
 
@@ -76,10 +76,7 @@ class WarmChains {
   WarmChains(Body body, const SampleOptions& options, std::int64_t expected_rows, const WalkDescriptor* walk)
       : body_(std::move(body)), options_(options), progress_(options.control) {
     require_range("the number of rows", static_cast<double>(expected_rows), 0, max_rows);
-    require_range("the number of chains", options.chains, 0, max_chains);
-    require_range("the thinning", static_cast<double>(options.thin), 0, 1e15);
-    if (options.step_size != 0) require_range("the step size", options.step_size, 1e-12, 1e4);
-    require_range("the trial limit", options.max_trials, 0, 1 << 20);
+    check_options(options);
     Job job(options, expected_rows);
     job.walk = walk;
     with_threads(options.control.threads, [&] { start(job); });

@@ -31,6 +31,7 @@ struct Certificate {
   double failure = 0;
   bool talk_schedule = false;
   int dimension = 0;
+  static constexpr double inner_radius = 1;
   double outer_radius = 0;
   double truncation_radius = infinity;  ///< of the ball that the chains stay in
   double truncated_share = 0;           ///< bounds the share of the body outside that ball

@@ -4,6 +4,7 @@
 #include "inandout/certify.hpp"
 #include "inandout/error.hpp"
 #include "inandout/files.hpp"
+#include "inandout/long_runs.hpp"
 #include "inandout/oracle.hpp"
 #include "inandout/sample.hpp"
 #include "inandout/volume.hpp"

@@ -11,9 +11,8 @@ void bind_job(nb::module_& module);
 void bind_polytope(nb::module_& module);
 void bind_options(nb::module_& module);
 void bind_sampler(nb::module_& module);
-void bind_certify(nb::module_& module);
 void bind_oracle(nb::module_& module);
-void bind_volume(nb::module_& module);
+void bind_long_runs(nb::module_& module);
 void bind_judge(nb::module_& module);
 
 }  // namespace inandout::python

@@ -35,7 +35,7 @@ bool Job::should_stop() {
   const nb::gil_scoped_acquire acquire;
   try {
     if (PyErr_CheckSignals() != 0) throw nb::python_error();
-    progress_(to_text(stage_), share_ < 0 ? nb::none() : nb::cast(share_));
+    if (!progress.is_none()) progress(to_text(stage_), share_ < 0 ? nb::none() : nb::cast(share_));
   } catch (const nb::python_error&) {
     raised_ = std::current_exception();
   }
@@ -44,7 +44,9 @@ bool Job::should_stop() {
 }
 
 void bind_job(nb::module_& module) {
-  nb::class_<Job>(module, "Job").def(nb::init<int, double>());
+  nb::class_<Job>(module, "Job")
+      .def(nb::init<int, double>())
+      .def_rw("progress", &Job::progress, nb::for_setter(nb::arg().none()));
   // A fork copies no threads, and TBB would go on waiting for them. Once they are dismissed it starts new
   // ones.
   module.def("dismiss_threads", [] {

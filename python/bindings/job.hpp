@@ -19,18 +19,21 @@ class Job {
   /// With the time that is left. It refers to this job, which must outlive it.
   Control control();
 
-  /// `progress` is called with the stage and its share done.
-  template <class Work>
-  auto run(nb::handle progress, const Work& work) {
-    progress_ = progress;
+  auto run(const auto& work) {
     try {
       const nb::gil_scoped_release release;
       return work();
     } catch (const Interrupted&) {
-      if (raised_) std::rethrow_exception(std::exchange(raised_, nullptr));
+      raise_pending();
       throw;
     }
   }
+  /// Raises what stopped the work, if anything did.
+  void raise_pending() {
+    if (raised_) std::rethrow_exception(std::exchange(raised_, nullptr));
+  }
+
+  nb::object progress = nb::none();  ///< called with the stage and its share done
 
  private:
   bool should_stop();
@@ -42,8 +45,7 @@ class Job {
   Stopwatch since_poll_;
   std::string stage_;
   double share_ = -1;
-  nb::handle progress_;        ///< borrowed, for the length of `run`
-  std::exception_ptr raised_;  ///< by a signal handler, a warning or `progress_`
+  std::exception_ptr raised_;  ///< by a signal handler, a warning or `progress`
 };
 
 }  // namespace inandout::python

@@ -34,8 +34,7 @@ NB_MODULE(_core, module) {
   bind_polytope(module);
   bind_options(module);
   bind_sampler(module);
-  bind_certify(module);
   bind_oracle(module);
-  bind_volume(module);
+  bind_long_runs(module);
   bind_judge(module);
 }

@@ -1,55 +1,69 @@
-#include <nanobind/stl/optional.h>
-#include <nanobind/stl/string.h>
+#include "host/common/options.hpp"
 
-#include "inandout/sample.hpp"
-#include "inandout/volume.hpp"
+#include "inandout/error.hpp"
+#include "inandout/oracle.hpp"
 #include "python/bindings/convert.hpp"
 
 namespace inandout::python {
 namespace {
 
-/// Binds an enumeration as a dictionary from the names that the command line uses.
-template <class Value, std::size_t count>
-nb::dict bind_choices(nb::module_& module, const char* type,
-                      const std::array<std::pair<std::string_view, Value>, count>& choices) {
-  nb::enum_<Value> values(module, type);
-  nb::dict by_name;
-  for (const auto& [name, value] : choices) {
-    values.value(std::string(name).c_str(), value);
-    by_name[to_text(name)] = value;
+template <class Value>
+void set_option(const Option& option, Value& value, nb::handle given) {
+  if constexpr (std::same_as<Value, bool>) {
+    value = static_cast<bool>(nb::bool_(given));
+  } else {
+    // A text keeps its quotes where a number is wanted, and so is refused.
+    const nb::str text = is_number<Value> || is_optional<Value> ? nb::repr(given) : nb::str(given);
+    if (!parse_value(text.c_str(), option.range, value))
+      throw InputError(fmt::format("{} is {}, but must be {}", option.name, nb::repr(given).c_str(),
+                                   describe_values<Value>(option.range)));
   }
-  return by_name;
+}
+
+/// Options are made from keywords, of which None leaves the default.
+template <class Options>
+void bind_table(nb::module_& module, const char* name) {
+  nb::list names;
+  Options defaults;
+  for_each_option(defaults,
+                  [&](const Option& option, auto& /*value*/) { names.append(to_text(option.name)); });
+  const auto make = [](const nb::dict& keywords) {
+    Options options;
+    for_each_option(options, [&](const Option& option, auto& value) {
+      if (const nb::object given = keywords.attr("pop")(to_text(option.name), nb::none()); !given.is_none())
+        set_option(option, value, given);
+    });
+    for (const auto [unknown, value] : keywords)
+      throw nb::type_error(fmt::format("unexpected keyword argument {}", nb::repr(unknown).c_str()).c_str());
+    return options;
+  };
+  nb::class_<Options, RunOptions>(module, name).def_static("take", make).attr("names") = names;
+}
+
+template <class Choice>
+nb::object names_of_choices() {
+  const auto names = choices_for(Choice()) | std::views::keys;
+  return to_python(std::vector(names.begin(), names.end()));
 }
 
 }  // namespace
 
 void bind_options(nb::module_& module) {
-  module.attr("walks") = bind_choices(module, "Walk", walk_names);
-  module.attr("schedules") = bind_choices(module, "Schedule", schedule_names);
-
-  nb::class_<RunOptions>(module, "RunOptions")
-      .def_rw("walk", &RunOptions::walk)
-      .def_rw("chains", &RunOptions::chains)
-      .def_rw("seed", &RunOptions::seed)
-      .def_rw("device", &RunOptions::device)
-      .def("set_gaussian",
-           [](RunOptions& options, const Input<double>& mean, double sigma, const Input<double>& covariance) {
-             options.target = Gaussian{to_vector(mean), sigma, to_vector(covariance)};
-           })
-      .def("set_exponential", [](RunOptions& options, const Input<double>& slope) {
-        options.target = Exponential{to_vector(slope)};
-      });
-
-  nb::class_<SampleOptions, RunOptions>(module, "SampleOptions")
+  module.attr("walks") = names_of_choices<Walk>();
+  module.attr("schedules") = names_of_choices<Schedule>();
+  nb::class_<Target>(module, "Target")
       .def(nb::init<>())
-      .def_rw("thin", &SampleOptions::thin)
-      .def_rw("step_size", &SampleOptions::step_size)
-      .def_rw("max_trials", &SampleOptions::max_trials);
-
-  nb::class_<VolumeOptions, RunOptions>(module, "VolumeOptions")
-      .def(nb::init<>())
-      .def_rw("error", &VolumeOptions::error)
-      .def_rw("schedule", &VolumeOptions::schedule);
+      .def_static("gaussian",
+                  [](const Input<double>& mean, double sigma, const Input<double>& covariance) {
+                    return Target(Gaussian{to_vector(mean), sigma, to_vector(covariance)});
+                  })
+      .def_static("exponential",
+                  [](const Input<double>& slope) { return Target(Exponential{to_vector(slope)}); })
+      .def_static("of_density", [](const Body& epigraph) { return Target(Density{epigraph}.target()); });
+  nb::class_<RunOptions>(module, "RunOptions").def_rw("target", &RunOptions::target);
+  bind_table<SampleOptions>(module, "SampleOptions");
+  bind_table<CertifyOptions>(module, "CertifyOptions");
+  bind_table<VolumeOptions>(module, "VolumeOptions");
 }
 
 }  // namespace inandout::python

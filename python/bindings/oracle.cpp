@@ -26,9 +26,8 @@ auto batch_function(nb::handle function, std::size_t dimension) {
 }
 
 Body oracle_body_of(nb::handle contains, const Input<double>& centre, double inner_radius,
-                    double outer_radius, double rms_radius, const Names& names, Job& job,
-                    nb::handle progress) {
-  return job.run(progress, [&] {
+                    double outer_radius, double rms_radius, const Names& names, Job& job) {
+  return job.run([&] {
     return batch_oracle_body(batch_function<std::uint8_t>(contains, centre.size()),
                              {to_vector(centre), inner_radius, outer_radius, rms_radius},
                              {names, "cpu", job.control()});
@@ -36,8 +35,8 @@ Body oracle_body_of(nb::handle contains, const Input<double>& centre, double inn
 }
 
 Body epigraph_of(nb::handle potential, nb::handle probed, const Input<double>& start, const Names& names,
-                 Job& job, nb::handle progress) {
-  return job.run(progress, [&] {
+                 Job& job) {
+  return job.run([&] {
     return detail::probed_density(batch_function<double>(potential, start.size()),
                                   batch_function<double>(probed, start.size()), to_vector(start),
                                   {names, "cpu", job.control()})
@@ -46,11 +45,10 @@ Body epigraph_of(nb::handle potential, nb::handle probed, const Input<double>& s
 }
 
 Body intersection_of(const std::vector<NormBall>& balls, const Polytope* polytope, const Names& names,
-                     const std::string& device, Job& job, nb::handle progress) {
+                     const std::string& device, Job& job) {
   const RoundingOptions options{names, device, job.control()};
-  return job.run(progress, [&] {
-    return polytope ? intersection(balls, *polytope, options) : intersection(balls, options);
-  });
+  return job.run(
+      [&] { return polytope ? intersection(balls, *polytope, options) : intersection(balls, options); });
 }
 
 /// Passes on the rows of an epigraph without their last variable, the height.
@@ -91,10 +89,7 @@ void bind_oracle(nb::module_& module) {
 
   module.def("oracle_body", oracle_body_of, nb::keep_alive<0, 1>());
   module.def("epigraph", epigraph_of, nb::keep_alive<0, 1>());
-  module.def("intersection", intersection_of, nb::arg(), nb::arg().none(), nb::arg(), nb::arg(), nb::arg(),
-             nb::arg());
-  module.def("aim_at_density",
-             [](RunOptions& options, const Body& epigraph) { options.target = Density{epigraph}.target(); });
+  module.def("intersection", intersection_of, nb::arg(), nb::arg().none(), nb::arg(), nb::arg(), nb::arg());
 }
 
 }  // namespace inandout::python

@@ -92,14 +92,12 @@ nb::tuple frame_of(const Body& body) {
 void bind_body(nb::module_& module) {
   nb::class_<Body>(module, "Body")
       .def_static("prepare",
-                  [](const Polytope& polytope, double tolerance, Job& job, nb::handle progress) {
-                    return job.run(progress, [&] { return Body(polytope, job.control(), tolerance); });
+                  [](const Polytope& polytope, double tolerance, Job& job) {
+                    return job.run([&] { return Body(polytope, job.control(), tolerance); });
                   })
       .def_static("is_saved", &Body::is_saved)
-      .def_static("load",
-                  [](const Path& path, Job& job, nb::handle progress) {
-                    return job.run(progress, [&] { return Body::load(path, job.control()); });
-                  })
+      .def_static("load", [](const Path& path,
+                             Job& job) { return job.run([&] { return Body::load(path, job.control()); }); })
       .def("save", &Body::save, nb::call_guard<nb::gil_scoped_release>())
       .def("frame", frame_of)
       .def_prop_ro("polytope", &Body::polytope)
@@ -128,24 +126,24 @@ void bind_polytope(nb::module_& module) {
       .def("add_constraints", add_constraints)
       .def("set_bounds", set_bounds)
       .def("apply_default_bound", apply_default_bound)
-      .def("restrict_objective",
-           [](Polytope& polytope, double fraction, double tolerance, Job& job, nb::handle progress) {
-             job.run(progress, [&] { restrict_objective(polytope, fraction, job.control(), tolerance); });
-           });
+      .def("restrict_objective", [](Polytope& polytope, double fraction, double tolerance, Job& job) {
+        job.run([&] { restrict_objective(polytope, fraction, job.control(), tolerance); });
+      });
   module.attr("default_tolerance") = default_tolerance;
   bind_body(module);
 
-  module.def("read_polytope", [](const Path& path, bool relax_integers, Job& job, nb::handle progress) {
-    return job.run(progress, [&] { return read_polytope(path, {relax_integers, job.control()}); });
+  module.def("read_polytope", [](const Path& path, bool relax_integers, Job& job) {
+    return job.run([&] { return read_polytope(path, {relax_integers, job.control()}); });
   });
-  module.def("read_table", [](const Path& path, Job& job, nb::handle progress) {
-    Table table = job.run(progress, [&] { return read_table(path, job.control()); });
+  module.def("read_table", [](const Path& path, Job& job) {
+    Table table = job.run([&] { return read_table(path, job.control()); });
     return nb::make_tuple(to_array(std::move(table.values), table.rows, table.columns),
                           to_texts(table.row_names), to_texts(table.column_names),
                           table.column_names_in_doubt);
   });
   nb::class_<NameMatcher>(module, "NameMatcher")
       .def(nb::init<std::vector<std::string>, std::string>())
+      .def("trusted", &NameMatcher::trusted)
       .def("places", &NameMatcher::places)
       .def("places_in_square", &NameMatcher::places_in_square);
 }

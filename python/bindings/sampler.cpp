@@ -4,7 +4,8 @@
 #include "inandout/files.hpp"
 #include "kernels/aligned_vector.hpp"
 #include "kernels/gpus.hpp"
-#include "python/bindings/drawing.hpp"
+#include "python/bindings/convert.hpp"
+#include "python/bindings/job.hpp"
 
 namespace inandout::python {
 namespace {
@@ -48,8 +49,22 @@ class FileSink final : public Sink {
   std::unique_ptr<Sink> file_;
 };
 
-nb::object draw(Sampler& sampler, std::int64_t rows, Sink& sink, double ess, Job& job, nb::handle progress) {
-  return to_python(job.run(progress, [&] { return sampler.draw(rows, sink, ess); }));
+nb::object draw(Sampler& sampler, std::int64_t rows, Sink& sink, double ess, Job& job) {
+  return to_python(job.run([&] { return sampler.draw(rows, sink, ess); }));
+}
+
+nb::object draw_certified(CertifiedSampler& sampler, std::int64_t rows, Sink& sink, Job& job) {
+  return to_python(CertifiedRun{sampler.plan(), job.run([&] { return sampler.draw(rows, sink); })});
+}
+
+/// Binds a sampler with its `start`. It keeps the job's control, so the job has to live as long.
+template <class AnySampler, class Options>
+nb::class_<AnySampler> bind_with_start(nb::module_& module, const char* name) {
+  const auto start = [](const Body& body, Options options, std::int64_t rows, Job& job) {
+    options.control = job.control();
+    return job.run([&] { return AnySampler(body, options, rows); });
+  };
+  return nb::class_<AnySampler>(module, name).def_static("start", start, nb::keep_alive<0, 4>());
 }
 
 using DeviceArray = nb::ndarray<nb::array_api>;
@@ -76,9 +91,8 @@ DeviceArray copy_rows(const nb::ndarray<const double, nb::ndim<2>, nb::c_contig>
   return to_device_array({storage, storage->data()}, rows.shape(0), rows.shape(1), -1);
 }
 
-nb::tuple draw_on_device(Sampler& sampler, std::int64_t rows, std::size_t width, Job& job,
-                         nb::handle progress) {
-  const DeviceSamples samples = job.run(progress, [&] { return sampler.draw_on_device(rows); });
+nb::tuple draw_on_device(Sampler& sampler, std::int64_t rows, std::size_t width, Job& job) {
+  const DeviceSamples samples = job.run([&] { return sampler.draw_on_device(rows); });
   return nb::make_tuple(to_device_array(samples.values, rows, width, samples.gpu), to_python(samples.report));
 }
 
@@ -102,6 +116,10 @@ void bind_sampler(nb::module_& module) {
   bind_with_start<Sampler, SampleOptions>(module, "Sampler")
       .def("draw", draw)
       .def("draw_on_device", draw_on_device);
+  bind_with_start<CertifiedSampler, CertifyOptions>(module, "CertifiedSampler")
+      .def("plan", [](const CertifiedSampler& sampler) { return to_python(sampler.plan()); })
+      .def("describe", [](const CertifiedSampler& sampler) { return to_text(describe(sampler.plan())); })
+      .def("draw", draw_certified);
   module.def("copy_rows", copy_rows);
 }
 

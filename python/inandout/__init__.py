@@ -19,7 +19,7 @@ from ._reports import Certificate, Phase, RunReport, SampleReport, Seconds
 from ._sampler import Sampler, sample, sample_to_file
 from ._samples import Samples
 from ._targets import Exponential, Gaussian
-from ._volume import VolumeEstimate, volume
+from ._volume import VolumeEstimate, volume, volumes
 
 __all__ = [
     "Certificate",
@@ -51,4 +51,5 @@ __all__ = [
     "sample",
     "sample_to_file",
     "volume",
+    "volumes",
 ]

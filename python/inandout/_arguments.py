@@ -6,7 +6,7 @@ import os
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Protocol, Self, TypeAlias, TypeVar
+from typing import Any, Protocol, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -24,7 +24,6 @@ Path: TypeAlias = str | os.PathLike[str]
 Numbers: TypeAlias = ArrayLike | SparseMatrix | Path | Mapping[str, float]
 """An array of any dtype or layout, nested lists, a sparse matrix, a CSV or text file, or numbers by name."""
 Floats: TypeAlias = NDArray[np.float64]
-Choice = TypeVar("Choice")
 
 MAX_INT = 2**31 - 1
 
@@ -52,14 +51,6 @@ def as_positive(name: str, value: object) -> float:
     if isinstance(value, numbers.Real) and 0 < float(value) < math.inf:
         return float(value)
     raise InputError(f"{name} is {value!r}, but must be a positive number")
-
-
-def as_choice(name: str, value: object, choices: Mapping[str, Choice]) -> Choice:
-    """Look a name up, in any case and with _ for -."""
-    key = str(value).lower().replace("_", "-")
-    if key not in choices:
-        raise InputError(f"{name} is {value!r}, but must be one of {', '.join(choices)}")
-    return choices[key]
 
 
 def as_floats(name: str, value: Numbers) -> Floats:

@@ -1,16 +1,15 @@
 """Samples with a proved bound on their divergence from the uniform law."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Unpack
 
 from . import _core
-from ._arguments import as_count, as_positive
+from ._arguments import as_count
 from ._drawing import DEFAULT_ROWS, Drawing, Request
 from ._errors import InputError
-from ._job import Job, Progress, Running
 from ._loading import BodyLike
-from ._options import set_run_options
-from ._reports import Certificate, Phase
+from ._options import CertifyOptions, split_options
+from ._reports import Certificate
 
 
 @dataclass(frozen=True)
@@ -42,7 +41,7 @@ class CertifiedSampler(Drawing):
     epsilon
         The bound on the Rényi-infinity divergence.
     failure
-        The most that a chain's chance of failing, and so restarting, may be.
+        The most that a chain's chance of failing, and so restarting, may be; by default, 0.001.
     talk_schedule
         Cool in the short strides of the original analysis.
     expected_rows
@@ -51,6 +50,8 @@ class CertifiedSampler(Drawing):
         As for `Sampler`. A batch estimated at over a day is refused unless this allows it.
     seed, device, threads, progress
         As for `Sampler`.
+    target, walk, chains
+        Only the defaults, and In-and-Out, can be certified.
     """
 
     _KEEPS_CHAINS = False
@@ -60,36 +61,27 @@ class CertifiedSampler(Drawing):
         body: BodyLike,
         epsilon: float = 0.1,
         *,
-        failure: float = 1e-3,
-        talk_schedule: bool = False,
         expected_rows: int = DEFAULT_ROWS,
         seed: int | None = None,
-        device: str = "auto",
-        threads: int | None = None,
-        max_seconds: float | None = None,
-        progress: Progress = None,
+        **options: Unpack[CertifyOptions],
     ) -> None:
-        options = _core.CertifyOptions()
-        set_run_options(options, None, "auto", None, seed, device)
-        options.epsilon = as_positive("epsilon", epsilon)
-        options.failure = as_positive("failure", failure)
-        options.talk_schedule = bool(talk_schedule)
+        settings, target, job = split_options(_core.CertifyOptions, epsilon=epsilon, seed=seed, **options)
         expected_rows = as_count("expected_rows", expected_rows, least=0)
-
-        super().__init__(body, Job(threads, max_seconds, progress))
+        super().__init__(body, target, job)
         if self._loaded.is_density:
             raise InputError("only the uniform law on a body can be certified, not a Density")
-        with self._job.running() as job:
-            self._core = _core.CertifiedSampler.start(self._loaded.body, options, expected_rows, *job)
-        fields, device, rows, seconds, summary = self._core.plan()
-        fields["phases"] = tuple(Phase(**phase) for phase in fields["phases"])
-        self._plan = CertifiedPlan(Certificate(**fields), device, rows, seconds, summary)
+        settings.target, prepared = self._loaded.target, self._loaded.prepare(job)
+        with job.running() as running:
+            self._core = _core.CertifiedSampler.start(prepared, settings, expected_rows, running)
+        fields = self._core.plan()
+        fields["certificate"] = Certificate._of(fields["certificate"])
+        self._plan = CertifiedPlan(**fields, _summary=self._core.describe())
 
     @property
     def plan(self) -> CertifiedPlan:
         """The certificate, the device and the estimated time."""
         return self._plan
 
-    def _run(self, sink: _core.Sink, request: Request, job: Running) -> dict[str, Any]:
+    def _run(self, sink: _core.Sink, request: Request, job: _core.Job) -> dict[str, Any]:
         # Independent rows are their own ESS.
-        return self._core.draw(request.expected_rows, sink, *job) | {"certificate": self._plan.certificate}
+        return self._core.draw(request.expected_rows, sink, job)

@@ -14,12 +14,14 @@ from numpy.typing import DTypeLike
 from . import _core
 from ._arguments import Path, as_count, as_positive
 from ._errors import Error, InputError
-from ._job import Job, Running
-from ._loading import BodyLike, load
+from ._job import Job
+from ._loading import BodyLike, Loaded
 from ._reports import SampleReport
 from ._samples import Samples
+from ._targets import Target
 
 DEFAULT_ROWS = 1000
+CHECKPOINT_SECONDS = 10
 
 
 class Request:
@@ -35,22 +37,20 @@ class Request:
         self.single = np.dtype(dtype) == np.float32
 
 
-def open_output(path: Path, request: Request, source: object) -> closing[_core.FileSink]:
-    """Fail at once if the path cannot be written, or is the file that the body came from."""
+def require_distinct(source: object, path: Path) -> None:
     with suppress(OSError):
         if isinstance(source, str | os.PathLike) and os.path.samefile(source, path):
             raise InputError(f"the output {path} would replace the input")
-    return closing(_core.FileSink(path, request.single))
 
 
 class Drawing(ABC):
     _KEEPS_CHAINS = True
     """Whether a batch continues the chains of the last."""
 
-    def __init__(self, body: BodyLike, job: Job) -> None:
+    def __init__(self, body: BodyLike, target: Target | None, job: Job) -> None:
         self._source = body
         self._job = job
-        self._loaded = load(body, job)
+        self._loaded = Loaded(body, target, job)
         self._lock = threading.Lock()
         self._cut_short = False
 
@@ -73,7 +73,8 @@ class Drawing(ABC):
     ) -> SampleReport:
         """Stream the next batch to a .csv or .npy file, which appears only once complete."""
         request = Request(n, ess, dtype)
-        with open_output(path, request, self._source) as sink:
+        require_distinct(self._source, path)
+        with closing(_core.FileSink(path, request.single)) as sink:
             return self._draw_into(sink, request)
 
     def batches(self, n: int, *, dtype: DTypeLike = np.float64) -> Iterator[Samples]:
@@ -82,18 +83,15 @@ class Drawing(ABC):
             yield self.draw(n, dtype=dtype)
 
     @abstractmethod
-    def _run(self, sink: _core.Sink, request: Request, job: Running) -> dict[str, Any]:
+    def _run(self, sink: _core.Sink, request: Request, job: _core.Job) -> dict[str, Any]:
         """Call the library, and return the fields of its report."""
 
     def _draw_into(self, sink: _core.Sink, request: Request) -> SampleReport:
         with self._drawing() as job:
-            return self._report(self._run(sink, request, job))
-
-    def _report(self, fields: dict[str, Any]) -> SampleReport:
-        return self._loaded.report(SampleReport, fields)
+            return self._loaded.report(SampleReport, self._run(sink, request, job))
 
     @contextmanager
-    def _drawing(self) -> Iterator[Running]:
+    def _drawing(self) -> Iterator[_core.Job]:
         with self._lock, self._job.running() as job:
             # Chains stopped in mid-step are no longer a fair sample.
             if self._cut_short:

@@ -14,8 +14,6 @@ from ._fork import warn_of_lost_threads
 
 OnProgress: TypeAlias = Callable[[str, float | None], object]
 Progress: TypeAlias = bool | OnProgress | None
-Running: TypeAlias = tuple[_core.Job, OnProgress]
-"""The last two arguments of a long call into the library."""
 
 
 class ProgressLine:
@@ -67,14 +65,14 @@ class Job:
         )
 
     @contextmanager
-    def running(self) -> Iterator[Running]:
+    def running(self) -> Iterator[_core.Job]:
+        line = ProgressLine()
         if callable(self._progress):
-            yield self._core, self._progress
+            self._core.progress = self._progress
         elif self._progress or (self._progress is None and someone_is_watching()):
-            line = ProgressLine()
-            try:
-                yield self._core, line
-            finally:
-                line.clear()
-        else:
-            yield self._core, lambda stage, share: None
+            self._core.progress = line
+        try:
+            yield self._core
+        finally:
+            self._core.progress = None
+            line.clear()

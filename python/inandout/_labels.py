@@ -17,7 +17,7 @@ _LOWER_WORDS = {"lower", "low", "min", "minimum", "lb", "lo", "lower_bound"}
 
 
 class Doubtful(Labels):
-    """The words of a file's comment, or R's V1, V2, ... They are labels only if one names a variable."""
+    """The words of a file's comment, or R's V1, V2, ... They need not name anything."""
 
 
 class Labelled(NamedTuple):
@@ -34,7 +34,7 @@ class Labelled(NamedTuple):
             return value
         if isinstance(value, str | os.PathLike):
             with Job().running() as job:
-                values, rows, columns, in_doubt = _core.read_table(value, *job)
+                values, rows, columns, in_doubt = _core.read_table(value, job)
             return cls(values, rows, Doubtful(columns) if in_doubt else columns)
         if isinstance(value, Mapping) and not hasattr(value, "tocsr"):
             return cls(list(value.values()), _texts(value), [])
@@ -61,10 +61,9 @@ class Variables:
 
     def __init__(self, names: Sequence[str]) -> None:
         self._matcher = _core.NameMatcher(list(names), "variable")
-        self._names = set(names)
 
     def _trusted(self, labels: Labels) -> Labels:
-        return [] if isinstance(labels, Doubtful) and self._names.isdisjoint(labels) else labels
+        return self._matcher.trusted(labels, isinstance(labels, Doubtful))
 
     def places(self, name: str, labels: Labels, count: int) -> list[int]:
         return self._matcher.places(name, self._trusted(labels), count)

@@ -1,7 +1,7 @@
 """Takes whatever was passed as the body to its prepared form, and times the steps."""
 
 import time
-from typing import Any, NamedTuple, TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 from . import _core
 from ._errors import InputError
@@ -9,44 +9,49 @@ from ._job import Job
 from ._labels import Variables
 from ._oracles import ByOracle, Density, Intersection, OracleBody
 from ._read import PolytopeLike, as_polytope
-from ._reports import RunReport, Seconds
+from ._reports import Certificate, RunReport, Seconds
 from ._targets import Target
 
 BodyLike: TypeAlias = PolytopeLike | OracleBody | Intersection | Density
 Report = TypeVar("Report", bound=RunReport)
 
 
-class Loaded(NamedTuple):
-    body: _core.Body
-    names: tuple[str, ...]
-    read_seconds: float = 0
-    prepare_seconds: float = 0
-    is_density: bool = False
-    """The body is then its epigraph, with one more variable than the user sees."""
+class Loaded:
+    """A body that has been read, and the target in its variables."""
 
-    def aim(self, options: _core.RunOptions, target: Target | None) -> None:
-        if self.is_density:
-            if target is not None:
-                raise InputError("a Density is its own target; add the target's terms to the potential")
-            _core.aim_at_density(options, self.body)
-        elif target is not None:
-            target._set_on(options, Variables(self.names))
+    def __init__(self, body: BodyLike, target: Target | None, job: Job) -> None:
+        start = time.perf_counter()
+        self._body = body if isinstance(body, ByOracle) else as_polytope(body, job)
+        self._read_seconds, self._prepare_seconds = time.perf_counter() - start, 0.0
+        self.names = self._body.names
+        self.is_density = isinstance(body, Density)
+        """The library then has its epigraph, with one more variable than the user sees."""
+        if not isinstance(body, Density):
+            self.target = _core.Target() if target is None else target._on(Variables(self.names))
+        elif target is None:
+            self.target = _core.Target.of_density(body._body)
+        else:
+            raise InputError("a Density is its own target; add the target's terms to the potential")
+
+    def prepare(self, job: Job) -> _core.Body:
+        start = time.perf_counter()
+        body = self._body._body if isinstance(self._body, ByOracle) else self._body._prepared(job)
+        self._prepare_seconds = time.perf_counter() - start
+        return body
+
+    def source(self) -> _core.BodySource:
+        """Leave it to the library to prepare the body, or to find it in a checkpoint."""
+        body = self._body
+        source = _core.BodySource(body._body) if isinstance(body, ByOracle) else body._source()
+        source.aim(self.target)
+        return source
 
     def report(self, kind: type[Report], fields: dict[str, Any]) -> Report:
-        """Add the time spent on the body, which the library's report does not cover."""
-        seconds = Seconds(**fields["seconds"])
-        fields["seconds"] = seconds._replace(
-            read=self.read_seconds, prepare=seconds.prepare + self.prepare_seconds
-        )
+        """Make a report of the library's fields, with the time that was spent on the body here."""
+        fields["seconds"]["read"] += self._read_seconds
+        fields["seconds"]["prepare"] += self._prepare_seconds
+        fields["seconds"] = Seconds(**fields["seconds"])
         fields["dimension"] -= self.is_density
+        if "certificate" in fields:
+            fields["certificate"] = Certificate._of(fields["certificate"])
         return kind(**fields)
-
-
-def load(body: BodyLike, job: Job) -> Loaded:
-    if isinstance(body, ByOracle):
-        return Loaded(body._body, body.names, is_density=isinstance(body, Density))
-    start = time.perf_counter()
-    polytope = as_polytope(body, job)
-    read = time.perf_counter()
-    prepared = polytope._prepared(job)
-    return Loaded(prepared, polytope.names, read - start, time.perf_counter() - read)

@@ -1,41 +1,57 @@
-"""The keyword arguments that several functions share. `Sampler` documents them."""
+"""The types of the keywords that several functions share. The library's own table checks their values."""
 
-from typing import Literal, TypeAlias, TypedDict
+import numbers
+from typing import Any, Literal, TypeAlias, TypedDict, TypeVar
 
 from . import _core
-from ._arguments import MAX_INT, as_choice, as_count
-from ._job import Progress
+from ._job import Job, Progress
 from ._targets import Target
 
 Walk: TypeAlias = Literal["auto", "in-and-out", "billiard", "coordinate", "hit-and-run", "ball", "speedy"]
+Schedule: TypeAlias = Literal["gaussian", "balls", "exponential"]
+Options = TypeVar("Options", bound="_core._Table")
 
 
-class WalkOptions(TypedDict, total=False):
+class RunOptions(TypedDict, total=False):
     target: Target | None
     walk: Walk
     chains: int | None
-    thin: int | None
-    step_size: float | None
-    max_trials: int | None
     device: str
     threads: int | None
     max_seconds: float | None
     progress: Progress
 
 
-def set_run_options(
-    options: _core.RunOptions,
-    target: Target | None,
-    walk: Walk,
-    chains: int | None,
-    seed: int | None,
-    device: str,
-) -> None:
+class SampleOptions(RunOptions, total=False):
+    thin: int | None
+    step_size: float | None
+    max_trials: int | None
+
+
+class CertifyOptions(RunOptions, total=False):
+    failure: float
+    talk_schedule: bool
+
+
+class FileOptions(SampleOptions, CertifyOptions, total=False):
+    epsilon: float
+
+
+class VolumeOptions(RunOptions, total=False):
+    schedule: Schedule
+
+
+def split_options(kind: type[Options], **keywords: Any) -> tuple[Options, Target | None, Job]:
+    """Check the keywords, and part them into the library's options, the target and how the call runs."""
+    target = keywords.pop("target", None)
     if not isinstance(target, Target | None):
         raise TypeError(f"target is {target!r}, but must be a Gaussian, an Exponential, or None for uniform")
-    options.walk = as_choice("walk", walk, _core.walks)
-    options.device = str(device)
-    if chains is not None:
-        options.chains = as_count("chains", chains, most=MAX_INT)
-    if seed is not None:
-        options.seed = as_count("seed", seed, least=0, most=2**64 - 1)
+    job = Job(*(keywords.pop(name, None) for name in ("threads", "max_seconds", "progress")))
+    return kind.take({name: _built_in(value) for name, value in keywords.items()}), target, job
+
+
+def _built_in(value: object) -> object:
+    """The library reads a number from its repr, and NumPy's has the type's name in it."""
+    if isinstance(value, bool) or not isinstance(value, numbers.Real):
+        return value
+    return int(value) if isinstance(value, numbers.Integral) else float(value)

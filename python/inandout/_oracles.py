@@ -83,7 +83,7 @@ class OracleBody(ByOracle):
         names = _texts(names)
         point = _point("centre", centre, names)
         with Job(None, max_seconds, progress).running() as job:
-            body = _core.oracle_body(answer, point, *radii, names, *job)
+            body = _core.oracle_body(answer, point, *radii, names, job)
         remake = partial(type(self), contains, point, *radii[:2], rms_radius=rms_radius, names=names)
         super().__init__(body, remake)
 
@@ -131,7 +131,7 @@ class Density(ByOracle):
         names = _texts(names)
         point = _point("start", start, names)
         with Job(None, max_seconds, progress).running() as job:
-            epigraph = _core.epigraph(answer, probe, point, names, *job)
+            epigraph = _core.epigraph(answer, probe, point, names, job)
         super().__init__(epigraph, partial(type(self), potential, point, names=names), hidden=1)
 
 
@@ -202,7 +202,7 @@ class Intersection(ByOracle):
         variables = Variables(known) if known or not balls else _unnamed(balls[0]._size)
         parts = [ball._core(variables) for ball in balls]
         with Job(threads, max_seconds, progress).running() as job:
-            body = _core.intersection(parts, stated, names, str(device), *job)
+            body = _core.intersection(parts, stated, names, str(device), job)
         super().__init__(body, partial(type(self), balls, linear, names=names, device=device))
 
 

@@ -66,8 +66,7 @@ class Polytope(Immutable):
     def _wrap(cls, source: _core.Polytope | _core.Body) -> Self:
         polytope = cls.__new__(cls)
         if isinstance(source, _core.Body):
-            polytope._stated, polytope._body = source.polytope, source
-            warn_of_caveat(source)
+            polytope._stated = polytope._keep(source).polytope
         else:
             polytope._stated, polytope._body = source, None
         return polytope
@@ -139,7 +138,7 @@ class Polytope(Immutable):
         """Return the part where the objective is within `fraction` of its optimum; 1 is the optimal face."""
         changed = self._stated.copy()
         with Job().running() as job:
-            changed.restrict_objective(as_floats("fraction", fraction).item(), self._tolerance, *job)
+            changed.restrict_objective(as_floats("fraction", fraction).item(), self._tolerance, job)
         return self._restated(changed)
 
     def prepare(
@@ -163,22 +162,34 @@ class Polytope(Immutable):
         return self._wrap(stated).with_tolerance(self._tolerance)
 
     def _prepared(self, job: Job | None = None) -> _core.Body:
+        if self._body is not None:
+            return self._body
+        with (job or Job()).running() as running:
+            return self._keep(_core.Body.prepare(self._stated, self._tolerance, running))
+
+    def _keep(self, body: _core.Body) -> _core.Body:
+        self._body = body
+        warn_of_caveat(body, stacklevel=5)
+        return body
+
+    def _source(self) -> _core.BodySource:
+        source = _core.BodySource(self._stated, self._tolerance)
         if self._body is None:
-            with (job or Job()).running() as arguments:
-                self._body = _core.Body.prepare(self._stated, self._tolerance, *arguments)
-            warn_of_caveat(self._body)
-        return self._body
+            source.on_prepared = self._keep
+        else:
+            source.prepared = self._body
+        return source
 
 
-def warn_of_caveat(body: _core.Body) -> None:
+def warn_of_caveat(body: _core.Body, stacklevel: int = 4) -> None:
     if body.caveat:
-        warnings.warn(body.caveat, RuntimeWarning, stacklevel=4)
+        warnings.warn(body.caveat, RuntimeWarning, stacklevel=stacklevel)
 
 
 def _body_from(saved: bytes) -> _core.Body:
     with tempfile.NamedTemporaryFile() as file, Job(threads=1, progress=False).running() as job:
         pathlib.Path(file.name).write_bytes(saved)
-        return _core.Body.load(file.name, *job)
+        return _core.Body.load(file.name, job)
 
 
 def _reduce_body(body: _core.Body) -> tuple[Callable[[bytes], _core.Body], tuple[bytes]]:

@@ -28,10 +28,10 @@ def read(path: Path, *, relax_integers: bool = False) -> Polytope:
 
 
 def _read(path: Path, relax_integers: bool, job: Job) -> Polytope:
-    with job.running() as arguments:
+    with job.running() as running:
         if _core.Body.is_saved(path):
-            return Polytope._wrap(_core.Body.load(path, *arguments))
-        stated = _core.read_polytope(path, bool(relax_integers), *arguments)
+            return Polytope._wrap(_core.Body.load(path, running))
+        stated = _core.read_polytope(path, bool(relax_integers), running)
     for note in stated.notes():
         warnings.warn(note, RuntimeWarning, stacklevel=3)
     return Polytope._wrap(stated)

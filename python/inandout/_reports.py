@@ -1,7 +1,7 @@
 """What a run chose, how well it mixed and how long it took."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple, Self
 
 
 class Seconds(NamedTuple):
@@ -48,6 +48,7 @@ class Certificate:
     failure: float
     talk_schedule: bool
     dimension: int
+    inner_radius: float
     outer_radius: float
     truncation_radius: float
     """Of the ball that the chains stay in."""
@@ -59,6 +60,11 @@ class Certificate:
     iterations: int
     expected_queries: float
     assumptions: tuple[str, ...]
+
+    @classmethod
+    def _of(cls, fields: dict[str, Any]) -> Self:
+        fields["phases"] = tuple(Phase(**phase) for phase in fields["phases"])
+        return cls(**fields)
 
 
 @dataclass(frozen=True)
@@ -82,3 +88,5 @@ class SampleReport(RunReport):
     """Steps that ended where they began."""
     certificate: Certificate | None = None
     """For the rows of a `CertifiedSampler`; `exhausted` then counts the chains that restarted."""
+    estimated_seconds: float | None = None
+    """That sampler's `CertifiedPlan.estimated_seconds`."""

@@ -1,21 +1,21 @@
 """Draws samples."""
 
+from contextlib import closing
 from typing import Any, Unpack
 
 import numpy as np
 from numpy.typing import DTypeLike
 
 from . import _core
-from ._arguments import MAX_INT, Path, as_count, as_positive
+from ._arguments import Path, as_count, as_positive
+from ._certified import CertifiedSampler
 from ._device_samples import DeviceSamples
-from ._drawing import Drawing, Request, open_output
+from ._drawing import CHECKPOINT_SECONDS, Drawing, Request, require_distinct
 from ._errors import InputError
-from ._job import Job, Progress, Running
-from ._loading import BodyLike
-from ._options import Walk, WalkOptions, set_run_options
+from ._loading import BodyLike, Loaded
+from ._options import FileOptions, SampleOptions, split_options
 from ._reports import SampleReport
 from ._samples import Samples
-from ._targets import Target
 
 
 class Sampler(Drawing):
@@ -39,7 +39,7 @@ class Sampler(Drawing):
     thin
         Steps between a chain's rows; by default, enough to make them nearly independent.
     step_size, max_trials
-        In-and-Out's h and N, the ball's radius or the billiard's flight time, in the rounded body.
+        In-and-Out's h and N, the ball's radius or the billiard's trajectory time, in the rounded body.
         By default they are tuned.
     seed
         Fixes the rows, whatever the thread count. By default it is random, and reported.
@@ -66,32 +66,15 @@ class Sampler(Drawing):
         body: BodyLike,
         *,
         expected_rows: int = 100_000,
-        target: Target | None = None,
-        walk: Walk = "auto",
-        chains: int | None = None,
-        thin: int | None = None,
-        step_size: float | None = None,
-        max_trials: int | None = None,
         seed: int | None = None,
-        device: str = "auto",
-        threads: int | None = None,
-        max_seconds: float | None = None,
-        progress: Progress = None,
+        **options: Unpack[SampleOptions],
     ) -> None:
-        options = _core.SampleOptions()
-        set_run_options(options, target, walk, chains, seed, device)
-        if thin is not None:
-            options.thin = as_count("thin", thin)
-        if step_size is not None:
-            options.step_size = as_positive("step_size", step_size)
-        if max_trials is not None:
-            options.max_trials = as_count("max_trials", max_trials, most=MAX_INT)
+        settings, target, job = split_options(_core.SampleOptions, seed=seed, **options)
         expected_rows = as_count("expected_rows", expected_rows, least=0)
-
-        super().__init__(body, Job(threads, max_seconds, progress))
-        self._loaded.aim(options, target)
-        with self._job.running() as job:
-            self._core = _core.Sampler.start(self._loaded.body, options, expected_rows, *job)
+        super().__init__(body, target, job)
+        settings.target, prepared = self._loaded.target, self._loaded.prepare(job)
+        with job.running() as running:
+            self._core = _core.Sampler.start(prepared, settings, expected_rows, running)
 
     def draw_on_device(self, n: int) -> DeviceSamples:
         """Draw the next batch, and leave it on the GPU for PyTorch, CuPy or JAX."""
@@ -99,13 +82,13 @@ class Sampler(Drawing):
         if self._loaded.is_density:
             raise InputError("a Density is sampled on the CPU; use draw, whose rows also pass through DLPack")
         with self._drawing() as job:
-            array, fields = self._core.draw_on_device(rows, len(self.names), *job)
-        return DeviceSamples(array, self.names, self._report(fields))
+            array, fields = self._core.draw_on_device(rows, len(self.names), job)
+        return DeviceSamples(array, self.names, self._loaded.report(SampleReport, fields))
 
-    def _run(self, sink: _core.Sink, request: Request, job: Running) -> dict[str, Any]:
+    def _run(self, sink: _core.Sink, request: Request, job: _core.Job) -> dict[str, Any]:
         if self._loaded.is_density:
             sink = _core.WithoutHeight(sink)
-        return self._core.draw(request.rows, sink, request.ess, *job)
+        return self._core.draw(request.rows, sink, request.ess, job)
 
 
 def sample(
@@ -115,7 +98,7 @@ def sample(
     ess: float | None = None,
     dtype: DTypeLike = np.float64,
     seed: int | None = None,
-    **options: Unpack[WalkOptions],
+    **options: Unpack[SampleOptions],
 ) -> Samples:
     """Draw rows that are close to independent; by default, from the uniform law on the body.
 
@@ -145,10 +128,35 @@ def sample_to_file(
     ess: float | None = None,
     dtype: DTypeLike = np.float64,
     seed: int | None = None,
-    **options: Unpack[WalkOptions],
+    resume: bool = False,
+    checkpoint_seconds: float = CHECKPOINT_SECONDS,
+    **options: Unpack[FileOptions],
 ) -> SampleReport:
-    """Stream what `sample` would return to a .csv or .npy file, which appears only once complete."""
+    """Stream what `sample` would return to a .csv or .npy file, which appears only once complete.
+
+    With `epsilon`, the rows and the options are those of a `CertifiedSampler`.
+
+    With `resume`, the run goes on from its checkpoint in the folder PATH.resume, if it has one, and saves
+    one every `checkpoint_seconds`. However often it is stopped, it ends with the same bytes.
+    """
     request = Request(n, ess, dtype)
-    with open_output(path, request, body) as sink:
-        sampler = Sampler(body, expected_rows=request.expected_rows, seed=seed, **options)
-        return sampler._draw_into(sink, request)
+    require_distinct(body, path)
+    keywords: dict[str, Any] = {"seed": seed, **options}
+    certified = "epsilon" in options
+    if not resume:
+        # Opened first, to fail at once if the path cannot be written.
+        with closing(_core.FileSink(path, request.single)) as sink:
+            kind = CertifiedSampler if certified else Sampler
+            return kind(body, expected_rows=request.expected_rows, **keywords)._draw_into(sink, request)
+
+    settings, target, job = split_options(
+        _core.CertifyOptions if certified else _core.SampleOptions, **keywords
+    )
+    seconds = as_positive("checkpoint_seconds", checkpoint_seconds)
+    loaded = Loaded(body, target, job)
+    settings.target = loaded.target
+    with job.running() as running:
+        fields = _core.sample_to_file(
+            loaded.source(), path, request.rows, request.ess, request.single, settings, seconds, running
+        )
+    return loaded.report(SampleReport, fields)

@@ -23,10 +23,10 @@ class Gaussian:
     sigma: float | None = None
     cov: Numbers | None = None
 
-    def _set_on(self, options: _core.RunOptions, variables: Variables) -> None:
+    def _on(self, variables: Variables) -> _core.Target:
         if self.sigma is not None and self.cov is not None:
             raise InputError("a Gaussian takes sigma or cov, not both")
-        options.set_gaussian(
+        return _core.Target.gaussian(
             np.zeros(0) if self.mean is None else variables.vector("mean", self.mean),
             1.0 if self.sigma is None else as_positive("sigma", self.sigma),
             np.zeros((0, 0)) if self.cov is None else variables.square("cov", self.cov),
@@ -39,8 +39,8 @@ class Exponential:
 
     slope: Numbers
 
-    def _set_on(self, options: _core.RunOptions, variables: Variables) -> None:
-        options.set_exponential(variables.vector("slope", self.slope))
+    def _on(self, variables: Variables) -> _core.Target:
+        return _core.Target.exponential(variables.vector("slope", self.slope))
 
 
 Target: TypeAlias = Gaussian | Exponential

@@ -1,23 +1,23 @@
 """Estimates volumes."""
 
 import math
+import os
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal, TypeAlias
+from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 
 from . import _core
-from ._arguments import Floats, as_choice, as_positive
-from ._job import Job, Progress
-from ._loading import BodyLike, load
-from ._options import Walk, set_run_options
+from ._arguments import Floats, Path, as_positive
+from ._drawing import CHECKPOINT_SECONDS
+from ._errors import Error
+from ._loading import BodyLike, Loaded
+from ._options import VolumeOptions, split_options
 from ._reports import RunReport
-from ._targets import Target
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
-
-Schedule: TypeAlias = Literal["gaussian", "balls", "exponential"]
 
 
 @dataclass(frozen=True, repr=False)
@@ -64,15 +64,10 @@ def volume(
     body: BodyLike,
     error: float = 0.05,
     *,
-    schedule: Schedule = "gaussian",
-    target: Target | None = None,
-    walk: Walk = "auto",
-    chains: int | None = None,
     seed: int | None = None,
-    device: str = "auto",
-    threads: int | None = None,
-    max_seconds: float | None = None,
-    progress: Progress = None,
+    checkpoint: Path | None = None,
+    checkpoint_seconds: float = CHECKPOINT_SECONDS,
+    **options: Unpack[VolumeOptions],
 ) -> VolumeEstimate:
     """Estimate the Euclidean volume of a body within its affine hull, or the integral of a `Density`.
 
@@ -84,20 +79,54 @@ def volume(
     error
         The standard error of ln volume to reach. The time grows as its inverse square.
     schedule
-        How to cool: "gaussian", "balls" or "exponential".
+        How to cool: "gaussian" (the default), "balls" or "exponential".
     target
         With a `Gaussian`, estimate the probability of the body; with an `Exponential`, its integral.
+    checkpoint, checkpoint_seconds
+        A folder for the run's state, and the time between saves. The same call goes on from it, and ends
+        with the estimate of an unbroken run. The folder is then removed.
     walk, chains, seed, device, threads, max_seconds, progress
         As for `Sampler`.
     """
-    options = _core.VolumeOptions()
-    set_run_options(options, target, walk, chains, seed, device)
-    options.error = as_positive("error", error)
-    options.schedule = as_choice("schedule", schedule, _core.schedules)
-    job = Job(threads, max_seconds, progress)
-    loaded = load(body, job)
-    loaded.aim(options, target)
-    with job.running() as arguments:
-        fields = _core.volume(loaded.body, options, *arguments)
-    fields["path"] = np.reshape([tuple(point.values()) for point in fields["path"]], (-1, 2))
-    return loaded.report(VolumeEstimate, fields)
+    return volumes(
+        [body], error, seed=seed, checkpoint=checkpoint, checkpoint_seconds=checkpoint_seconds, **options
+    )[0]
+
+
+def volumes(
+    bodies: Iterable[BodyLike],
+    error: float = 0.05,
+    *,
+    seed: int | None = None,
+    checkpoint: Path | None = None,
+    checkpoint_seconds: float = CHECKPOINT_SECONDS,
+    on_error: Callable[[Error], Any] | None = None,
+    **options: Unpack[VolumeOptions],
+) -> list[VolumeEstimate]:
+    """Measure many bodies, a body to a core. Body i gets the estimate of `volume` with the seed plus i.
+
+    The options are those of `volume`. Once every body has been tried, the first failure is raised, and a
+    checkpoint keeps the other results. Given `on_error`, its answer to a failure takes that body's place.
+    """
+    if isinstance(bodies, str | os.PathLike):
+        raise TypeError("bodies is one path, but must be a list; `volume` takes one body")
+    settings, target, job = split_options(_core.VolumeOptions, error=error, seed=seed, **options)
+    seconds = as_positive("checkpoint_seconds", checkpoint_seconds)
+    loaded = [Loaded(body, target, job) for body in bodies]
+    if loaded:
+        settings.target = loaded[0].target
+    with job.running() as running:
+        reports = _core.volumes([body.source() for body in loaded], settings, checkpoint, seconds, running)
+    estimates = []
+    for index, (body, report) in enumerate(zip(loaded, reports, strict=True)):
+        try:
+            fields = report()
+            fields["path"] = np.reshape([tuple(point.values()) for point in fields["path"]], (-1, 2))
+            estimates.append(body.report(VolumeEstimate, fields))
+        except Error as failure:
+            if len(loaded) > 1:
+                failure.add_note(f"in body {index}")
+            if on_error is None:
+                raise
+            estimates.append(on_error(failure))
+    return estimates

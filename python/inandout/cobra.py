@@ -3,9 +3,10 @@
 from typing import TYPE_CHECKING, Unpack
 
 from . import _sampler
-from ._arguments import as_choice, as_count
+from ._arguments import as_count
 from ._cobra_model import polytope_of as polytope
-from ._options import WalkOptions
+from ._errors import InputError
+from ._options import SampleOptions
 
 if TYPE_CHECKING:
     import cobra
@@ -13,7 +14,7 @@ if TYPE_CHECKING:
 
 __all__ = ["polytope", "sample"]
 
-_COBRA_METHODS = dict.fromkeys(["auto", "optgp", "achr", "chrr"])
+_COBRA_METHODS = ("auto", "optgp", "achr", "chrr")
 
 
 def sample(
@@ -27,7 +28,7 @@ def sample(
     objective_fraction: float | None = None,
     default_bound: float | None = None,
     tolerance: float | None = None,
-    **options: Unpack[WalkOptions],
+    **options: Unpack[SampleOptions],
 ) -> "pandas.DataFrame":
     """Sample a model's fluxes, in place of `cobra.sampling.sample`.
 
@@ -61,7 +62,8 @@ def sample(
         Exactly `n` rows, and a column for each reaction in model order. ``attrs["report"]`` holds the
         fields of the run's `inandout.SampleReport`.
     """
-    as_choice("method", method, _COBRA_METHODS)
+    if str(method).lower() not in _COBRA_METHODS:
+        raise InputError(f"method is {method!r}, but must be one of {', '.join(_COBRA_METHODS)}")
     as_count("thinning", thinning)
     if processes is not None:
         options.setdefault("threads", as_count("processes", processes))

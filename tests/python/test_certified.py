@@ -1,5 +1,6 @@
 import dataclasses
 import json
+import math
 
 import numpy as np
 import pytest
@@ -7,6 +8,15 @@ from scipy import stats
 from support import assert_follows, box, command, triangle
 
 from inandout import CertifiedSampler, InputError
+
+
+def as_json(value):
+    if dataclasses.is_dataclass(value) or hasattr(value, "_asdict"):
+        fields = value._asdict() if isinstance(value, tuple) else vars(value)
+        return {name: as_json(field) for name, field in fields.items() if not name.startswith("_")}
+    if isinstance(value, tuple):
+        return list(map(as_json, value))
+    return None if value == math.inf else value
 
 
 def test_certified_rows_are_uniform():
@@ -18,15 +28,16 @@ def test_certified_rows_are_uniform():
 def test_plan_and_rows_are_those_of_the_command(triangle_file, tmp_path):
     flags = ["--certify", 0.2, "--failure", 0.01, "--talk-schedule", "-n", 20, "--seed", 4]
     result = command("sample", triangle_file, *flags, "-o", tmp_path / "theirs.npy", "--json")
-    expected = json.loads(result.stdout)["certificate"]
+    expected = json.loads(result.stdout)
     sampler = CertifiedSampler(triangle_file, 0.2, failure=0.01, talk_schedule=True, expected_rows=20, seed=4)
-    certificate = sampler.draw_to_file(tmp_path / "ours.npy", 20).certificate
+    report = as_json(sampler.draw_to_file(tmp_path / "ours.npy", 20))
     np.testing.assert_array_equal(np.load(tmp_path / "ours.npy"), np.load(tmp_path / "theirs.npy"))
-    fields = dataclasses.asdict(certificate) | {
-        "phases": [phase._asdict() for phase in certificate.phases],
-        "assumptions": list(certificate.assumptions),
-    }
-    assert expected == fields | {"inner_radius": 1, "truncation_radius": None}
+    assert report.pop("seconds").keys() == expected.pop("seconds").keys()
+    assert report == expected
+    assert (report["thin"], report["certificate"]["inner_radius"]) == (sampler.plan.certificate.iterations, 1)
+    assert as_json(sampler.plan) == json.loads(
+        command("sample", triangle_file, *flags, "--plan", "--json").stdout
+    )
     assert str(sampler.plan) in result.stderr
 
 

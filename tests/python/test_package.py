@@ -1,14 +1,13 @@
 import ast
 import subprocess
 import sys
-import typing
 from pathlib import Path
 
 import pytest
 from support import box, command
 
 import inandout
-from inandout import _core, _options, _volume
+from inandout import _core
 
 
 def test_the_version_is_that_of_the_command():
@@ -47,12 +46,9 @@ def test_the_type_stub_matches_the_extension():
     assert declared_names(stub) == public_names(_core)
     for node in stub.body:
         if isinstance(node, ast.ClassDef) and declared_names(node):
-            assert declared_names(node) == public_names(getattr(_core, node.name))
-
-
-def test_the_typed_choices_are_those_of_the_library():
-    assert typing.get_args(_options.Walk) == tuple(_core.walks)
-    assert typing.get_args(_volume.Schedule) == tuple(_core.schedules)
+            # One private class of the stub stands for each struct of options.
+            name = "SampleOptions" if node.name == "_Table" else node.name
+            assert declared_names(node) == public_names(getattr(_core, name))
 
 
 def test_bench_reports_the_cases_asked_for():

@@ -1,4 +1,4 @@
-#include "host/cli/checkpoint_folder.hpp"
+#include "host/run/checkpoint_folder.hpp"
 
 #include <fmt/format.h>
 
@@ -10,7 +10,7 @@
 #include "host/plan/planner.hpp"
 #include "kernels/archive.hpp"
 
-namespace inandout::cli {
+namespace inandout::run {
 namespace {
 
 namespace fs = std::filesystem;
@@ -20,16 +20,6 @@ constexpr std::uint32_t format_version = 3;
 /// The two differ only in the states of runs, which say themselves which they are.
 constexpr std::uint32_t oldest_format = 2;
 constexpr std::size_t header_size = magic.size() + 2 * sizeof(std::uint32_t);
-
-Json or_null(const std::optional<double>& value) { return value ? Json(*value) : Json(); }
-
-/// Whether a checkpoint has a file of this name, or a kill left it as the hidden helper of one.
-bool is_own_file(std::string name) {
-  if (name.starts_with('.') && (name.ends_with(".partial") || name.ends_with(".lock")))
-    name = name.substr(1, name.find('.', 1) - 1);
-  return name == "state" || name == "rows" ||
-         (name.starts_with("body-") && name.find_first_not_of("0123456789", 5) == std::string::npos);
-}
 
 /// Checks a checkpoint's `state`, and returns it at its options. The error says what is wrong with it.
 Archive open_state(const fs::path& folder) {
@@ -45,47 +35,13 @@ Archive open_state(const fs::path& folder) {
   return archive;
 }
 
-/// The first option that differs. A seed that was not given matches any, as does an option that the
-/// checkpoint is older than.
-std::optional<std::string> find_difference(const Json& identity, const Json& saved) {
-  for (const auto& [name, value] : identity.items())
-    if (saved.contains(name) && saved[name] != value && !(name == "--seed" && value.is_null())) return name;
-  return std::nullopt;
-}
-
 }  // namespace
 
-Json identity_of(const Arguments& arguments, const StatedTarget& target) {
-  const SampleOptions& sampling = arguments.sampling;
-  std::uint32_t paths = 0;
-  if (arguments.paths.size() > 1)
-    for (const std::string& path : arguments.paths) paths = checksum(Archive::of(path), paths);
-  Json identity{{"list of bodies", paths},
-                {"--seed", sampling.seed ? Json(*sampling.seed) : Json()},
-                {"--rows", arguments.rows.value_or(-1)},
-                {"--ess", arguments.ess},
-                {"--float32", arguments.float32},
-                {"--walk", name_of(sampling.walk)},
-                {"--chains", sampling.chains},
-                {"--thin", sampling.thin},
-                {"--step-size", sampling.step_size},
-                {"--max-trials", sampling.max_trials},
-                {"--target", target.checksum()},
-                {"--certify", or_null(arguments.certify)},
-                {"--failure", arguments.failure},
-                {"--talk-schedule", arguments.talk_schedule},
-                {"--error", arguments.error},
-                {"--schedule", name_of(arguments.schedule)},
-                {"--default-bound", or_null(arguments.body.default_bound)},
-                {"--tolerance", arguments.body.tolerance.value_or(default_tolerance)},
-                {"--objective-fraction", or_null(arguments.body.objective_fraction)}};
-  // Rows have their output's name to tell them apart, and their body may move.
-  if (std::error_code ignored; arguments.output.empty()) {
-    std::uint32_t body = checksum(fs::proximate(arguments.paths.front(), ignored).string());
-    for (const std::string& bound : arguments.body.bounds) body = checksum(Archive::of(bound), body);
-    identity["body"] = body;
-  }
-  return identity;
+bool CheckpointFolder::is_own_file(std::string name) {
+  if (name.starts_with('.') && (name.ends_with(".partial") || name.ends_with(".lock")))
+    name = name.substr(1, name.find('.', 1) - 1);
+  return name == "state" || name == "rows" ||
+         (name.starts_with("body-") && name.find_first_not_of("0123456789", 5) == std::string::npos);
 }
 
 bool CheckpointFolder::is_for_other_options(const fs::path& folder, const Json& identity) {
@@ -96,28 +52,24 @@ bool CheckpointFolder::is_for_other_options(const fs::path& folder, const Json& 
   }
 }
 
-CheckpointFolder::CheckpointFolder(fs::path folder, const Arguments& arguments, const StatedTarget& target,
-                                   formats::AtomicFile* rows, Console& console)
-    : folder_(std::move(folder)),
-      arguments_(arguments),
+CheckpointFolder::CheckpointFolder(fs::path folder, const CheckpointOptions& options, Json identity,
+                                   Control control, formats::AtomicFile* rows, fs::path output)
+    : folder_(options.seconds < infinity ? std::move(folder) : ""),
+      options_(options),
+      identity_(std::move(identity)),
+      control_(std::move(control)),
       rows_(rows),
-      console_(console),
-      identity_(identity_of(arguments, target)),
-      interval_(arguments.checkpoint_seconds) {
-  if (std::error_code ignored; !fs::exists(folder_ / "state", ignored)) {
-    identity_["--seed"] = choose_seed(arguments.sampling);
-    return;
-  }
-  if (!arguments.resume)
-    throw InputError(
-        fmt::format("{} holds an unfinished run: add --resume to finish it, or delete it", folder_.string()));
-  load();
-  exists_ = true;
+      output_(std::move(output)),
+      interval_(in_use() ? options.seconds : infinity) {
+  if (!(options.seconds > 0))
+    throw InputError(fmt::format("the time between checkpoints is {}, but must be above 0", options.seconds));
+  if (std::error_code ignored; in_use() && fs::exists(folder_ / "state", ignored)) load();
+  if (identity_["--seed"].is_null()) identity_["--seed"] = choose_seed({});
 }
 
 CheckpointFolder::~CheckpointFolder() {
-  if (exists_ && !refused_)
-    console_.warn(fmt::format("the run is saved in {}: add --resume to go on", folder_.string()));
+  if (exists_ && !refused_ && options_.as_command)
+    Progress(control_).warn(fmt::format("the run is saved in {}: add --resume to go on", folder_.string()));
 }
 
 void CheckpointFolder::refuse(const std::string& cause) {
@@ -130,6 +82,9 @@ fs::path CheckpointFolder::body_path(std::size_t index) const {
 }
 
 void CheckpointFolder::load() {
+  if (!options_.resume)
+    throw InputError(fmt::format("{} holds an unfinished run: {} to finish it, or delete it",
+                                 folder_.string(), options_.as_command ? "add --resume" : "set resume"));
   Archive archive;
   try {
     archive = open_state(folder_);
@@ -137,24 +92,26 @@ void CheckpointFolder::load() {
     refuse(fault.what());
   }
   const Json saved = Json::parse(archive.next<std::string>());
-  if (const auto name = find_difference(identity_, saved)) refuse(fmt::format("is for another {}", *name));
+  if (const auto flag = find_difference(identity_, saved))
+    refuse(fmt::format("is for another {}", options_.as_command ? *flag : name_of_flag(*flag)));
   identity_["--seed"] = saved["--seed"];
 
   FileChecksum rows;
   archive(rows.size, rows.sum);
   for (auto left = archive.next<std::size_t>(); left > 0; --left) {
     Entry& entry = entries_[archive.next<std::size_t>()];
-    archive(entry.polytope, entry.finished, entry.state);
+    archive(entry.input, entry.finished, entry.state);
   }
   if (rows.size > 0 && rows_ != nullptr) load_rows(rows);
+  exists_ = true;
 }
 
 void CheckpointFolder::load_rows(const FileChecksum& saved) {
   const fs::path path = folder_ / "rows";
   // The run was killed just after its output took its name.
-  if (!fs::exists(path) && fs::exists(arguments_.output)) return entries_[0].state.clear();
+  if (!fs::exists(path) && fs::exists(output_)) return entries_[0].state.clear();
   // Reading a large file takes long, so it goes in pieces, between which the user can stop it.
-  const Progress progress(console_.control());
+  const Progress progress(control_);
   for (std::uint64_t goal = 0; goal < saved.size && kept_rows_.size >= goal;) {
     progress.poll("checking the saved rows", static_cast<double>(goal) / static_cast<double>(saved.size));
     goal = std::min(goal + (1 << 24), saved.size);
@@ -164,17 +121,19 @@ void CheckpointFolder::load_rows(const FileChecksum& saved) {
   rows_->continue_from(path, saved.size);
 }
 
-std::optional<CheckpointFolder::Entry> CheckpointFolder::find(std::size_t index, std::uint32_t polytope) {
+std::optional<CheckpointFolder::Entry> CheckpointFolder::find(std::size_t index, std::uint32_t input) {
   const std::scoped_lock lock(mutex_);
   const auto found = entries_.find(index);
   if (found == entries_.end()) return std::nullopt;
-  if (found->second.polytope != polytope) refuse("is for another body");
+  if (found->second.input != input)
+    refuse(identity_["--target"] == 0 ? "is for another body"
+                                      : "is for another body, or its target in another order");
   return found->second;
 }
 
-void CheckpointFolder::update(std::size_t index, Entry entry, const Body& body) {
+void CheckpointFolder::update(std::size_t index, Entry entry, const Body& body, const Control& control) {
   const std::scoped_lock lock(mutex_);
-  attempt([&] {
+  attempt(control, [&] {
     if (!entry.finished && !entries_.contains(index)) {
       fs::create_directory(folder_);
       body.save(body_path(index));
@@ -186,7 +145,7 @@ void CheckpointFolder::update(std::size_t index, Entry entry, const Body& body) 
 
 void CheckpointFolder::check_rows(std::uint64_t limit) {
   // The header is left out, as a kill may come before or after it is filled in.
-  if (kept_rows_.size == 0 && formats::is_one_of(fs::path(arguments_.output).extension().string(), {".npy"}))
+  if (kept_rows_.size == 0 && formats::is_one_of(output_.extension().string(), {".npy"}))
     kept_rows_.size = formats::npy_header_size;
   kept_rows_.extend(folder_ / "rows", limit);
 }
@@ -196,17 +155,17 @@ void CheckpointFolder::follow_rows() {
 }
 
 void CheckpointFolder::flush() {
-  if (exists_) attempt([&] { write(); });
+  if (exists_) attempt(control_, [&] { write(); });
 }
 
-void CheckpointFolder::attempt(const std::function<void()>& saving) {
+void CheckpointFolder::attempt(const Control& control, const std::function<void()>& saving) {
   if (interval_ == infinity) return;
   try {
     saving();
   } catch (const std::exception& error) {
     // The run itself can still succeed.
-    console_.warn(fmt::format("no more checkpoints: {}", error.what()));
     interval_ = infinity;
+    Progress(control).warn(fmt::format("no more checkpoints: {}", error.what()));
   }
 }
 
@@ -220,18 +179,18 @@ void CheckpointFolder::write() {
   }
   std::string contents = Archive::of(identity_.dump(), kept_rows_.size, kept_rows_.sum, entries_.size());
   for (const auto& [index, entry] : entries_)
-    contents += Archive::of(index, entry.polytope, entry.finished, entry.state);
+    contents += Archive::of(index, entry.input, entry.finished, entry.state);
   formats::AtomicFile file(folder_ / "state");
   file.write(std::string(magic) + Archive::of(format_version, checksum(contents)));
   file.write(contents);
   file.commit();
   exists_ = true;
   // However slow the disk, checkpoints take a small share of the run.
-  interval_ =
-      std::clamp(20 * clock_.lap(), arguments_.checkpoint_seconds, 60 * arguments_.checkpoint_seconds);
+  interval_ = std::clamp(20 * clock_.lap(), options_.seconds, 60 * options_.seconds);
 }
 
 void CheckpointFolder::remove() {
+  if (!in_use()) return;
   exists_ = false;
   // The state goes first, as without it the rest is no checkpoint.
   std::error_code ignored;
@@ -241,4 +200,4 @@ void CheckpointFolder::remove() {
   if (fs::is_directory(folder_, ignored)) fs::remove(folder_, ignored);
 }
 
-}  // namespace inandout::cli
+}  // namespace inandout::run

@@ -6,13 +6,11 @@
 #include <string_view>
 
 #include "inandout/polytope.hpp"
-#include "inandout/target.hpp"
 
-namespace inandout::cli {
+namespace inandout::run {
 
 std::uint32_t checksum(std::string_view bytes, std::uint32_t before = 0);
 std::uint32_t checksum(const Polytope& polytope);
-std::uint32_t checksum(const Target& target);
 
 /// Of a file that only grows, up to byte `size`.
 struct FileChecksum {
@@ -24,4 +22,4 @@ struct FileChecksum {
   bool operator==(const FileChecksum&) const = default;
 };
 
-}  // namespace inandout::cli
+}  // namespace inandout::run
