@@ -20,13 +20,18 @@ void set_option(const Option& option, Value& value, nb::handle given) {
   }
 }
 
+template <class Options>
+std::vector<std::string_view> names_of() {
+  std::vector<std::string_view> names;
+  const Options defaults;
+  for_each_option(defaults,
+                  [&](const Option& option, const auto& /*value*/) { names.push_back(option.name); });
+  return names;
+}
+
 /// Options are made from keywords, of which None leaves the default.
 template <class Options>
 void bind_table(nb::module_& module, const char* name) {
-  nb::list names;
-  Options defaults;
-  for_each_option(defaults,
-                  [&](const Option& option, auto& /*value*/) { names.append(to_text(option.name)); });
   const auto make = [](const nb::dict& keywords) {
     Options options;
     for_each_option(options, [&](const Option& option, auto& value) {
@@ -34,10 +39,13 @@ void bind_table(nb::module_& module, const char* name) {
         set_option(option, value, given);
     });
     for (const auto [unknown, value] : keywords)
-      throw nb::type_error(fmt::format("unexpected keyword argument {}", nb::repr(unknown).c_str()).c_str());
+      throw nb::type_error(fmt::format("unexpected keyword argument {}: this kind of run takes {}",
+                                       nb::repr(unknown).c_str(), fmt::join(names_of<Options>(), ", "))
+                               .c_str());
     return options;
   };
-  nb::class_<Options, RunOptions>(module, name).def_static("take", make).attr("names") = names;
+  nb::class_<Options, RunOptions>(module, name).def_static("take", make).attr("names") =
+      to_python(names_of<Options>());
 }
 
 template <class Choice>

@@ -78,7 +78,7 @@ class RunOptions:
     target: Target
 
 class _Table(RunOptions):
-    names: ClassVar[list[str]]
+    names: ClassVar[tuple[str, ...]]
     @classmethod
     def take(cls, keywords: dict[str, object], /) -> Self: ...
 

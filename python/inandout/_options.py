@@ -34,7 +34,7 @@ class CertifyOptions(RunOptions, total=False):
 
 
 class FileOptions(SampleOptions, CertifyOptions, total=False):
-    epsilon: float
+    pass
 
 
 class VolumeOptions(RunOptions, total=False):

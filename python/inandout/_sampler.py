@@ -128,6 +128,7 @@ def sample_to_file(
     ess: float | None = None,
     dtype: DTypeLike = np.float64,
     seed: int | None = None,
+    epsilon: float | None = None,
     resume: bool = False,
     checkpoint_seconds: float = CHECKPOINT_SECONDS,
     **options: Unpack[FileOptions],
@@ -141,8 +142,8 @@ def sample_to_file(
     """
     request = Request(n, ess, dtype)
     require_distinct(body, path)
-    keywords: dict[str, Any] = {"seed": seed, **options}
-    certified = "epsilon" in options
+    certified = epsilon is not None
+    keywords: dict[str, Any] = {"seed": seed, **options, **({"epsilon": epsilon} if certified else {})}
     if not resume:
         # Opened first, to fail at once if the path cannot be written.
         with closing(_core.FileSink(path, request.single)) as sink:

@@ -73,7 +73,8 @@ def test_the_progress_line_is_drawn_for_people_and_then_erased(monkeypatch, stre
     stderr = stream()
     monkeypatch.setattr("sys.stderr", stderr)
     monkeypatch.setattr(ProgressLine, "QUIET_SECONDS", 0)
-    with Job(progress=progress).running() as (_, report):
+    with Job(progress=progress).running() as job:
+        report = job.progress or (lambda stage, share: None)
         report("sampling", 0.5)
     if shown:
         _, line, erased, rest = stderr.getvalue().split("\r")

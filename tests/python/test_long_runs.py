@@ -44,7 +44,7 @@ def figures(estimate):
             {"n": 400_000, "walk": "billiard", "thin": 100},
             ["-n", 400_000, "--walk", "billiard", "--thin", 100],
         ),
-        ({"n": 20_000, "epsilon": 0.1}, ["-n", 20_000, "--certify", 0.1]),
+        ({"n": 60_000, "epsilon": 0.1}, ["-n", 60_000, "--certify", 0.1]),
     ],
 )
 @pytest.mark.parametrize("by_command", [False, True])
