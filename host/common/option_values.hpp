@@ -65,14 +65,15 @@ std::string describe_values(Range range) {
 /// False if the text is not what `describe_values` says. A whole number may be written as 1e8, and a choice
 /// in any case and with _ for -.
 template <class Value>
-bool parse_value(std::string text, Range range, Value& value) {
+bool parse_value(const std::string& text, Range range, Value& value) {
   if constexpr (is_optional<Value>) {
-    return parse_value(std::move(text), range, value.emplace());
+    return parse_value(text, range, value.emplace());
   } else if constexpr (std::is_enum_v<Value>) {
-    for (char& letter : text) letter = letter == '_' ? '-' : std::tolower(static_cast<unsigned char>(letter));
+    std::string word = text;
+    for (char& letter : word) letter = letter == '_' ? '-' : std::tolower(static_cast<unsigned char>(letter));
     for (const auto& [name, choice] : choices_for(value))
-      if (name == text) value = choice;
-    return name_of(value) == text;
+      if (name == word) value = choice;
+    return name_of(value) == word;
   } else if constexpr (is_number<Value>) {
     // A double cannot hold every seed, so plain digits are taken as they stand.
     if constexpr (std::same_as<Value, std::uint64_t>) {
@@ -84,7 +85,7 @@ bool parse_value(std::string text, Range range, Value& value) {
     value = static_cast<Value>(number);
     return value == number;
   } else {
-    value = std::move(text);
+    value = text;
     return true;
   }
 }

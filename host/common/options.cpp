@@ -7,7 +7,9 @@ namespace {
 
 struct AnyValue {
   template <class Value>
-  operator Value() const;
+  operator Value() const {
+    return {};
+  }
 };
 
 /// The most values that can initialise the struct. A base counts as one.

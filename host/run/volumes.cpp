@@ -133,7 +133,8 @@ std::vector<VolumeResult> volumes(const std::vector<BodySource>& bodies, const V
                                   const std::function<void(std::span<const VolumeResult>)>& store) {
   check_options(options);
   if (bodies.empty()) return {};
-  Json identity = identity_of("volume", bodies, options);
+  const bool is_kept = !folder.empty() || checkpoints.as_command;
+  Json identity = is_kept ? identity_of("volume", bodies, options) : Json{{"--seed", json_of(options.seed)}};
   const ClaimedFolder claimed = !folder.empty()          ? claim_given_folder(folder)
                                 : checkpoints.as_command ? claim_folder_named_after(bodies, identity)
                                                          : ClaimedFolder();

@@ -12,10 +12,11 @@ namespace inandout {
 /// How a polytope is read, and changed before it is prepared, as by the command's flags of the same names.
 struct BodyOptions {
   bool relax_integers = false;
-  std::vector<std::string> bounds = {};  ///< each NAME=LOW:HIGH
-  std::optional<double> default_bound = {};
-  std::optional<double> objective_fraction = {};
-  std::optional<double> tolerance = {};
+  /// Each is NAME=LOW:HIGH.
+  std::vector<std::string> bounds = {};  // NOLINT(readability-redundant-member-init): it may be left out
+  std::optional<double> default_bound = std::nullopt;
+  std::optional<double> objective_fraction = std::nullopt;
+  std::optional<double> tolerance = std::nullopt;
 };
 
 /// A body, or what to make it from when its turn comes. A resumed run does not prepare it again.

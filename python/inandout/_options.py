@@ -33,8 +33,9 @@ class CertifyOptions(RunOptions, total=False):
     talk_schedule: bool
 
 
-class FileOptions(SampleOptions, CertifyOptions, total=False):
-    pass
+class FileOptions(SampleOptions, total=False):
+    failure: float
+    talk_schedule: bool
 
 
 class VolumeOptions(RunOptions, total=False):
@@ -52,6 +53,6 @@ def split_options(kind: type[Options], **keywords: Any) -> tuple[Options, Target
 
 def _built_in(value: object) -> object:
     """The library reads a number from its repr, and NumPy's has the type's name in it."""
-    if isinstance(value, bool) or not isinstance(value, numbers.Real):
+    if type(value) in (bool, int, float, type(None)) or not isinstance(value, numbers.Real):
         return value
     return int(value) if isinstance(value, numbers.Integral) else float(value)
