@@ -38,7 +38,7 @@ struct BodySource {
 
 /// A resumed run ends exactly as an unbroken one. A checkpoint for another body, target or option is refused
 /// with an `InputError` that names it, and so is a body given by an oracle, which cannot be saved.
-/// A run that succeeds removes its checkpoint.
+/// A run that succeeds removes its checkpoint. It takes the place of `RunOptions::checkpoints`.
 struct CheckpointOptions {
   bool resume = false;  ///< go on from a checkpoint if there is one, instead of refusing to replace it
   double seconds = 10;  ///< between checkpoints; with infinity, none is written or looked for
