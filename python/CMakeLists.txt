@@ -28,6 +28,11 @@ foreach(source IN LISTS sources)
   file(CREATE_LINK ${source} ${package}/${name} SYMBOLIC)
 endforeach()
 
+# For mypy, which checks that folder.
+nanobind_add_stub(_core_stub MODULE inandout._core OUTPUT ${package}/_core.pyi
+  PYTHON_PATH ${CMAKE_CURRENT_BINARY_DIR} DEPENDS _core)
+set_target_properties(_core_stub PROPERTIES EXCLUDE_FROM_ALL ON)
+
 function(inandout_python_test name label selection)
   add_test(NAME ${name} COMMAND ${Python_EXECUTABLE} -m pytest -q ${selection} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   set_tests_properties(${name} PROPERTIES LABELS ${label} ENVIRONMENT PYTHONPATH=${CMAKE_CURRENT_BINARY_DIR})

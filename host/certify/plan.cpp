@@ -7,6 +7,7 @@
 #include <numbers>
 #include <ranges>
 
+#include "host/common/options.hpp"
 #include "inandout/error.hpp"
 
 namespace inandout::certify {
@@ -147,11 +148,7 @@ Certificate with_counts(Certificate plan) {
 }  // namespace
 
 void check_guarantee(const CertifyOptions& options) {
-  if (!(options.epsilon > 0 && options.epsilon <= 100))
-    throw InputError(fmt::format("epsilon is {}, but must be above 0 and at most 100", options.epsilon));
-  if (!(options.failure > 0 && options.failure <= 0.5))
-    throw InputError(
-        fmt::format("the failure probability is {}, but must be above 0 and at most 0.5", options.failure));
+  check_options(options);
   if (!(std::exp(options.epsilon) * (1 - options.failure) > 1))
     throw InputError(fmt::format(
         "restarts after a failure probability of {} would alone use up epsilon = {}: make the failure "

@@ -91,7 +91,7 @@ namespace walks {
 INANDOUT_FOR_EACH_WALK(INANDOUT_DECLARE)
 #undef INANDOUT_DECLARE
 
-#define INANDOUT_LIST(walk, name) &walk,
+#define INANDOUT_LIST(walk, name) &(walk),
 inline constexpr std::array all{INANDOUT_FOR_EACH_WALK(INANDOUT_LIST)};
 #undef INANDOUT_LIST
 

@@ -34,13 +34,13 @@ Output to_array(std::vector<T, Allocator> values, Lengths... shape) {
 }
 
 /// Names and messages quote the user's files, which need not be valid UTF-8.
-inline nb::object to_text(std::string_view text) {
-  return nb::steal(PyUnicode_DecodeUTF8(text.data(), static_cast<Py_ssize_t>(text.size()), "replace"));
+inline nb::str to_text(std::string_view text) {
+  return nb::steal<nb::str>(PyUnicode_DecodeUTF8(text.data(), static_cast<Py_ssize_t>(text.size()), "replace"));
 }
 
 /// A report becomes a dictionary of its fields, and a list a tuple.
 template <class Value>
-nb::object to_python(const Value& value) {
+auto to_python(const Value& value) {
   if constexpr (HasFields<Value>) {
     nb::dict fields;
     for_each_field(value, [&](const char* name, const auto& field) { fields[name] = to_python(field); });

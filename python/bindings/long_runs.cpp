@@ -12,7 +12,7 @@ namespace {
 using Path = std::filesystem::path;
 
 template <class Options, auto to_file>
-nb::object resume_file(const BodySource& body, const Path& path, std::int64_t rows, double ess, bool single,
+nb::dict resume_file(const BodySource& body, const Path& path, std::int64_t rows, double ess, bool single,
                        Options options, double seconds, Job& job) {
   options.control = job.control();
   const FileOptions file{single ? Precision::float32 : Precision::float64, ess, {true, seconds}};

@@ -49,7 +49,7 @@ void bind_table(nb::module_& module, const char* name) {
 }
 
 template <class Choice>
-nb::object names_of_choices() {
+nb::tuple names_of_choices() {
   const auto names = choices_for(Choice()) | std::views::keys;
   return to_python(std::vector(names.begin(), names.end()));
 }

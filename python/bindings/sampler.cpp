@@ -49,11 +49,11 @@ class FileSink final : public Sink {
   std::unique_ptr<Sink> file_;
 };
 
-nb::object draw(Sampler& sampler, std::int64_t rows, Sink& sink, double ess, Job& job) {
+nb::dict draw(Sampler& sampler, std::int64_t rows, Sink& sink, double ess, Job& job) {
   return to_python(job.run([&] { return sampler.draw(rows, sink, ess); }));
 }
 
-nb::object draw_certified(CertifiedSampler& sampler, std::int64_t rows, Sink& sink, Job& job) {
+nb::dict draw_certified(CertifiedSampler& sampler, std::int64_t rows, Sink& sink, Job& job) {
   return to_python(CertifiedRun{sampler.plan(), job.run([&] { return sampler.draw(rows, sink); })});
 }
 
@@ -120,7 +120,8 @@ void bind_sampler(nb::module_& module) {
       .def("plan", [](const CertifiedSampler& sampler) { return to_python(sampler.plan()); })
       .def("describe", [](const CertifiedSampler& sampler) { return to_text(describe(sampler.plan())); })
       .def("draw", draw_certified);
-  module.def("copy_rows", copy_rows);
+  // The stub that nanobind would write for an array of no framework is not Python.
+  module.def("copy_rows", copy_rows, nb::sig("def copy_rows(rows: object, to_host: bool, /) -> typing.Any"));
 }
 
 }  // namespace inandout::python

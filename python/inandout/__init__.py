@@ -6,10 +6,9 @@
 (1000, 2)
 """
 
-from . import cobra
+from . import _core, cobra
 from ._bench import bench
 from ._certified import CertifiedPlan, CertifiedSampler
-from ._core import version as __version__
 from ._device_samples import DeviceSamples
 from ._errors import Error, InputError, NotConverged
 from ._oracles import Density, Intersection, NormBall, OracleBody
@@ -21,6 +20,7 @@ from ._samples import Samples
 from ._targets import Exponential, Gaussian
 from ._volume import VolumeEstimate, volume, volumes
 
+__version__: str = _core.version
 __all__ = [
     "Certificate",
     "CertifiedPlan",

@@ -1,20 +1,18 @@
 """The types of the keywords that several functions share. The library's own table checks their values."""
 
 import numbers
-from typing import Any, Literal, TypeAlias, TypedDict, TypeVar
+from typing import Any, TypedDict, TypeVar
 
 from . import _core
 from ._job import Job, Progress
 from ._targets import Target
 
-Walk: TypeAlias = Literal["auto", "in-and-out", "billiard", "coordinate", "hit-and-run", "ball", "speedy"]
-Schedule: TypeAlias = Literal["gaussian", "balls", "exponential"]
-Options = TypeVar("Options", bound="_core._Table")
+Options = TypeVar("Options", _core.SampleOptions, _core.CertifyOptions, _core.VolumeOptions)
 
 
 class RunOptions(TypedDict, total=False):
     target: Target | None
-    walk: Walk
+    walk: str
     chains: int | None
     device: str
     threads: int | None
@@ -39,7 +37,7 @@ class FileOptions(SampleOptions, total=False):
 
 
 class VolumeOptions(RunOptions, total=False):
-    schedule: Schedule
+    schedule: str
 
 
 def split_options(kind: type[Options], **keywords: Any) -> tuple[Options, Target | None, Job]:

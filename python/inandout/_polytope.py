@@ -5,13 +5,15 @@ import pathlib
 import tempfile
 import warnings
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, Literal, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self, TypeAlias, cast
 
 from . import _core
 from ._arguments import Floats, Immutable, Numbers, Path, as_floats, as_intervals, as_positive
 from ._errors import InputError
 from ._job import Job, Progress
 from ._statement import block_of, stated_polytope
+
+Status: TypeAlias = Literal["bounded", "unbounded", "empty", "point"]
 
 
 class Rounded(NamedTuple):
@@ -66,7 +68,8 @@ class Polytope(Immutable):
     def _wrap(cls, source: _core.Polytope | _core.Body) -> Self:
         polytope = cls.__new__(cls)
         if isinstance(source, _core.Body):
-            polytope._stated = polytope._keep(source).polytope
+            polytope._keep(source)
+            polytope._stated = source.polytope
         else:
             polytope._stated, polytope._body = source, None
         return polytope
@@ -90,9 +93,9 @@ class Polytope(Immutable):
         return self._stated.bounds()
 
     @property
-    def status(self) -> Literal["bounded", "unbounded", "empty", "point"]:
+    def status(self) -> Status:
         """What kind of set this is; see `diagnosis`."""
-        return self._prepared().status
+        return cast(Status, self._prepared().status)
 
     @property
     def diagnosis(self) -> str:
@@ -162,15 +165,14 @@ class Polytope(Immutable):
         return self._wrap(stated).with_tolerance(self._tolerance)
 
     def _prepared(self, job: Job | None = None) -> _core.Body:
-        if self._body is not None:
-            return self._body
-        with (job or Job()).running() as running:
-            return self._keep(_core.Body.prepare(self._stated, self._tolerance, running))
+        if (body := self._body) is None:
+            with (job or Job()).running() as running:
+                self._keep(body := _core.Body.prepare(self._stated, self._tolerance, running))
+        return body
 
-    def _keep(self, body: _core.Body) -> _core.Body:
+    def _keep(self, body: _core.Body) -> None:
         self._body = body
         warn_of_caveat(body, stacklevel=5)
-        return body
 
     def _source(self) -> _core.BodySource:
         source = _core.BodySource(self._stated, self._tolerance)

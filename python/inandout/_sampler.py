@@ -33,7 +33,7 @@ class Sampler(Drawing):
     target
         A `Gaussian` or an `Exponential`; by default, the uniform law.
     walk
-        "auto", "in-and-out", "billiard", "coordinate", "hit-and-run", "ball" or "speedy".
+        "auto", or a name such as "in-and-out" or "billiard". The manual has a page on them all.
     chains
         The number of independent chains; by default, chosen from the job and the kind of device.
     thin
@@ -150,9 +150,8 @@ def sample_to_file(
             kind = CertifiedSampler if certified else Sampler
             return kind(body, expected_rows=request.expected_rows, **keywords)._draw_into(sink, request)
 
-    settings, target, job = split_options(
-        _core.CertifyOptions if certified else _core.SampleOptions, **keywords
-    )
+    table: Any = _core.CertifyOptions if certified else _core.SampleOptions
+    settings, target, job = split_options(table, **keywords)
     seconds = as_positive("checkpoint_seconds", checkpoint_seconds)
     loaded = Loaded(body, target, job)
     settings.target = loaded.target

@@ -12,7 +12,6 @@ import inandout
 package = Path(inandout.__file__).parent
 assert package.is_relative_to(sys.prefix)
 assert (package / "py.typed").exists()
-assert (package / "_core.pyi").exists()
 assert b"nv_fatbin" in Path(inandout._core.__file__).read_bytes()
 
 simplex = inandout.Polytope(A_eq=np.ones(4), b_eq=1, bounds=(0, None))

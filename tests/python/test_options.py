@@ -10,7 +10,7 @@ import pytest
 from support import box, command
 
 import inandout
-from inandout import _core, _options
+from inandout import _core
 
 SAMPLE, CERTIFY, VOLUME = (
     set(table.names) for table in (_core.SampleOptions, _core.CertifyOptions, _core.VolumeOptions)
@@ -58,11 +58,6 @@ def test_the_manual():
     )
     shared, *own = (set(re.findall(r"`(\w+)`", cell)) - NOT_IN_THE_TABLE for cell in rows.values())
     assert [shared | names for names in own] == [SAMPLE, CERTIFY, VOLUME]
-
-
-def test_the_typed_choices():
-    assert typing.get_args(_options.Walk) == _core.walks
-    assert typing.get_args(_options.Schedule) == _core.schedules
 
 
 def test_the_defaults_in_signatures_are_those_of_the_library(tmp_path):
