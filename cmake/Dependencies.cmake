@@ -1,4 +1,5 @@
 find_package(CLI11 REQUIRED)
+find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
 find_package(hwy REQUIRED)
 find_package(LibArchive REQUIRED)
@@ -12,6 +13,12 @@ find_path(OPENBLAS_INCLUDE_DIR openblas_config.h PATH_SUFFIXES openblas REQUIRED
 add_library(inandout::openblas INTERFACE IMPORTED)
 target_link_libraries(inandout::openblas INTERFACE ${OPENBLAS_LIBRARY})
 target_include_directories(inandout::openblas INTERFACE ${OPENBLAS_INCLUDE_DIR})
+
+# Eigen runs over BLAS, on our threads alone. Its namespace is renamed, so that the linker cannot mix our copies of
+# its templates with those of a program that configures Eigen differently.
+add_library(inandout::eigen INTERFACE IMPORTED)
+target_link_libraries(inandout::eigen INTERFACE Eigen3::Eigen inandout::openblas)
+target_compile_definitions(inandout::eigen INTERFACE EIGEN_USE_BLAS EIGEN_DONT_PARALLELIZE Eigen=InandoutEigen)
 
 find_library(SBML_LIBRARY sbml REQUIRED)
 find_path(SBML_INCLUDE_DIR sbml/SBMLTypes.h REQUIRED)

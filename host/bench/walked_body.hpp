@@ -4,7 +4,6 @@
 
 #include "host/bench/known_body.hpp"
 #include "host/plan/slack_frame.hpp"
-#include "host/prepare/matrix.hpp"
 
 namespace inandout {
 
@@ -27,8 +26,7 @@ class WalkedBody {
     return edges_ ? mapped(edges_->from_rounded, points) : points;
   }
   std::vector<float> to_known(const std::vector<float>& points) const {
-    const int d = body_.frame().dimension;
-    return edges_ ? mapped(prepare::Matrix(d, d, edges_->frame.basis), points) : points;
+    return edges_ ? mapped(edges_->frame.basis, points) : points;
   }
 
  private:

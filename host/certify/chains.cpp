@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "host/certify/plan.hpp"
-#include "host/prepare/matrix.hpp"
 #include "inandout/error.hpp"
 
 namespace inandout::certify {
@@ -114,8 +114,8 @@ void Chains::retire() {
   std::size_t kept = 0;
   for (std::size_t index = 0; index < live_.size(); ++index) {
     const ChainProgress<double> chain = live_[index];
-    if (chain.failures < 0)
-      refuse_radius(prepare::norm(std::span(centres_).subspan(index * width_, width_)), outer_radius_);
+    if (const double* centre = &centres_[index * width_]; chain.failures < 0)
+      refuse_radius(std::sqrt(std::inner_product(centre, centre + width_, centre, 0.0)), outer_radius_);
     if (chain.failures > most_failures)
       throw InputError("a certified chain keeps failing, so the body is not convex or lacks its inner ball");
     double* to = &centres_[kept * width_];

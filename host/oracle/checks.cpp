@@ -10,7 +10,7 @@
 namespace inandout::oracle {
 namespace {
 
-/// A chart has dimension^2 entries, and rounding takes about dimension^5 operations.
+/// A map has dimension^2 entries, and rounding takes about dimension^5 operations.
 constexpr std::size_t most_variables = 1000;
 
 }  // namespace

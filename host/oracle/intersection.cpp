@@ -1,8 +1,6 @@
 // The built-in bodies: norm balls, and their intersections with each other and a polytope.
 #include <fmt/format.h>
 
-#include <cmath>
-
 #include "host/certify/radii.hpp"
 #include "host/oracle/checks.hpp"
 #include "host/oracle/rounding.hpp"
@@ -17,7 +15,6 @@ namespace inandout {
 namespace {
 
 using namespace oracle;
-using namespace prepare;
 
 void check_ball(const NormBall& ball, std::size_t variables) {
   if (ball.centre.size() != variables)
@@ -39,18 +36,16 @@ NormSet norm_set_of(const std::vector<NormBall>& balls, const Frame& hull) {
   NormSet set{hull.dimension,
               {{hull.facets(), NormBlock::facets}},
               gauge_rows(facets_of(hull)),
-              Vector(hull.facets())};
+              std::vector<double>(hull.facets())};
   for (const NormBall& ball : balls) {
-    Matrix matrix = ball.matrix.empty() ? Matrix::identity(n)
-                                        : Matrix(static_cast<int>(ball.matrix.size()) / n, n, ball.matrix);
-    scale(matrix.values, 1 / ball.radius);
-    Vector from_centre = hull.shift;
-    add_scaled(from_centre, -1, ball.centre);
-    set.blocks.push_back({matrix.rows, ball.p});
-    std::ranges::copy(times(matrix, from_centre), std::back_inserter(set.offsets));
-    if (hull.dimension > 0)
-      std::ranges::copy(times(matrix, Matrix(n, hull.dimension, hull.basis)).values,
-                        std::back_inserter(set.matrix));
+    const Index rows = ball.matrix.empty() ? n : std::ssize(ball.matrix) / n;
+    Matrix matrix = ball.matrix.empty() ? Matrix(Matrix::Identity(n, n)) : view(ball.matrix.data(), rows, n);
+    matrix /= ball.radius;
+    const Matrix linear = product(matrix, basis_of(hull));
+    const Vector offsets = matrix * (view(hull.shift) - view(ball.centre));
+    set.blocks.push_back({static_cast<int>(rows), ball.p});
+    set.offsets.insert(set.offsets.end(), offsets.begin(), offsets.end());
+    std::ranges::copy(span_of(linear), std::back_inserter(set.matrix));
   }
   return set;
 }
@@ -63,7 +58,7 @@ Membership membership_of(const NormSet& set) {
   const auto on_host = [blocks = set.blocks, map = PointMap(set.offsets, set.matrix),
                         rows = set.offsets.size()](std::span<const double> points,
                                                    std::span<std::uint8_t> inside) {
-    const Vector values = map(points);
+    const std::vector<double> values = map(points);
     for (std::size_t i = 0; i < inside.size(); ++i) inside[i] = holds(blocks, &values[i * rows]) ? 1 : 0;
   };
   return {on_host, true, norm_set_on_gpu(set)};
@@ -75,7 +70,7 @@ Body intersect(const std::vector<NormBall>& balls, Polytope polytope, const Fram
   const NormSet set = norm_set_of(balls, hull);
   Sandwich sandwich;
   with_threads(options.control.threads, [&] { sandwich = find_sandwich(set, radius, progress); });
-  return bounded_body(membership_of(set), sandwich.chart, {hull.dimension, sandwich.outer_radius},
+  return bounded_body(membership_of(set), sandwich.map, {hull.dimension, sandwich.outer_radius},
                       std::move(polytope), &hull, options, progress);
 }
 
@@ -88,11 +83,10 @@ NormBall ellipsoid(std::vector<double> centre, const std::vector<double>& form, 
         fmt::format("the ellipsoid's form has {} entries, but its centre needs {}", form.size(), n * n));
   require_finite(form, "ellipsoid's form");
   // A form is that of its symmetric part.
-  Matrix root(n, n);
-  for (int i = 0; i < n; ++i)
-    for (int j = 0; j <= i; ++j) root[i][j] = (form[i * n + j] + form[j * n + i]) / 2;
-  if (!factor_cholesky(root)) throw InputError("the ellipsoid's form is not positive definite");
-  return {std::move(centre), radius, 2, times_transposed(Matrix::identity(n), root, n).values};
+  const auto stated = view(form.data(), n, n);
+  const std::optional<Matrix> root = cholesky((stated + stated.transpose()) / 2);
+  if (!root) throw InputError("the ellipsoid's form is not positive definite");
+  return {std::move(centre), radius, 2, to_vector(Matrix(root->transpose()))};
 }
 
 Body intersection(const std::vector<NormBall>& balls, const RoundingOptions& options) {
@@ -102,7 +96,7 @@ Body intersection(const std::vector<NormBall>& balls, const RoundingOptions& opt
   Frame hull;
   hull.shift = balls.front().centre;
   hull.dimension = hull.variables();
-  hull.basis = Matrix::identity(hull.dimension).values;
+  hull.basis = to_vector(Matrix::Identity(hull.dimension, hull.dimension));
   return intersect(balls, std::move(space), hull, infinity, options, Progress(options.control));
 }
 

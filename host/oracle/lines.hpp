@@ -2,28 +2,29 @@
 #pragma once
 
 #include <random>
-#include <span>
-#include <string>
 
-#include "host/prepare/matrix.hpp"
+#include "host/oracle/mapped_oracle.hpp"
 
 namespace inandout::oracle {
 
 /// Line i is starts[i] + t directions[i].
 struct Lines {
-  prepare::Matrix starts, directions;
+  Matrix starts, directions;
 
-  static Lines through(std::span<const double> point, prepare::Matrix directions);
+  static Lines through(const VectorView& point, const Matrix& directions) {
+    return {point.transpose().replicate(directions.rows(), 1), directions};
+  }
 
-  int count() const { return starts.rows; }
-  prepare::Vector at(int line, double t) const;
+  int count() const { return static_cast<int>(starts.rows()); }
+  Vector at(int line, double t) const { return starts.row(line) + t * directions.row(line); }
   /// One point on each line.
-  prepare::Matrix at(std::span<const double> t) const;
+  Matrix at(const Vector& t) const { return starts + t.asDiagonal() * directions; }
+  Matrix at(double t) const { return starts + t * directions; }
 };
 
 /// Combinations of the rows of `axes`, with weights that are uniform on a sphere.
-prepare::Matrix random_directions(const prepare::Matrix& axes, int count, std::mt19937_64& random);
+Matrix random_directions(const Matrix& axes, int count, std::mt19937_64& random);
 
-std::string describe_point(std::span<const double> point);
+std::string describe_point(const VectorView& point);
 
 }  // namespace inandout::oracle

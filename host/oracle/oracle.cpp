@@ -2,7 +2,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "host/oracle/checks.hpp"
 #include "host/oracle/convexity.hpp"
@@ -34,24 +33,24 @@ void check_bounds(const Bounds& bounds) {
 }
 
 /// About the point one above the start, with each axis as long as the epigraph is wide there.
-Chart first_chart(const Membership& epigraph, Vector start, double value) {
+AffineMap first_map(const Membership& epigraph, std::vector<double> start, double value) {
   if (!(std::abs(value) < 1e12))
     throw InputError(
         fmt::format("the potential is {} at the start, but must be within 1e12 of 0 there", value));
   start.push_back(value + 1);
-  Chart chart = Chart::of_ball(start, 1);
-  const Vector reaches = axis_reaches(epigraph, chart, 1e-100, 1e100);
-  for (int j = 0; j + 1 < chart.dimension(); ++j) {
+  AffineMap map = AffineMap::of_ball(start, 1);
+  const Vector reaches = axis_reaches(epigraph, map, 1e-100, 1e100);
+  for (int j = 0; j + 1 < map.dimension(); ++j) {
     if (reaches[j] <= 1e-13 * std::abs(start[j]))
       throw InputError(
           fmt::format("the start is on the edge of the density's support, along variable {}", j + 1));
     if (reaches[j] > 1e99)
       throw InputError(
           fmt::format("the density has no finite integral: it does not fall along variable {}", j + 1));
-    chart.basis[j][j] = reaches[j];
-    chart.log_determinant += std::log(reaches[j]);
+    map.basis(j, j) = reaches[j];
+    map.log_determinant += std::log(reaches[j]);
   }
-  return chart;
+  return map;
 }
 
 template <class Options>
@@ -68,15 +67,14 @@ Body detail::round_body(const Membership& membership, const Bounds& bounds, cons
   Polytope space = named_space(bounds.centre.size(), options);
   check_bounds(bounds);
   const Progress progress(options.control);
-  const Chart chart = Chart::of_ball(bounds.centre, bounds.inner_radius);
-  probe_set(membership.on_host, bounds, chart, progress);
-  const certify::Extent extent{chart.dimension(), bounds.outer_radius / bounds.inner_radius,
+  const AffineMap map = AffineMap::of_ball(bounds.centre, bounds.inner_radius);
+  probe_set(membership.on_host, bounds, map, progress);
+  const certify::Extent extent{map.dimension(), bounds.outer_radius / bounds.inner_radius,
                                bounds.rms_radius / bounds.inner_radius};
-  Body body = bounded_body(membership, chart, extent, std::move(space), nullptr, options, progress);
+  Body body = bounded_body(membership, map, extent, std::move(space), nullptr, options, progress);
   // Few lines run the length of a skewed body until it is rounded.
-  if (const Frame& rounded = body.prepared().frame; rounded.basis != chart.basis.values)
-    probe_set(membership.on_host, bounds,
-              {rounded.shift, {chart.dimension(), chart.dimension(), rounded.basis}}, progress);
+  if (const Frame& rounded = body.prepared().frame; rounded.basis != to_vector(map.basis))
+    probe_set(membership.on_host, bounds, {view(rounded.shift), basis_of(rounded)}, progress);
   return body;
 }
 
@@ -98,11 +96,11 @@ Density detail::round_epigraph(const Membership& membership, const BatchPotentia
   body->polytope.variables.push_back({"epigraph_height"});
   body->status = Status::unbounded;
   body->diagnosis = "it is the epigraph of a density";
-  const Chart first = first_chart(membership, start, value);
+  const AffineMap first = first_map(membership, start, value);
   // Heavy tails can keep rounding from ever settling, and a skewed density hides its modes until it has.
   const Progress progress(options.control);
   probe_potential(potential, first, progress);
-  const Chart rounded = round_by_samples(membership, first, {true, infinity}, options, progress);
+  const AffineMap rounded = round_by_samples(membership, first, {true, infinity}, options, progress);
   probe_potential(potential, rounded, progress);
   body->frame = frame_of(membership, rounded);
   return {Body(std::move(body))};
@@ -119,19 +117,18 @@ Density detail::probed_density(BatchPotential potential, const BatchPotential& p
   check_start(start);
   double value = 0;
   potential(start, {&value, 1});
-  const auto contains = [potential = std::move(potential), d = start.size()](std::span<const double> lifted,
-                                                                             std::span<std::uint8_t> inside) {
-    Vector points(inside.size() * d);
-    for (std::size_t i = 0; i < inside.size(); ++i) std::copy_n(&lifted[i * (d + 1)], d, &points[i * d]);
-    Vector values(inside.size());
-    potential(points, values);
+  const auto contains = [potential = std::move(potential), d = std::ssize(start)](
+                            std::span<const double> lifted, std::span<std::uint8_t> inside) {
+    const Matrix points = view(lifted.data(), std::ssize(inside), d + 1).leftCols(d);
+    std::vector<double> values(inside.size());
+    potential(span_of(points), values);
     for (std::size_t i = 0; i < inside.size(); ++i) inside[i] = values[i] <= lifted[i * (d + 1) + d] ? 1 : 0;
   };
   return round_epigraph({contains, false, nullptr}, probed, start, value, options);
 }
 
 Exponential Density::target() const {
-  Exponential height{Vector(epigraph.polytope().variables.size())};
+  Exponential height{std::vector<double>(epigraph.polytope().variables.size())};
   height.slope.back() = 1;
   return height;
 }

@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <numbers>
 
 #include "host/oracle/convexity.hpp"
@@ -11,10 +10,8 @@
 namespace inandout::oracle {
 namespace {
 
-using namespace prepare;
-
 constexpr int random_lines = 32;
-/// In the chart, whose unit is at most about a standard deviation.
+/// In the map, whose unit is at most about a standard deviation.
 constexpr double nearest = 0x1p-3;
 constexpr double furthest = 0x1p17;
 /// A line is followed no further once it has climbed this high, so that the user's arithmetic does not
@@ -80,11 +77,11 @@ void require_convex(const Lines& lines, int line, const Profile& profile) {
 
 class Prober {
  public:
-  Prober(const BatchPotential& potential, const Chart& chart, const Progress& progress)
+  Prober(const BatchPotential& potential, const AffineMap& map, const Progress& progress)
       : potential_(potential),
         progress_(progress),
-        centre_(chart.shift.begin(), chart.shift.end() - 1),
-        axes_(transposed(select(chart.basis, indices(centre_.size())))) {}
+        centre_(map.shift.head(map.dimension() - 1)),
+        axes_(map.basis.topRows(centre_.size()).transpose()) {}
 
   void run() const {
     scan(Lines::through(centre_, axes_));
@@ -99,13 +96,12 @@ class Prober {
       // Half start as far out as the scan went, and the others nearer, where the tails may be another mode's.
       const std::size_t nearer = i % 2 == 0 ? 0 : 1 + i / 2;
       const double t = finite[finite.size() - 1 - std::min(nearer, finite.size() / 2)].t;
-      std::ranges::copy(lines.at(i, t), lines.starts[i].begin());
+      lines.starts.row(i) = lines.at(i, t);
     }
     for (int descent = 0; descent < descents; ++descent) {
-      for (int i = 0; i < lines.count(); ++i)
-        std::ranges::copy(uphill(lines.starts[i]), lines.directions[i].begin());
+      for (int i = 0; i < lines.count(); ++i) lines.directions.row(i) = uphill(lines.starts.row(i));
       profiles = scan(lines);
-      Vector lowest(lines.count());
+      Vector lowest = Vector::Zero(lines.count());
       for (int i = 0; i < lines.count(); ++i)
         if (!profiles[i].empty()) lowest[i] = std::ranges::min(profiles[i], {}, &Value::potential).t;
       lines.starts = lines.at(lowest);
@@ -116,8 +112,8 @@ class Prober {
  private:
   Vector evaluate(const Matrix& points) const {
     progress_.poll("checking convexity");
-    Vector values(points.rows);
-    if (!values.empty()) potential_(points.values, values);
+    Vector values = Vector::Zero(points.rows());
+    if (values.size() > 0) potential_(span_of(points), span_of(values));
     return values;
   }
 
@@ -125,8 +121,8 @@ class Prober {
   /// the user's arithmetic has broken down.
   void extend(const Lines& lines, const std::vector<int>& chosen, double t,
               std::vector<Profile>& profiles) const {
-    const Vector values = evaluate(select(lines.at(Vector(lines.count(), t)), chosen));
-    for (std::size_t k = 0; k < chosen.size(); ++k)
+    const Vector values = evaluate(lines.at(t)(chosen, all));
+    for (Index k = 0; k < values.size(); ++k)
       if (values[k] > -infinity) profiles[chosen[k]].push_back({t, values[k]});
   }
 
@@ -157,24 +153,20 @@ class Prober {
   }
 
   /// Checks the segments from the centre to these points.
-  void scan_from_centre(Matrix ends) const {
-    for (int i = 0; i < ends.rows; ++i) add_scaled(ends[i], -1, centre_);
-    const Lines lines = Lines::through(centre_, std::move(ends));
+  void scan_from_centre(const Matrix& ends) const {
+    const Lines lines = Lines::through(centre_, ends.rowwise() - centre_.transpose());
     std::vector<Profile> profiles(lines.count());
     for (int step = 0; step <= steps_between; ++step)
       extend(lines, indices(lines.count()), static_cast<double>(step) / steps_between, profiles);
     check(lines, profiles);
   }
 
-  /// The steepest direction in the chart, by central differences.
-  Vector uphill(std::span<const double> point) const {
+  /// The steepest direction in the map, by central differences.
+  Vector uphill(const VectorView& point) const {
     const Lines across = Lines::through(point, axes_);
-    Vector slopes = evaluate(across.at(Vector(across.count(), 1)));
-    add_scaled(slopes, -1, evaluate(across.at(Vector(across.count(), -1))));
-    std::ranges::replace_if(slopes, [](double slope) { return !std::isfinite(slope); }, 0);
-    if (const double length = safe_norm(slopes); length > 0)
-      for (double& slope : slopes) slope /= length;
-    return transposed_times(axes_, slopes);
+    Vector slopes = evaluate(across.at(1.0)) - evaluate(across.at(-1.0));
+    slopes = slopes.array().isFinite().select(slopes, 0);
+    return axes_.transpose() * slopes.stableNormalized();
   }
 
   const BatchPotential& potential_;
@@ -185,8 +177,8 @@ class Prober {
 
 }  // namespace
 
-void probe_potential(const BatchPotential& potential, const Chart& chart, const Progress& progress) {
-  Prober(potential, chart, progress).run();
+void probe_potential(const BatchPotential& potential, const AffineMap& map, const Progress& progress) {
+  Prober(potential, map, progress).run();
 }
 
 }  // namespace inandout::oracle

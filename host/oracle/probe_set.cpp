@@ -1,8 +1,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
-#include <random>
 
 #include "host/oracle/convexity.hpp"
 #include "host/oracle/lines.hpp"
@@ -10,8 +8,6 @@
 
 namespace inandout::oracle {
 namespace {
-
-using namespace prepare;
 
 constexpr int rays_per_round = 64;
 constexpr int rounds = 4;
@@ -21,23 +17,20 @@ constexpr int probed_segments = 2048;
 /// Radii are often rounded to a few digits, and only a certificate needs more.
 constexpr double radius_tolerance = 1e-3;
 
-[[noreturn]] void refuse(std::span<const double> first, std::span<const double> between,
-                         std::span<const double> last) {
+[[noreturn]] void refuse(const VectorView& first, const VectorView& between, const VectorView& last) {
   throw InputError(
       fmt::format("the oracle's set is not convex: it accepts {} and {}, but rejects {} between them",
                   describe_point(first), describe_point(last), describe_point(between)));
 }
 
 std::vector<std::uint8_t> ask(const BatchMembership& contains, const Matrix& points) {
-  std::vector<std::uint8_t> inside(points.rows);
-  contains(points.values, inside);
+  std::vector<std::uint8_t> inside(points.rows());
+  contains(span_of(points), inside);
   return inside;
 }
 
-void require_radii(const Bounds& bounds, std::span<const double> point, bool inside) {
-  Vector offset(point.begin(), point.end());
-  add_scaled(offset, -1, bounds.centre);
-  const double distance = safe_norm(offset);
+void require_radii(const Bounds& bounds, const VectorView& point, bool inside) {
+  const double distance = Vector(point - view(bounds.centre)).stableNorm();
   if (inside && distance > (1 + radius_tolerance / 2) * bounds.outer_radius)
     throw InputError(fmt::format(
         "the outer radius is wrong: the oracle accepts {}, at {:.4g} from the centre and so beyond the "
@@ -51,10 +44,10 @@ void require_radii(const Bounds& bounds, std::span<const double> point, bool ins
 }
 
 /// In equal ratios from one sphere to the other, and in equal steps across the outer ball.
-Vector distances_for(const Bounds& bounds) {
+std::vector<double> distances_for(const Bounds& bounds) {
   const double least = (1 - radius_tolerance) * bounds.inner_radius;
   const double most = (1 + radius_tolerance) * bounds.outer_radius;
-  Vector distances{0, least};
+  std::vector<double> distances{0, least};
   for (int k = 1; k <= distances_per_scale; ++k) {
     const double share = static_cast<double>(k) / distances_per_scale;
     distances.push_back(least * std::pow(most / least, share));
@@ -65,13 +58,13 @@ Vector distances_for(const Bounds& bounds) {
 }
 
 /// For rays that start inside, returns a point on each that is inside and near where it leaves.
-Matrix follow(const BatchMembership& contains, const Lines& rays, const Vector& distances,
+Matrix follow(const BatchMembership& contains, const Lines& rays, std::span<const double> distances,
               const Progress& progress) {
-  Vector inner(rays.count());
-  Vector outer(rays.count(), infinity);
+  Vector inner = Vector::Zero(rays.count());
+  Vector outer = Vector::Constant(rays.count(), infinity);
   for (const double distance : distances) {
     progress.poll("checking convexity");
-    const std::vector<std::uint8_t> inside = ask(contains, rays.at(Vector(rays.count(), distance)));
+    const std::vector<std::uint8_t> inside = ask(contains, rays.at(distance));
     for (int i = 0; i < rays.count(); ++i) {
       if (inside[i] != 0 && outer[i] < distance)
         refuse(rays.at(i, inner[i]), rays.at(i, outer[i]), rays.at(i, distance));
@@ -79,8 +72,7 @@ Matrix follow(const BatchMembership& contains, const Lines& rays, const Vector& 
     }
   }
   for (int bisection = 0; bisection < bisections; ++bisection) {
-    Vector middle(rays.count());
-    for (int i = 0; i < rays.count(); ++i) middle[i] = (inner[i] + std::min(outer[i], distances.back())) / 2;
+    const Vector middle = (inner + outer.cwiseMin(distances.back())) / 2;
     const std::vector<std::uint8_t> inside = ask(contains, rays.at(middle));
     for (int i = 0; i < rays.count(); ++i) (inside[i] != 0 ? inner[i] : outer[i]) = middle[i];
   }
@@ -91,53 +83,48 @@ Matrix follow(const BatchMembership& contains, const Lines& rays, const Vector& 
 
 void probe_segments(const BatchMembership& contains, const Matrix& points, int segments) {
   std::minstd_rand random;
-  std::vector<int> firsts;
-  std::vector<int> lasts;
-  Matrix between(segments, points.columns);
+  Matrix firsts(segments, points.cols());
+  Matrix lasts(segments, points.cols());
+  Vector shares(segments);
   for (int i = 0; i < segments; ++i) {
-    firsts.push_back(i % points.rows);
-    lasts.push_back(static_cast<int>(random() % points.rows));
-    const double share = std::uniform_real_distribution(0.1, 0.9)(random);
-    for (int j = 0; j < points.columns; ++j)
-      between[i][j] = std::lerp(points[firsts[i]][j], points[lasts[i]][j], share);
+    firsts.row(i) = points.row(i % points.rows());
+    lasts.row(i) = points.row(static_cast<Index>(random() % points.rows()));
+    shares[i] = std::uniform_real_distribution(0.1, 0.9)(random);
   }
+  const Matrix between = Lines{firsts, lasts - firsts}.at(shares);
   const std::vector<std::uint8_t> inside = ask(contains, between);
   for (int i = 0; i < segments; ++i)
-    if (inside[i] == 0) refuse(points[firsts[i]], between[i], points[lasts[i]]);
+    if (inside[i] == 0) refuse(firsts.row(i), between.row(i), lasts.row(i));
 }
 
-void probe_set(const BatchMembership& contains, const Bounds& bounds, const Chart& chart,
+void probe_set(const BatchMembership& contains, const Bounds& bounds, const AffineMap& map,
                const Progress& progress) {
   const auto checked = [&](std::span<const double> points, std::span<std::uint8_t> inside) {
     contains(points, inside);
     const std::size_t d = bounds.centre.size();
     for (std::size_t i = 0; i < inside.size(); ++i)
-      require_radii(bounds, points.subspan(i * d, d), inside[i] != 0);
+      require_radii(bounds, view(points.subspan(i * d, d)), inside[i] != 0);
   };
-  const Vector distances = distances_for(bounds);
-  const Matrix axes = transposed(chart.basis);
+  const std::vector<double> distances = distances_for(bounds);
+  const Vector centre = view(bounds.centre);
+  const Matrix axes = map.basis.transpose();
   std::mt19937_64 random;
-  Matrix exits(0, axes.columns);
+  Matrix exits(0, axes.cols());
   const auto follow_from = [&](Lines rays) {
-    for (int i = 0; i < rays.count(); ++i) scale(rays.directions[i], 1 / safe_norm(rays.directions[i]));
-    const Matrix found = follow(checked, rays, distances, progress);
-    exits.values.insert(exits.values.end(), found.values.begin(), found.values.end());
-    exits.rows += found.rows;
+    for (auto direction : rays.directions.rowwise()) direction /= direction.stableNorm();
+    exits.conservativeResize(exits.rows() + rays.count(), Eigen::NoChange);
+    exits.bottomRows(rays.count()) = follow(checked, rays, distances, progress);
   };
 
-  Matrix backward = axes;
-  scale(backward.values, -1);
-  for (const Matrix& directions : {axes, backward, random_directions(axes, rays_per_round, random)})
-    follow_from(Lines::through(bounds.centre, directions));
+  for (const Matrix& directions : {axes, Matrix(-axes), random_directions(axes, rays_per_round, random)})
+    follow_from(Lines::through(centre, directions));
   for (int round = 1; round < rounds; ++round) {
     // From places all over the set: on the way to earlier exits.
-    Lines rays = Lines::through(bounds.centre, random_directions(axes, rays_per_round, random));
-    for (int i = 0; i < rays.count(); ++i) {
-      const auto exit = exits[random() % exits.rows];
-      const double share = std::uniform_real_distribution(0.0, 0.99)(random);
-      for (int j = 0; j < exits.columns; ++j) rays.starts[i][j] = std::lerp(bounds.centre[j], exit[j], share);
-      if (ask(checked, Matrix(1, exits.columns, rays.at(i, 0))).front() == 0)
-        refuse(bounds.centre, rays.starts[i], exit);
+    Lines rays = Lines::through(centre, random_directions(axes, rays_per_round, random));
+    for (auto start : rays.starts.rowwise()) {
+      const auto exit = exits.row(static_cast<Index>(random() % exits.rows()));
+      start += std::uniform_real_distribution(0.0, 0.99)(random) * (exit - start);
+      if (ask(checked, start).front() == 0) refuse(centre, start, exit);
     }
     follow_from(std::move(rays));
   }

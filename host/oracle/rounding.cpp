@@ -6,10 +6,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "host/plan/planner.hpp"
-#include "host/prepare/moments.hpp"
 #include "host/run/devices.hpp"
 #include "inandout/error.hpp"
 #include "kernels/cpu/parallel.hpp"
@@ -17,8 +15,6 @@
 
 namespace inandout::oracle {
 namespace {
-
-using namespace prepare;
 
 constexpr int most_passes = 200;
 constexpr int snapshots = 4;
@@ -28,6 +24,10 @@ constexpr double snapshot_gain = 0.7;
 /// A pass that finds every variance between these has found nothing new. A free one would be near 4.
 constexpr double least_variance = 0.4;
 constexpr double most_variance = 2;
+/// Added to each variance, so that chains which have not moved yet do not flatten the map.
+constexpr double variance_floor = 1e-3;
+/// The factor by which rounding a chain's point may carry it outwards.
+constexpr double single_precision = 1 + 1e-6;
 constexpr int most_steering_rounds = 16;
 /// A body whose radii are within this ratio is left as it is stated.
 constexpr double round_enough = 2;
@@ -43,16 +43,10 @@ bool diffuse(Batch& batch, double goal) {
   return gained >= goal;
 }
 
-/// Whether sign (covariance - level I) is positive definite.
-bool is_beyond(Matrix covariance, double level, double sign) {
-  for (int j = 0; j < covariance.rows; ++j) covariance[j][j] -= level;
-  scale(covariance.values, sign);
-  return factor_cholesky(covariance);
-}
-
 bool is_near_isotropic(const Moments& moments) {
-  return norm(moments.mean) < 1 && is_beyond(moments.covariance, least_variance, 1) &&
-         is_beyond(moments.covariance, most_variance, -1);
+  const auto identity = Matrix::Identity(moments.mean.size(), moments.mean.size());
+  return moments.mean.norm() < 1 && cholesky(moments.covariance - least_variance * identity) &&
+         cholesky(most_variance * identity - moments.covariance);
 }
 
 /// Chains on an epigraph lose only about one unit of height a step. While they keep falling, the law is made
@@ -73,105 +67,92 @@ class Thermostat {
   int falling_passes_ = 0;
 };
 
-/// Changes the chart so that these moments become 0 and I, and carries the points along.
-void whiten(const Moments& moments, Chart& chart, std::vector<float>& points) {
-  const int d = chart.dimension();
-  Matrix root = moments.covariance;
-  // Chains that have not moved yet must not flatten the chart.
-  for (int j = 0; j < d; ++j) root[j][j] += 1e-3;
-  if (!factor_cholesky(root)) throw NotConverged("the chains' covariance overflowed while rounding");
-  for (int j = 0; j < d; ++j) {
-    std::ranges::fill(root[j].subspan(j + 1), 0.0);
-    chart.log_determinant += std::log(root[j][j]);
-  }
-  add_scaled(chart.shift, 1, times(chart.basis, moments.mean));
-  chart.basis = times(chart.basis, root);
-
-  Matrix moved(static_cast<int>(points.size() / d), d, Vector(points.begin(), points.end()));
-  for (int i = 0; i < moved.rows; ++i) add_scaled(moved[i], -1, moments.mean);
-  invert_triangle(root);
-  apply_triangle(moved, root);
-  points.assign(moved.values.begin(), moved.values.end());
+/// Changes the map so that these moments become 0 and I, and carries the points along.
+void whiten(const Moments& moments, AffineMap& map, std::vector<float>& points) {
+  const int d = map.dimension();
+  const std::optional<Matrix> root = cholesky(moments.covariance + variance_floor * Matrix::Identity(d, d));
+  if (!root) throw NotConverged("the chains' covariance overflowed while rounding");
+  map.log_determinant += root->diagonal().array().log().sum();
+  map.shift += map.basis * moments.mean;
+  map.basis = product(map.basis, *root);
+  points = to_vector<float>(
+      product(points_of(points, d).rowwise() - moments.mean.transpose(), whitening_axes(*root)));
 }
 
-void require_within(const Chart& start, double radius, const Chart& chart, const Matrix& points) {
+void require_within(const AffineMap& start, double radius, const AffineMap& map, const Matrix& points) {
   if (radius == infinity) return;
-  const double unit = start.basis[0][0];
-  Matrix mapped(points.rows, points.columns, PointMap(chart.shift, chart.basis.values)(points.values));
-  for (int i = 0; i < mapped.rows; ++i) {
-    add_scaled(mapped[i], -1, start.shift);
-    scale(mapped[i], 1 / unit);
-    if (norm(mapped[i]) > radius * (1 + 1e-6))
-      throw InputError(fmt::format(
-          "the oracle accepts a point at {:.4g} from the centre, beyond the outer radius of {:.4g}",
-          norm(mapped[i]) * unit, radius * unit));
-  }
+  const double unit = start.basis(0, 0);
+  const Matrix offsets =
+      product(points, map.basis.transpose()).rowwise() + (map.shift - start.shift).transpose();
+  const double farthest = (offsets / unit).rowwise().norm().maxCoeff();
+  if (farthest > radius * single_precision)
+    throw InputError(
+        fmt::format("the oracle accepts a point at {:.4g} from the centre, beyond the outer radius of {:.4g}",
+                    farthest * unit, radius * unit));
 }
 
-/// The first chart's axes are widths of a level set. Doubles could not resolve a density this much wider.
-void require_finite_spread(const Chart& start, const Chart& chart) {
-  for (int j = 0; j + 1 < chart.dimension(); ++j)
-    if (norm(chart.basis[j]) > 1e15 * start.basis[j][j])
+/// The first map's axes are widths of a level set. Doubles could not resolve a density this much wider.
+void require_finite_spread(const AffineMap& start, const AffineMap& map) {
+  for (int j = 0; j + 1 < map.dimension(); ++j)
+    if (map.basis.row(j).norm() > 1e15 * start.basis(j, j))
       throw InputError(fmt::format(
           "the density has no finite integral: its chains spread without limit in variable {}", j + 1));
 }
 
 /// The body holds the points reached along each axis, so it holds their hull and the ball in that.
-void fit_unit_ball(const Membership& membership, Chart& chart) {
-  Vector inverses = axis_reaches(membership, chart, 1e-3, 1e3);
-  if (std::ranges::min(inverses) == 0)
+void fit_unit_ball(const Membership& membership, AffineMap& map) {
+  const Vector reaches = axis_reaches(membership, map, 1e-3, 1e3);
+  if (reaches.minCoeff() == 0)
     throw InputError("the oracle's set is not convex: the mean of points inside it is outside");
-  for (double& reach : inverses) reach = 1 / reach;
-  chart.rescale(1 / norm(inverses));
+  map.rescale(1 / reaches.cwiseInverse().norm());
 }
 
-Chart run_passes(const Membership& membership, const Chart& start, const RoundingJob& job,
-                 const std::string& device, const Progress& progress) {
+AffineMap run_passes(const Membership& membership, const AffineMap& start, const RoundingJob& job,
+                     const std::string& device, const Progress& progress) {
   const int d = start.dimension();
   const int chains = round_up(std::max(128, 12 * d), 16);
-  Chart chart = start;
-  Frame frame = frame_of(membership, chart);
+  AffineMap map = start;
+  Frame frame = frame_of(membership, map);
   const WalkCost cost = walks::in_and_out.cost(facets_of(frame));
   const Placement placement = choose_device(
       device, {5.0 * chains * cost.step_operations * cost.steps_per_sample, 0, frame.oracle.get()}, progress);
   const auto poll = [&](double /*share*/) { progress.poll("rounding"); };
-  const Vector zeros(d);
+  const std::vector<double> zeros(d);
   std::vector<float> points(d);
   Thermostat thermostat;
   StepParameters parameters{2.0F / static_cast<float>(d), 2};
 
   for (std::uint32_t pass = 0, quiet = 0; pass < most_passes; ++pass) {
-    frame = frame_of(membership, chart);
+    frame = frame_of(membership, map);
     Problem problem = facets_of(frame);
-    Vector slope(d);
+    const Vector slope = (job.lifted ? thermostat.coldness() : 0) * map.basis.row(d - 1);
     if (job.lifted) {
-      add_scaled(slope, thermostat.coldness(), chart.basis[d - 1]);
       problem.precision = zeros;
-      problem.slope = slope;
+      problem.slope = span_of(slope);
     }
     // Restarts 0 and 1 are the samplers', whose seed may be this one.
     const auto batch =
         make_batch(problem, {&walks::in_and_out, chains, {0, 0, Purpose::pilot, pass + 2}, poll}, placement);
     batch->place(points);
     batch->set_parameters(parameters);
-    Matrix seen(snapshots * chains, d, {});
+    Matrix seen(snapshots * chains, d);
     bool diffused = true;
     for (int snapshot = 0; snapshot < snapshots; ++snapshot) {
       diffused &= diffuse(*batch, snapshot == 0 ? settling_gain : snapshot_gain);
       points = batch->read(chains);
-      seen.values.insert(seen.values.end(), points.begin(), points.end());
+      seen.middleRows(snapshot * chains, chains) = points_of(points, d);
     }
     parameters = batch->parameters();
-    require_within(start, job.outer_radius, chart, seen);
+    require_within(start, job.outer_radius, map, seen);
 
     const Moments moments(std::move(seen));
-    whiten(moments, chart, points);
-    if (job.lifted) require_finite_spread(start, chart);
+    whiten(moments, map, points);
+    if (job.lifted) require_finite_spread(start, map);
     quiet = diffused && thermostat.coldness() == 1 && is_near_isotropic(moments) ? quiet + 1 : 0;
-    thermostat.update(-dot(slope, moments.mean), d);
+    thermostat.update(-slope.dot(moments.mean), d);
     if (quiet == 2) {
-      fit_unit_ball(membership, chart);
-      return chart;
+      fit_unit_ball(membership, map);
+      return map;
     }
   }
   throw NotConverged(fmt::format(
@@ -182,48 +163,45 @@ Chart run_passes(const Membership& membership, const Chart& start, const Roundin
 
 }  // namespace
 
-Vector axis_reaches(const Membership& membership, const Chart& chart, double least, double most) {
-  const int d = chart.dimension();
-  const ChartedOracle oracle(membership, chart);
-  Vector low(2 * d, std::log(least));
-  Vector high(2 * d, std::log(most));
-  Vector seen(2 * d);
-  Matrix points(2 * d, d);
+Vector axis_reaches(const Membership& membership, const AffineMap& map, double least, double most) {
+  const int d = map.dimension();
+  const MappedOracle oracle(membership, map);
+  std::vector<double> low(2 * d, std::log(least));
+  std::vector<double> high(2 * d, std::log(most));
+  Vector seen = Vector::Zero(2 * d);
+  Matrix points = Matrix::Zero(2 * d, d);
   std::vector<std::uint8_t> inside(2 * d);
   for (double gap = high[0] - low[0]; gap > 0.01; gap /= 2) {
-    for (int k = 0; k < 2 * d; ++k) points[k][k % d] = (k < d ? 1 : -1) * std::exp((low[k] + high[k]) / 2);
-    oracle.contains(points.values, inside);
+    for (int k = 0; k < 2 * d; ++k) points(k, k % d) = (k < d ? 1 : -1) * std::exp((low[k] + high[k]) / 2);
+    oracle.contains(span_of(points), inside);
     for (int k = 0; k < 2 * d; ++k) {
       (inside[k] != 0 ? low[k] : high[k]) = (low[k] + high[k]) / 2;
-      if (inside[k] != 0) seen[k] = std::abs(points[k][k % d]);
+      if (inside[k] != 0) seen[k] = std::abs(points(k, k % d));
     }
   }
-  for (int j = 0; j < d; ++j) seen[j] = std::min(seen[j], seen[d + j]);
-  seen.resize(d);
-  return seen;
+  return seen.head(d).cwiseMin(seen.tail(d));
 }
 
-Chart round_by_samples(const Membership& membership, const Chart& start, const RoundingJob& job,
-                       const RoundingOptions& options, const Progress& progress) {
-  Chart chart;
+AffineMap round_by_samples(const Membership& membership, const AffineMap& start, const RoundingJob& job,
+                           const RoundingOptions& options, const Progress& progress) {
+  AffineMap map;
   with_threads(options.control.threads,
-               [&] { chart = run_passes(membership, start, job, options.device, progress); });
-  return chart;
+               [&] { map = run_passes(membership, start, job, options.device, progress); });
+  return map;
 }
 
-Body bounded_body(const Membership& membership, const Chart& chart, const certify::Extent& extent,
+Body bounded_body(const Membership& membership, const AffineMap& map, const certify::Extent& extent,
                   Polytope polytope, const Frame* embedding, const RoundingOptions& options,
                   const Progress& progress) {
   // Only a radius that the user stated needs checking.
   const RoundingJob job{false, embedding == nullptr ? extent.outer_radius : infinity};
-  const Chart rounded = extent.outer_radius <= round_enough
-                            ? chart
-                            : round_by_samples(membership, chart, job, options, progress);
+  const AffineMap rounded =
+      extent.outer_radius <= round_enough ? map : round_by_samples(membership, map, job, options, progress);
   auto body = std::make_shared<Prepared>();
   body->polytope = std::move(polytope);
   body->status = Status::bounded;
   body->frame = frame_of(membership, rounded, embedding,
-                         certify::ProvedFrame{frame_of(membership, chart, embedding), extent});
+                         certify::ProvedFrame{frame_of(membership, map, embedding), extent});
   return Body(std::move(body));
 }
 

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "host/oracle/charted.hpp"
+#include "host/oracle/mapped_oracle.hpp"
 #include "kernels/bodies/norm_balls/norm_set.hpp"
 
 namespace inandout::oracle {
 
-/// A chart whose unit ball is inside a set, and the radius there of a ball around the set.
+/// A map whose unit ball is inside a set, and the radius there of a ball around the set.
 struct Sandwich {
-  Chart chart;
+  AffineMap map;
   double outer_radius = 0;
 };
 

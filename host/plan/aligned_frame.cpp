@@ -2,30 +2,28 @@
 
 #include <algorithm>
 
-#include "host/common/progress.hpp"
-#include "host/prepare/matrix.hpp"
+#include "host/prepare/factorisations.hpp"
 
 namespace inandout {
 
 Frame aligned_frame(Frame frame, const Progress& progress) {
-  using prepare::Matrix;
+  using namespace prepare;
   const int d = frame.dimension;
   if (d < 2 || frame.facets() <= d) return frame;
   const ProgressScope stage(progress, "choosing axes");
-  const Matrix normals(frame.facets(), d, frame.normals);
-  std::vector<int> chosen = independent_rows(normals);
+  std::vector<int> chosen = Elimination(normals_of(frame)).independent_rows();
   // Facets that are near in the input tend to belong to one factor.
   std::ranges::sort(chosen);
 
   // The chosen normals are L Q, where L L' is their Gram matrix.
-  Matrix axes = select(normals, chosen);
-  Matrix lower = times_transposed(axes, axes, d);
-  if (!factor_cholesky(lower)) return frame;
-  solve_triangle(lower, axes);
-  frame.normals = times_transposed(normals, axes, d).values;
-  frame.basis = times_transposed(Matrix(frame.variables(), d, std::move(frame.basis)), axes, d).values;
+  const Matrix normals = normals_of(frame)(chosen, all);
+  const std::optional<Matrix> lower = cholesky(gram(normals.transpose()));
+  if (!lower) return frame;
+  const Matrix axes = solve_triangle(*lower, normals).transpose();
+  frame.normals = to_vector(product(normals_of(frame), axes));
+  frame.basis = to_vector(product(basis_of(frame), axes));
   // Rounding leaves the axes not quite orthonormal.
-  frame.log_jacobian += invert(axes);
+  frame.log_jacobian += Elimination(axes).log_determinant();
   return frame;
 }
 

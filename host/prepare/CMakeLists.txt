@@ -2,14 +2,14 @@ find_package(highs REQUIRED)
 
 inandout_library(prepare
   SOURCES
-    allowance.cpp body.cpp centre.cpp chart.cpp default_bound.cpp ellipsoid.cpp explain.cpp frame.cpp
-    half_spaces.cpp highs.cpp hull.cpp hull_optimum.cpp hull_search.cpp hull_widen.cpp interior.cpp matrix.cpp
-    memory.cpp nearest_point.cpp objective.cpp panels.cpp preparation.cpp quantities.cpp redundancy.cpp region.cpp
-    repair.cpp rows.cpp saved_body.cpp span.cpp tableau.cpp tracked.cpp
+    allowance.cpp body.cpp centre.cpp default_bound.cpp double_double.cpp ellipsoid.cpp explain.cpp
+    factorisations.cpp frame.cpp half_spaces.cpp highs.cpp hull.cpp hull_optimum.cpp hull_search.cpp hull_widen.cpp
+    hybrid_matrix.cpp inequality_form.cpp interior.cpp matrix.cpp memory.cpp nearest_point.cpp objective.cpp
+    preparation.cpp quantities.cpp redundancy.cpp region.cpp repair.cpp saved_body.cpp tableau.cpp
     ../targets/rounding.cpp ../targets/target.cpp ../targets/exponential/exponential.cpp ../targets/gaussian/gaussian.cpp
-  USES inandout_common inandout_formats inandout::openblas ZLIB::ZLIB)
+  USES inandout_common inandout_formats inandout::eigen ZLIB::ZLIB)
 target_link_libraries(inandout_prepare PRIVATE highs::highs)
-# The two-double arithmetic of tracked.hpp relies on each operation being rounded as written.
+# The arithmetic of double_double.hpp relies on each operation being rounded as written.
 target_compile_options(inandout_prepare PRIVATE -ffp-contract=off)
 target_sources(inandout_prepare INTERFACE
   "$<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:${CMAKE_CURRENT_SOURCE_DIR}/blas_startup.cpp>")

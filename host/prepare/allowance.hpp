@@ -25,7 +25,7 @@ class Allowance {
   double size_of(Limit limit) const;
 
   std::vector<Range> ranges_;
-  Vector scales_;
+  std::vector<double> scales_;
   double tolerance_;
   double floor_;
 };

@@ -1,8 +1,6 @@
 #pragma once
 
-#include "host/common/progress.hpp"
 #include "host/prepare/region.hpp"
-#include "inandout/polytope.hpp"
 
 namespace inandout::prepare {
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "host/common/progress.hpp"
 #include "host/prepare/region.hpp"
 
 namespace inandout::prepare {

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
-#include "host/common/progress.hpp"
-#include "host/prepare/rows.hpp"
+#include "host/prepare/hybrid_matrix.hpp"
 #include "host/prepare/tolerances.hpp"
 
 namespace inandout::prepare {
@@ -35,68 +35,68 @@ TooThin::TooThin(const Polytope& polytope, Limit where)
           describe(polytope, {where}))),
       limit(where) {}
 
-Wide value_at(const Polytope& polytope, int quantity, const Vector& x) {
-  Wide value;
-  for_terms(polytope, quantity,
-            [&](int variable, double coefficient) { value = value + Wide{coefficient} * Wide{x[variable]}; });
+DoubleDouble value_at(const Polytope& polytope, int quantity, std::span<const double> x) {
+  DoubleDouble value;
+  for_terms(polytope, quantity, [&](int variable, double coefficient) {
+    value = value + DoubleDouble{coefficient} * DoubleDouble{x[variable]};
+  });
   return value;
 }
 
-Matrix gradients_of(const Polytope& polytope, std::span<const int> quantities, const Matrix& basis) {
-  Rows rows(basis.rows);
-  for (const int quantity : quantities) {
-    const int row = quantity - basis.rows;
-    row < 0 ? rows.append({{Term{quantity, 1}}}) : rows.append(polytope.constraints[row].terms);
-  }
-  return rows.times(basis);
+Matrix gradients_of(const Polytope& polytope, std::span<const int> quantities, const MatrixView& basis) {
+  const auto terms_of = [&](int k) {
+    const Index row = quantities[k] - basis.rows();
+    return row < 0 ? std::vector<Term>{{quantities[k], 1}} : polytope.constraints[row].terms;
+  };
+  return HybridMatrix(std::ssize(quantities), basis.rows(), terms_of).times(basis);
 }
 
-Vector variable_sizes(const Vector& shift, const Matrix& basis) {
-  Vector sizes(shift.size());
-  for (int variable = 0; variable < basis.rows; ++variable)
-    sizes[variable] = std::abs(shift[variable]) + norm(basis[variable]);
-  return sizes;
+Vector variable_sizes(std::span<const double> shift, const MatrixView& basis) {
+  return view(shift).cwiseAbs() + basis.rowwise().norm();
 }
 
-Frame frame_of(const Polytope& polytope, const std::vector<Limit>& limits, Vector shift, Matrix basis,
-               double log_jacobian) {
+Frame frame_of(const Polytope& polytope, const std::vector<Limit>& limits, std::vector<double> shift,
+               const Matrix& basis, double log_jacobian) {
   const Vector sizes = variable_sizes(shift, basis);
   std::vector<int> quantities(limits.size());
   std::ranges::transform(limits, quantities.begin(), &Limit::quantity);
   Matrix normals = gradients_of(polytope, quantities, basis);
-  Vector offsets(limits.size());
-  for (std::size_t facet = 0; facet < limits.size(); ++facet) {
+  std::vector<double> offsets(limits.size());
+  for (Index facet = 0; facet < normals.rows(); ++facet) {
     ProgressScope::poll_at(facet);
     const auto [quantity, upper] = limits[facet];
-    const Wide value = value_at(polytope, quantity, shift);
-    const double gap = (Wide{range_of(polytope, quantity).end(upper)} - value).high;
+    const DoubleDouble value = value_at(polytope, quantity, shift);
+    const double gap = (DoubleDouble{range_of(polytope, quantity).end(upper)} - value).high;
     const double slack = upper ? gap : -gap;
     const double magnitude = magnitude_of(polytope, quantity, sizes);
-    const double length = norm(normals[facet]);
+    const double length = normals.row(facet).norm();
     if (!(slack > tolerance::resolution * magnitude && length > 0)) throw TooThin(polytope, limits[facet]);
-    scale(normals[facet], (upper ? 1 : -1) / length);
+    normals.row(facet) *= (upper ? 1 : -1) / length;
     offsets[facet] = slack / length;
   }
-  return {basis.columns,
-          std::move(normals.values),
-          std::move(offsets),
-          std::move(basis.values),
-          std::move(shift),
-          log_jacobian,
-          nullptr};
+  // The normals are freed before the basis is copied, so that the copy can have their memory.
+  Frame frame{static_cast<int>(basis.cols()),
+              to_vector(std::exchange(normals, {})),
+              std::move(offsets),
+              {},
+              std::move(shift),
+              log_jacobian,
+              nullptr};
+  frame.basis = to_vector(basis);
+  return frame;
 }
 
-void verify_equalities(const Polytope& polytope, const std::vector<Range>& ranges, const Vector& shift,
-                       const Matrix& basis) {
+void verify_equalities(const Polytope& polytope, const std::vector<Range>& ranges,
+                       std::span<const double> shift, const MatrixView& basis) {
   const Vector sizes = variable_sizes(shift, basis);
-  std::vector<int> equalities = indices(ranges.size());
-  std::erase_if(equalities, [&](int quantity) { return quantity < basis.rows || !ranges[quantity].fixed(); });
+  const std::vector<int> equalities = indices_where(
+      ranges.size(), [&](int quantity) { return quantity >= basis.rows() && ranges[quantity].fixed(); });
   const Matrix gradients = gradients_of(polytope, equalities, basis);
-  for (int k = 0; k < gradients.rows; ++k) {
+  for (int k = 0; k < gradients.rows(); ++k) {
     const int quantity = equalities[k];
     const double bound = ranges[quantity].lower;
-    const double error = (value_at(polytope, quantity, shift) - Wide{bound}).high;
-    if (!(std::abs(error) + norm(gradients[k]) <=
+    const double error = (value_at(polytope, quantity, shift) - DoubleDouble{bound}).high;
+    if (!(std::abs(error) + gradients.row(k).norm() <=
           tolerance::feasibility * (magnitude_of(polytope, quantity, sizes) + std::abs(bound))))
       throw Undecided(fmt::format(
           "double precision cannot decide the dimension: {} is too nearly dependent on the other equalities",
@@ -110,7 +110,7 @@ double least_offset(const Frame& frame) {
 
 void rescale(Frame& frame, double length) {
   for (double& offset : frame.offsets) offset /= length;
-  scale(frame.basis, length);
+  for (double& entry : frame.basis) entry *= length;
   frame.log_jacobian += frame.dimension * std::log(length);
 }
 

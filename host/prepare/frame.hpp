@@ -1,9 +1,9 @@
 #pragma once
 
+#include "host/prepare/double_double.hpp"
 #include "host/prepare/matrix.hpp"
 #include "host/prepare/prepared.hpp"
 #include "host/prepare/quantities.hpp"
-#include "host/prepare/tracked.hpp"
 #include "inandout/error.hpp"
 
 namespace inandout::prepare {
@@ -21,23 +21,23 @@ struct TooThin : Undecided {
 };
 
 /// A quantity's value at the point x.
-Wide value_at(const Polytope& polytope, int quantity, const Vector& x);
+DoubleDouble value_at(const Polytope& polytope, int quantity, std::span<const double> x);
 
 /// The gradients of some quantities under the map x = shift + basis z.
-Matrix gradients_of(const Polytope& polytope, std::span<const int> quantities, const Matrix& basis);
+Matrix gradients_of(const Polytope& polytope, std::span<const int> quantities, const MatrixView& basis);
 
 /// The size of each variable over the unit ball of such a map.
-Vector variable_sizes(const Vector& shift, const Matrix& basis);
+Vector variable_sizes(std::span<const double> shift, const MatrixView& basis);
 
 /// The frame of the map x = shift + basis z, with a facet for each limit. The facets are worked out afresh
 /// from the polytope and the map, so that errors made while finding the map cannot put a point outside.
 /// Throws `TooThin`.
-Frame frame_of(const Polytope& polytope, const std::vector<Limit>& limits, Vector shift, Matrix basis,
-               double log_jacobian);
+Frame frame_of(const Polytope& polytope, const std::vector<Limit>& limits, std::vector<double> shift,
+               const Matrix& basis, double log_jacobian);
 
 /// Throws `Undecided` unless the map keeps every constraint whose range is fixed.
-void verify_equalities(const Polytope& polytope, const std::vector<Range>& ranges, const Vector& shift,
-                       const Matrix& basis);
+void verify_equalities(const Polytope& polytope, const std::vector<Range>& ranges,
+                       std::span<const double> shift, const MatrixView& basis);
 
 /// The distance to the nearest facet; infinite if there is none.
 double least_offset(const Frame& frame);

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "host/common/progress.hpp"
 #include "kernels/cpu/parallel.hpp"
 
 namespace inandout::prepare {
@@ -13,50 +12,54 @@ namespace {
 constexpr double cost_in_product = 0.2;
 constexpr double cost_in_list = 4;
 
+/// points normals', shared out by normals, since the points are few.
+Matrix heights_of(const Matrix& points, const MatrixView& normals) {
+  Matrix heights(points.rows(), normals.rows());
+  for_row_blocks(normals.rows(), normals.cols(), [&](Index first, Index count) {
+    heights.middleCols(first, count).noalias() = points * normals.middleRows(first, count).transpose();
+  });
+  return heights;
+}
+
 }  // namespace
 
-HalfSpaces::HalfSpaces(Region region, Rows first_normals)
-    : normals_(std::exchange(region.normals, Rows()).dense()),
+HalfSpaces::HalfSpaces(Region region, HybridMatrix first_normals)
+    : normals_(std::exchange(region.normals, HybridMatrix()).to_dense()),
       offsets_(std::move(region.slacks)),
       labels_(std::move(region.labels)),
-      lengths_(offsets_.size()),
+      lengths_(normals_.rowwise().norm()),
       first_normals_(std::move(first_normals)),
-      axes_(first_normals_.count() > 0 ? region.axes.dense() : Matrix()) {
-  for (int row = 0; row < count(); ++row) {
-    ProgressScope::poll_at(row);
-    lengths_[row] = norm(normals_[row]);
-    scale(normals_[row], 1 / lengths_[row]);
-    offsets_[row] /= lengths_[row];
-  }
+      axes_(first_normals_.rows() > 0 ? region.axes.to_dense() : Matrix()) {
+  normals_.array().colwise() *= Vector(lengths_.cwiseInverse()).array();
+  offsets_.array() /= lengths_.array();
   std::vector<int> order = indices(offsets_.size());
   std::ranges::stable_sort(order, {}, [&](int row) { return offsets_[row]; });
   keep(order);
 }
 
 int HalfSpaces::count_within(double distance) const {
-  return static_cast<int>(std::ranges::upper_bound(offsets_, distance) - offsets_.begin());
+  return static_cast<int>(std::upper_bound(offsets_.begin(), offsets_.end(), distance) - offsets_.begin());
 }
 
 void HalfSpaces::keep(const std::vector<int>& rows) {
-  normals_ = select(normals_, rows);
-  offsets_ = select(offsets_, rows);
+  normals_ = normals_(rows, all).eval();
+  offsets_ = offsets_(rows).eval();
   labels_ = select(labels_, rows);
-  lengths_ = select(lengths_, rows);
+  lengths_ = lengths_(rows).eval();
 }
 
 double HalfSpaces::measure(const Matrix& points, int rows, const Visit& visit) const {
-  const double work_for_row = (cost_in_product + 1.0 / points.rows) * (dimension() + 32);
+  const double work_for_row = (cost_in_product + 1.0 / points.rows()) * (dimension() + 32);
   const double work_in_first = work_for_row * dimension() + cost_in_list * first_normals_.entries();
-  if (first_normals_.count() == 0 || work_for_row * rows <= work_in_first) {
-    const Matrix heights = times_transposed(points, normals_, rows);
-    parallel_for(points.rows, [&](std::size_t point) { visit(point, heights[point]); });
+  if (first_normals_.rows() == 0 || work_for_row * rows <= work_in_first) {
+    const Matrix heights = heights_of(points, normals_.topRows(rows));
+    parallel_for(points.rows(), [&](Index point) { visit(point, heights.row(point)); });
     return work_for_row * rows;
   }
-  const Matrix first_points = times_transposed(points, axes_, dimension());
-  parallel_for(points.rows, [&](std::size_t point) {
-    Vector heights = select(first_normals_.times(first_points[point]), std::span(labels_).first(rows));
-    for (int row = 0; row < rows; ++row) heights[row] /= lengths_[row];
-    visit(point, heights);
+  const Matrix first_points = heights_of(points, axes_);
+  parallel_for(points.rows(), [&](Index point) {
+    const Vector heights = first_normals_ * first_points.row(point);
+    visit(point, heights(std::span(labels_).first(rows)).cwiseQuotient(lengths_.head(rows)));
   });
   return work_in_first;
 }

@@ -8,11 +8,11 @@ namespace inandout::prepare {
 class HalfSpaces {
  public:
   /// `first_normals` are the rows from before rounding, which save work if they are sparse; it may be empty.
-  HalfSpaces(Region region, Rows first_normals);
+  HalfSpaces(Region region, HybridMatrix first_normals);
 
-  int count() const { return normals_.rows; }
-  int dimension() const { return normals_.columns; }
-  std::span<const double> normal(int row) const { return normals_[row]; }
+  int count() const { return static_cast<int>(normals_.rows()); }
+  int dimension() const { return static_cast<int>(normals_.cols()); }
+  auto normal(int row) const { return normals_.row(row).transpose(); }
   double offset(int row) const { return offsets_[row]; }
   /// The region's label of each row.
   const std::vector<int>& labels() const { return labels_; }
@@ -21,7 +21,7 @@ class HalfSpaces {
 
   void keep(const std::vector<int>& rows);
 
-  using Visit = std::function<void(std::size_t point, std::span<const double> heights)>;
+  using Visit = std::function<void(std::size_t point, const VectorView& heights)>;
   /// Visits each point, in parallel, with its products with the first `rows` normals. Returns the work for
   /// one point, in multiplications.
   double measure(const Matrix& points, int rows, const Visit& visit) const;
@@ -31,7 +31,7 @@ class HalfSpaces {
   Vector offsets_;
   std::vector<int> labels_;
   Vector lengths_;  ///< that the normals had in the region
-  Rows first_normals_;
+  HybridMatrix first_normals_;
   Matrix axes_;  ///< the map to the coordinates of `first_normals_`
 };
 

@@ -2,56 +2,43 @@
 
 #include <interfaces/highs_c_api.h>
 
+#include <Eigen/SparseCore>
 #include <exception>
 #include <memory>
-
-#include "host/common/progress.hpp"
 
 namespace inandout::prepare {
 namespace {
 
-/// The constraints row by row. HiGHS refuses a row that names a variable twice, so such terms are summed.
-struct SparseRows {
-  std::vector<HighsInt> starts;
-  std::vector<HighsInt> columns;
-  Vector values;
-
-  explicit SparseRows(const Polytope& polytope) {
-    std::vector<HighsInt> last_entry(polytope.variables.size(), -1);
-    for (const Constraint& constraint : polytope.constraints) {
-      ProgressScope::poll_at(starts.size());
-      starts.push_back(count());
-      for (const auto [variable, coefficient] : constraint.terms) {
-        if (coefficient == 0) continue;
-        if (last_entry[variable] < starts.back()) {
-          last_entry[variable] = count();
-          columns.push_back(variable);
-          values.push_back(0);
-        }
-        values[last_entry[variable]] += coefficient;
-      }
-    }
+/// HiGHS refuses a row that names a variable twice, so such terms are summed.
+auto sparse_rows(const Polytope& polytope) {
+  std::vector<Eigen::Triplet<double, HighsInt>> terms;
+  for (int row = 0; row < std::ssize(polytope.constraints); ++row) {
+    ProgressScope::poll_at(row);
+    for (const auto [variable, coefficient] : polytope.constraints[row].terms)
+      if (coefficient != 0) terms.emplace_back(row, variable, coefficient);
   }
-
-  HighsInt count() const { return static_cast<HighsInt>(values.size()); }
-};
+  Eigen::SparseMatrix<double, Eigen::RowMajor, HighsInt> rows(std::ssize(polytope.constraints),
+                                                              std::ssize(polytope.variables));
+  rows.setFromTriplets(terms.begin(), terms.end());
+  return rows;
+}
 
 bool pass_problem(void* highs, const Polytope& polytope, const std::vector<Term>& gain) {
   const auto n = static_cast<HighsInt>(polytope.variables.size());
-  Vector costs(n);
+  Eigen::VectorXd costs = Eigen::VectorXd::Zero(n);
   for (const auto [variable, coefficient] : gain) costs[variable] = coefficient;
-  scale(costs, 1 / safe_norm(costs));
-  Vector lower;
-  Vector upper;
+  costs.normalize();
+  std::vector<double> lower;
+  std::vector<double> upper;
   for (const Range range : ranges_of(polytope)) {
     lower.push_back(std::min(range.lower, range.upper));
     upper.push_back(range.upper);
   }
-  const SparseRows rows(polytope);
-  return Highs_passLp(highs, n, static_cast<HighsInt>(rows.starts.size()), rows.count(),
-                      kHighsMatrixFormatRowwise, kHighsObjSenseMaximize, 0, costs.data(), lower.data(),
-                      upper.data(), lower.data() + n, upper.data() + n, rows.starts.data(),
-                      rows.columns.data(), rows.values.data()) != kHighsStatusError;
+  const auto rows = sparse_rows(polytope);
+  return Highs_passLp(highs, n, rows.rows(), rows.nonZeros(), kHighsMatrixFormatRowwise,
+                      kHighsObjSenseMaximize, 0, costs.data(), lower.data(), upper.data(), lower.data() + n,
+                      upper.data() + n, rows.outerIndexPtr(), rows.innerIndexPtr(),
+                      rows.valuePtr()) != kHighsStatusError;
 }
 
 /// An exception must not pass through HiGHS, so it is kept in `stop` until the run has ended.

@@ -1,5 +1,7 @@
 #include "host/prepare/hull.hpp"
 
+#include <cassert>
+
 #include "host/prepare/memory.hpp"
 #include "host/prepare/tolerances.hpp"
 
@@ -20,7 +22,7 @@ Hull::Hull(const Polytope& polytope, const Progress& progress, Caution caution)
       rounded_terms_[row.basic] += entry.coefficient.sensitivity() * units_[entry.quantity];
 }
 
-Hull::Hull(Tableau tableau, std::vector<Range> ranges, Vector units, const Progress& progress)
+Hull::Hull(Tableau tableau, std::vector<Range> ranges, std::vector<double> units, const Progress& progress)
     : tableau_(std::move(tableau)),
       ranges_(std::move(ranges)),
       units_(std::move(units)),
@@ -29,7 +31,7 @@ Hull::Hull(Tableau tableau, std::vector<Range> ranges, Vector units, const Progr
       values_(ranges_.size()),
       inward_(ranges_.size()),
       costs_(ranges_.size()),
-      standings_(tableau_.rows().size()),
+      statuses_(tableau_.rows().size()),
       point_(ranges_.size()) {}
 
 bool Hull::reduce() {
@@ -72,7 +74,7 @@ Conflict Hull::explain_conflict(const Polytope& polytope) const {
   again = again.relaxed_to(std::move(involved));
   again.explain_ = true;
   again.strict_ = false;
-  return again.reduce() && again.mend_rows() ? conflict_ : again.conflict_;
+  return again.reduce() && again.run_dual_simplex() ? conflict_ : again.conflict_;
 }
 
 Hull Hull::recession_cone() const {
@@ -89,25 +91,26 @@ Hull Hull::cone(std::vector<Range> ranges) const {
 }
 
 std::vector<int> Hull::coordinates() const {
-  std::vector<int> result;
-  for (int quantity = 0; quantity < std::ssize(ranges_); ++quantity)
-    if (!tableau_.is_basic(quantity) && !ranges_[quantity].fixed()) result.push_back(quantity);
-  return result;
+  return indices_where(ranges_.size(), [&](int quantity) {
+    return !tableau_.is_basic(quantity) && !ranges_[quantity].fixed();
+  });
 }
 
-void Hull::move(const Vector& step) {
+void Hull::move(std::span<const double> step) {
   const std::vector<int> columns = coordinates();
-  for (std::size_t k = 0; k < columns.size(); ++k) point_[columns[k]] = point_[columns[k]] + Wide{step[k]};
+  assert(step.size() == columns.size());
+  for (std::size_t k = 0; k < columns.size(); ++k)
+    point_[columns[k]] = point_[columns[k]] + DoubleDouble{step[k]};
   tableau_.evaluate(point_);
 }
 
-void Hull::move_to(const std::vector<Wide>& values) {
+void Hull::move_to(const std::vector<DoubleDouble>& values) {
   for (const int column : coordinates()) point_[column] = values[column];
   tableau_.evaluate(point_);
 }
 
 // Each pivot multiplies the scaled determinant of the basis by more than `cancellation`, so they are few.
-void Hull::balance(const Vector& sizes) {
+void Hull::balance(const std::vector<double>& sizes) {
   constexpr double cancellation = 1e3;
   const int variables = static_cast<int>(ranges_.size() - tableau_.rows().size());
   bool changed = true;
@@ -162,12 +165,11 @@ void Hull::place_columns() {
   }
 }
 
-/// Pivots fixed quantities out of the basis, short rows and columns first to keep the tableau sparse.
+/// Pivots fixed quantities out of the basis, short rows and columns first for sparsity (Markowitz 1957).
 bool Hull::eliminate_equalities() {
   const std::vector<Tableau::Row>& rows = tableau_.rows();
-  std::vector<int> pending;
-  for (int row = 0; row < std::ssize(rows); ++row)
-    if (ranges_[rows[row].basic].fixed()) pending.push_back(row);
+  std::vector<int> pending =
+      indices_where(rows.size(), [&](int row) { return ranges_[rows[row].basic].fixed(); });
   const std::size_t total = pending.size();
   std::vector<int> counts;
   std::vector<int> dependent;
@@ -201,6 +203,7 @@ bool Hull::eliminate_equalities() {
 
 /// Among the row's free columns that are not tiny, the one in fewest rows; -1 if there is none.
 int Hull::sparsest_column(int row, const std::vector<int>& counts) const {
+  constexpr double tiny = 1e-3;  // against the largest: such a pivot would cost three digits
   const std::vector<Tableau::Entry>& entries = tableau_.rows()[row].entries;
   const auto size_of = [&](const Tableau::Entry& entry) {
     return ranges_[entry.quantity].fixed() ? 0 : std::abs(entry.rounded()) * units_[entry.quantity];
@@ -210,7 +213,7 @@ int Hull::sparsest_column(int row, const std::vector<int>& counts) const {
   int best = -1;
   double least = infinity;
   for (const Tableau::Entry& entry : entries) {
-    if (size_of(entry) <= 1e-3 * largest) continue;
+    if (size_of(entry) <= tiny * largest) continue;
     const double score = counts[entry.quantity] - size_of(entry) / (2 * largest);
     if (score >= least) continue;
     least = score;
@@ -219,7 +222,7 @@ int Hull::sparsest_column(int row, const std::vector<int>& counts) const {
   return best;
 }
 
-/// Takes a row that no column can mend, and fixes all its quantities. False if it proves the body empty.
+/// Takes a row that allows no dual pivot, and fixes all its quantities. False if it proves the body empty.
 bool Hull::close_up(int row) {
   ProgressScope::poll();
   const Conflict conflict = conflict_in(row);
@@ -231,7 +234,7 @@ bool Hull::close_up(int row) {
       std::abs(conflict.gap) > tolerance::silent_gap)
     note_doubt(conflict);
   const int basic = tableau_.rows()[row].basic;
-  const double bound = ranges_[basic].end(standings_[row].direction < 0);
+  const double bound = ranges_[basic].end(statuses_[row].direction < 0);
   ranges_[basic] = {bound, bound};
   for (const Limit& limit : conflict.limits)
     if (!ranges_[limit.quantity].fixed()) fix(limit.quantity, values_[limit.quantity]);
@@ -244,13 +247,13 @@ bool Hull::close_up(int row) {
 
 Conflict Hull::conflict_in(int row) const {
   const Tableau::Row& relation = tableau_.rows()[row];
-  const Standing& standing = standings_[row];
-  const bool upper = standing.direction < 0;
+  const RowStatus& status = statuses_[row];
+  const bool upper = status.direction < 0;
   const double bound = ranges_[relation.basic].end(upper);
   std::vector<std::pair<double, Limit>> terms{{std::abs(bound), {relation.basic, upper}}};
-  Wide excess{-bound};
+  DoubleDouble excess{-bound};
   for (const Tableau::Entry& entry : relation.entries) {
-    const Wide term = entry.coefficient.value * Wide{values_[entry.quantity]};
+    const DoubleDouble term = entry.coefficient.value * DoubleDouble{values_[entry.quantity]};
     excess = excess + term;
     terms.push_back({std::abs(term.high), {entry.quantity, (entry.rounded() > 0) != upper}});
   }
@@ -262,7 +265,7 @@ Conflict Hull::conflict_in(int row) const {
         limit.quantity == relation.basic ? 1 : std::abs(tableau_.coefficient(row, limit.quantity)));
   }
   conflict.miss = std::abs(excess.high);
-  if (excess.high != 0) conflict.gap = excess.high / (standing.magnitude + std::abs(bound));
+  if (excess.high != 0) conflict.gap = excess.high / (status.magnitude + std::abs(bound));
   if (upper) conflict.gap = -conflict.gap;
   if (ranges_[relation.basic].fixed()) conflict.gap = -std::abs(conflict.gap);
   if (conflict.gap < -tolerance::gap && std::abs(excess.high) <= tolerance::gap * unseen_terms_of(row))

@@ -12,9 +12,9 @@ namespace inandout::prepare {
 /// Limits whose positive combination leaves no room, the weightiest first.
 struct Conflict {
   std::vector<Limit> limits;
-  double gap = 0;   ///< the room left, against the size of the terms; negative where they miss one another
-  Vector weights;   ///< of each limit in the combination
-  double miss = 0;  ///< by how much the weighted bounds miss one another
+  double gap = 0;  ///< the room left, against the size of the terms; negative where they miss one another
+  std::vector<double> weights;  ///< of each limit in the combination
+  double miss = 0;              ///< by how much the weighted bounds miss one another
 };
 
 /// Between the two ends of a finite range.
@@ -33,9 +33,10 @@ struct Caution {
 
 /// Finds the affine hull of a polytope, and a point in its relative interior.
 ///
-/// It runs the dual simplex method with every inequality tightened by an infinitesimal. A violated row that
-/// no column can mend is a proof: of emptiness if it is violated by a finite amount, and otherwise that all
-/// its quantities are at their bounds throughout the body. Those are fixed, and the search goes on.
+/// It runs the dual simplex method (Lemke 1954) with every inequality tightened by an infinitesimal
+/// perturbation. A violated row that allows no dual pivot is a proof: of emptiness if it is violated by a
+/// finite amount, and otherwise that all its quantities are at their bounds throughout the body. Those are
+/// fixed, and the search goes on.
 class Hull {
  public:
   Hull(const Polytope& polytope, const Progress& progress, Caution caution = {});
@@ -70,34 +71,37 @@ class Hull {
   const Tableau& tableau() const { return tableau_; }
   /// As stated, but closed up wherever a quantity was found fixed at a bound.
   const std::vector<Range>& ranges() const { return ranges_; }
-  const Vector& units() const { return units_; }
+  const std::vector<double>& units() const { return units_; }
   /// The columns that are not fixed: coordinates of the hull.
   std::vector<int> coordinates() const;
   /// The value of every quantity at the current point.
-  const std::vector<Wide>& point() const { return point_; }
+  const std::vector<DoubleDouble>& point() const { return point_; }
   /// The least certain of the equalities found, if one held only to within rounding.
   const std::optional<Conflict>& doubt() const { return doubt_; }
 
   /// Moves the point by `step` along the coordinates.
-  void move(const Vector& step);
+  void move(std::span<const double> step);
   /// Gives each coordinate its value among those of all quantities.
-  void move_to(const std::vector<Wide>& values);
+  void move_to(const std::vector<DoubleDouble>& values);
   /// Changes coordinates until no variable is a small difference of large ones, given each quantity's size.
-  void balance(const Vector& sizes);
+  void balance(const std::vector<double>& sizes);
 
  private:
-  /// How a row stands at the current vertex.
-  struct Standing {
+  /// At the current vertex.
+  struct RowStatus {
     double value = 0;
-    double nudge = 0;      ///< the infinitesimal part of the value
-    double magnitude = 0;  ///< of the terms
-    int direction = 0;     ///< the way in which it must move, or 0
-    bool finite = false;   ///< whether it must move by more than an infinitesimal
-    bool stuck = false;    ///< whether no column can move it that way
+    double perturbation = 0;  ///< the infinitesimal part of the value
+    double magnitude = 0;     ///< of the terms
+    int direction = 0;        ///< the way in which it must move, or 0
+    bool finite = false;      ///< whether it must move by more than an infinitesimal
+    bool stuck = false;       ///< whether no column can move it that way
     double merit = 0;
   };
 
-  Hull(Tableau tableau, std::vector<Range> ranges, Vector units, const Progress& progress);
+  /// The share of a reduced cost that is kept where it would vanish, since ties could make the search cycle.
+  static constexpr double least_cost = 1e-12;
+
+  Hull(Tableau tableau, std::vector<Range> ranges, std::vector<double> units, const Progress& progress);
 
   /// The hull with no bounds but those of these quantities and of fixed ones.
   Hull relaxed_to(std::vector<bool> quantities) const;
@@ -106,9 +110,9 @@ class Hull {
   void place_columns();
   bool eliminate_equalities();
   int sparsest_column(int row, const std::vector<int>& counts) const;
-  bool mend_rows(const std::function<bool()>& enough = {});
+  bool run_dual_simplex(const std::function<bool()>& enough = {});
   int worst_row() const;
-  void mend(int row);
+  void dual_pivot(int row);
   bool close_up(int row);
   bool close_up_stuck_rows();
   Conflict conflict_in(int row) const;
@@ -116,9 +120,9 @@ class Hull {
   void note_doubt(Conflict conflict);
   void fix(int quantity, double value);
   void pivot(int row, int entering, int side);
-  Standing standing_of(int row) const;
+  RowStatus status_of(int row) const;
   void measure(const std::vector<int>& rows);
-  double nudge_of(int quantity) const;
+  double perturbation_of(int quantity) const;
   double fresh_cost(int quantity) const;
   void step_inside(double share);
   double value_of(int row) const;
@@ -132,22 +136,22 @@ class Hull {
 
   Tableau tableau_;
   std::vector<Range> ranges_;
-  Vector units_;
+  std::vector<double> units_;
   /// For each constraint, the typical size of its terms that have rounded coefficients. Its bound may be a
   /// small difference of them, with an error that no vertex shows.
-  Vector rounded_terms_;
+  std::vector<double> rounded_terms_;
   const Progress* progress_;
   Caution caution_;
   bool explain_ = false;  ///< whether quantities fixed at 0 keep their columns, so that a conflict names them
   bool strict_ = true;    ///< whether the inequalities are tightened
 
   // For each column:
-  Vector values_;
-  std::vector<int> inward_;  ///< 1 at the lower bound, -1 at the upper, 0 if fixed or between them
-  Vector costs_;             ///< reduced costs of an arbitrary objective, which rules out cycling
+  std::vector<double> values_;
+  std::vector<int> inward_;    ///< 1 at the lower bound, -1 at the upper, 0 if fixed or between them
+  std::vector<double> costs_;  ///< reduced costs of an arbitrary objective, which rules out cycling
 
-  std::vector<Standing> standings_;
-  std::vector<Wide> point_;
+  std::vector<RowStatus> statuses_;
+  std::vector<DoubleDouble> point_;
   Conflict conflict_;
   std::optional<Conflict> doubt_;
 };

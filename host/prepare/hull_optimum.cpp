@@ -5,7 +5,7 @@
 namespace inandout::prepare {
 namespace {
 
-/// After this many steps without gain, Bland's rule takes over, since it cannot cycle.
+/// After this many steps without gain, the rule of Bland (1977) takes over, since it cannot cycle.
 constexpr int patience = 200;
 
 }  // namespace
@@ -18,7 +18,7 @@ std::optional<double> Hull::maximise(int quantity, const std::vector<Place>& sta
   // Having no bounds, the quantity never leaves its row.
   const int objective = tableau_.row_of(quantity);
   if (!start.empty()) start_from(start, objective);
-  if (!mend_rows()) return std::nullopt;
+  if (!run_dual_simplex()) return std::nullopt;
   int stalls = 0;
   for (std::size_t step = 0;; ++step) {
     progress_->poll("solving a linear program");
@@ -30,7 +30,7 @@ std::optional<double> Hull::maximise(int quantity, const std::vector<Place>& sta
     stalls = length > 0 ? 0 : stalls + 1;
   }
   const double optimum = value_of(objective);
-  return std::abs(optimum) > tolerance::gap * standings_[objective].magnitude ? optimum : 0;
+  return std::abs(optimum) > tolerance::gap * statuses_[objective].magnitude ? optimum : 0;
 }
 
 /// Goes to the vertex, as far as the tableau agrees that it is one.
@@ -55,12 +55,12 @@ void Hull::start_from(const std::vector<Place>& start, int objective) {
     }
     if (entering >= 0) pivot(row, entering, side);
   }
-  // With the objective's own costs, mending what the solver let pass stays near the optimum.
+  // With the objective's own costs, the dual pivots that correct the solver stay near the optimum.
   double steepest = 0;
   for (const Tableau::Entry& entry : rows[objective].entries)
     steepest = std::max(steepest, std::abs(entry.rounded()) * units_[entry.quantity]);
   for (const int column : coordinates()) {
-    costs_[column] = (steepest > 0 ? 1e-12 * steepest : 1) * fresh_cost(column);
+    costs_[column] = (steepest > 0 ? least_cost * steepest : 1) * fresh_cost(column);
     if (bound_side(column) == 0) continue;
     inward_[column] = bound_side(column);
     values_[column] = ranges_[column].end(inward_[column] < 0);
@@ -86,7 +86,7 @@ const Tableau::Entry* Hull::best_column(int row, bool first) const {
 }
 
 /// Moves a column until a bound stops it, and returns how far. Of the rows that stop it within rounding of
-/// the first, the one that moves fastest leaves the basis (Harris's test), or else the lowest quantity.
+/// the first, the one that moves fastest leaves the basis (Harris 1973), or else the lowest quantity.
 double Hull::advance(int column, int direction, bool lowest) {
   struct Stop {
     int row;

@@ -21,22 +21,23 @@ constexpr double least_pivot = 1e-4;
 }  // namespace
 
 bool Hull::search() {
-  if (!mend_rows()) return false;
+  if (!run_dual_simplex()) return false;
   // Give the infinitesimal the largest value, up to 1, that uses at most half of any finite room.
   double share = 1;
   for (int quantity = 0; quantity < std::ssize(ranges_); ++quantity) {
-    const Standing standing = tableau_.is_basic(quantity) ? standings_[tableau_.row_of(quantity)]
-                                                          : Standing{values_[quantity], nudge_of(quantity)};
-    if (standing.nudge == 0) continue;
-    const double left = room(standing.value, standing.magnitude, ranges_[quantity], standing.nudge > 0);
-    share = std::min(share, left / (2 * std::abs(standing.nudge)));
+    const RowStatus status = tableau_.is_basic(quantity)
+                                 ? statuses_[tableau_.row_of(quantity)]
+                                 : RowStatus{values_[quantity], perturbation_of(quantity)};
+    if (status.perturbation == 0) continue;
+    const double left = room(status.value, status.magnitude, ranges_[quantity], status.perturbation > 0);
+    share = std::min(share, left / (2 * std::abs(status.perturbation)));
   }
   step_inside(share);
   return true;
 }
 
 bool Hull::search_until(const std::function<bool()>& enough) {
-  if (!mend_rows(enough)) return false;
+  if (!run_dual_simplex(enough)) return false;
   step_inside(0);
   return true;
 }
@@ -51,30 +52,30 @@ void Hull::require_progress(std::size_t step) const {
 
 /// At the current vertex, to the last digit; exactly 0 where its terms cancel.
 double Hull::value_of(int row) const {
-  Wide sum;
+  DoubleDouble sum;
   for (const Tableau::Entry& entry : tableau_.rows()[row].entries)
-    sum = sum + entry.coefficient.value * Wide{values_[entry.quantity]};
-  return std::abs(sum.high) > tolerance::arithmetic * standings_[row].magnitude ? sum.high : 0;
+    sum = sum + entry.coefficient.value * DoubleDouble{values_[entry.quantity]};
+  return std::abs(sum.high) > tolerance::arithmetic * statuses_[row].magnitude ? sum.high : 0;
 }
 
 void Hull::step_inside(double share) {
   for (int quantity = 0; quantity < std::ssize(ranges_); ++quantity)
     if (!tableau_.is_basic(quantity))
-      point_[quantity] = Wide{values_[quantity]} + Wide{share * nudge_of(quantity)};
+      point_[quantity] = DoubleDouble{values_[quantity]} + DoubleDouble{share * perturbation_of(quantity)};
   tableau_.evaluate(point_);
 }
 
 /// Asks `enough` before each pivot.
-bool Hull::mend_rows(const std::function<bool()>& enough) {
+bool Hull::run_dual_simplex(const std::function<bool()>& enough) {
   for (std::size_t step = 0;; ++step) {
     require_progress(step);
     progress_->poll(strict_ ? "finding hidden equalities" : "solving a linear program");
     const int row = worst_row();
     if (row < 0) return true;
-    if (standings_[row].stuck) {
+    if (statuses_[row].stuck) {
       if (!close_up(row) || !close_up_stuck_rows()) return false;
     } else if (!enough || !enough()) {
-      mend(row);
+      dual_pivot(row);
     } else {
       return true;
     }
@@ -83,23 +84,22 @@ bool Hull::mend_rows(const std::function<bool()>& enough) {
 
 /// In one sweep, since every row of a recession cone may be stuck. Finite violations wait their turn.
 bool Hull::close_up_stuck_rows() {
-  for (int row = 0; row < std::ssize(standings_); ++row)
-    if (standings_[row].stuck && !standings_[row].finite && !close_up(row)) return false;
+  for (int row = 0; row < std::ssize(statuses_); ++row)
+    if (statuses_[row].stuck && !statuses_[row].finite && !close_up(row)) return false;
   return true;
 }
 
 /// Stuck rows first, as they cost no pivot; then finite violations; each by steepest edge.
 int Hull::worst_row() const {
-  const auto worst = std::ranges::max_element(standings_, {}, [](const Standing& standing) {
-    return std::tuple(standing.direction != 0, standing.stuck, standing.finite, standing.merit);
+  const auto worst = std::ranges::max_element(statuses_, {}, [](const RowStatus& status) {
+    return std::tuple(status.direction != 0, status.stuck, status.finite, status.merit);
   });
-  return worst == standings_.end() || worst->direction == 0 ? -1
-                                                            : static_cast<int>(worst - standings_.begin());
+  return worst == statuses_.end() || worst->direction == 0 ? -1 : static_cast<int>(worst - statuses_.begin());
 }
 
-void Hull::mend(int row) {
+void Hull::dual_pivot(int row) {
   const Tableau::Row& relation = tableau_.rows()[row];
-  const int direction = standings_[row].direction;
+  const int direction = statuses_[row].direction;
   const auto effect_of = [&](const Tableau::Entry& entry) {
     const bool helps =
         !ranges_[entry.quantity].fixed() && direction * inward_[entry.quantity] * entry.rounded() >= 0;
@@ -125,7 +125,8 @@ void Hull::mend(int row) {
     costs_[relation.basic] = ratio;
     for (const Tableau::Entry& entry : relation.entries) {
       double& cost = costs_[entry.quantity];
-      cost = std::max(cost - ratio * direction * inward_[entry.quantity] * entry.rounded(), 1e-12 * cost);
+      cost =
+          std::max(cost - ratio * direction * inward_[entry.quantity] * entry.rounded(), least_cost * cost);
     }
   }
   pivot(row, entering, direction);
@@ -140,47 +141,46 @@ void Hull::pivot(int row, int entering, int side) {
   measure(tableau_.pivot(row, entering, fixed && values_[leaving] == 0 && !explain_));
 }
 
-Hull::Standing Hull::standing_of(int row) const {
+Hull::RowStatus Hull::status_of(int row) const {
   const Tableau::Row& relation = tableau_.rows()[row];
-  Standing standing;
+  RowStatus status;
   double squared_length = 0;
   bool can_rise = false;
   bool can_fall = false;
   for (const Tableau::Entry& entry : relation.entries) {
     const int column = entry.quantity;
     const double coefficient = entry.rounded();
-    standing.value += coefficient * values_[column];
-    standing.magnitude +=
-        (std::abs(coefficient) + entry.coefficient.sensitivity()) * std::abs(values_[column]);
+    status.value += coefficient * values_[column];
+    status.magnitude += (std::abs(coefficient) + entry.coefficient.sensitivity()) * std::abs(values_[column]);
     if (ranges_[column].fixed()) continue;
-    standing.nudge += coefficient * nudge_of(column);
+    status.perturbation += coefficient * perturbation_of(column);
     squared_length += coefficient * units_[column] * coefficient * units_[column];
     can_rise |= coefficient * inward_[column] >= 0;
     can_fall |= coefficient * inward_[column] <= 0;
   }
-  if (caution_.coarse) standing.magnitude += unseen_terms_of(row);
+  if (caution_.coarse) status.magnitude += unseen_terms_of(row);
   const Range range = ranges_[relation.basic];
-  if (range.fixed()) return standing;
+  if (range.fixed()) return status;
   const double unit = units_[relation.basic];
   for (const int direction : {1, -1}) {
-    const double left = room(standing.value, standing.magnitude, range, direction < 0);
-    const double shortfall = unit - direction * standing.nudge;
-    if (left > 0 || (left == 0 && (!strict_ || shortfall < unit / 2)) || standing.finite) continue;
-    standing.direction = direction;
-    standing.finite = left < 0;
-    standing.stuck = !(direction > 0 ? can_rise : can_fall);
-    standing.merit = (standing.finite ? -left : shortfall) / std::sqrt(unit * unit + squared_length);
+    const double left = room(status.value, status.magnitude, range, direction < 0);
+    const double shortfall = unit - direction * status.perturbation;
+    if (left > 0 || (left == 0 && (!strict_ || shortfall < unit / 2)) || status.finite) continue;
+    status.direction = direction;
+    status.finite = left < 0;
+    status.stuck = !(direction > 0 ? can_rise : can_fall);
+    status.merit = (status.finite ? -left : shortfall) / std::sqrt(unit * unit + squared_length);
   }
-  return standing;
+  return status;
 }
 
 void Hull::measure(const std::vector<int>& rows) {
   if (rows.empty()) return;
   for_each_row(rows.size(), tableau_.rows()[rows.back()].entries.size() / 4,
-               [&](std::size_t k) { standings_[rows[k]] = standing_of(rows[k]); });
+               [&](std::size_t k) { statuses_[rows[k]] = status_of(rows[k]); });
 }
 
-double Hull::nudge_of(int quantity) const { return inward_[quantity] * units_[quantity]; }
+double Hull::perturbation_of(int quantity) const { return inward_[quantity] * units_[quantity]; }
 
 double Hull::fresh_cost(int quantity) const { return (1 + scatter(quantity)) / units_[quantity]; }
 

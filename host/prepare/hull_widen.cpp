@@ -15,14 +15,14 @@ bool Hull::widen(std::vector<Range> ranges, const std::vector<Range>& widest) {
     require_progress(step);
     const int row = worst_row();
     if (row < 0) break;
-    if (!standings_[row].stuck) {
-      mend(row);
+    if (!statuses_[row].stuck) {
+      dual_pivot(row);
     } else if (!give_way(row, stated, widest)) {
       return false;
     }
   }
   step_inside(0);
-  for (int row = 0; row < std::ssize(standings_); ++row) point_[tableau_.rows()[row].basic] = {value_of(row)};
+  for (int row = 0; row < std::ssize(statuses_); ++row) point_[tableau_.rows()[row].basic] = {value_of(row)};
   return true;
 }
 
@@ -50,7 +50,7 @@ bool Hull::give_way(int row, const std::vector<Range>& stated, const std::vector
   // In the basis, the new bound's rounding error reaches no other quantity.
   if (best.first && !tableau_.is_basic(quantity)) {
     costs_[tableau_.rows()[row].basic] = fresh_cost(tableau_.rows()[row].basic);
-    pivot(row, quantity, standings_[row].direction);
+    pivot(row, quantity, statuses_[row].direction);
   }
   const double bound = best.first ? value_of(row) : widest[quantity].end(upper);
   ranges_[quantity].end(upper) = values_[quantity] = bound;

@@ -2,23 +2,28 @@
 
 #include "host/prepare/centre.hpp"
 #include "host/prepare/frame.hpp"
-#include "inandout/error.hpp"
+#include "host/prepare/inequality_form.hpp"
 
 namespace inandout::prepare {
 namespace {
 
+/// Slacks that have grown or shrunk by this factor are taken to do so without end.
+constexpr double most_change = 1e12;
+/// Against its terms, a slack above the first is clear of rounding, and one under the second is a suspect.
+constexpr double clear_room = 1e-10;
+constexpr double suspect_room = 1e-6;
+constexpr int most_attempts = 5;
+
 /// The size of each variable and coordinate near the region's centre, at which the hull's point must be.
-Vector sizes_at_centre(const Hull& hull, const Region& region, Matrix factor) {
-  Vector sizes(hull.point().size());
-  for (std::size_t quantity = 0; quantity < sizes.size(); ++quantity)
-    sizes[quantity] = std::abs(hull.point()[quantity].high);
-  invert_triangle(factor);
-  const Matrix axes = region.axes.after(factor);
-  const Matrix spreads = embedding_of(hull).times(axes);
-  for (int variable = 0; variable < spreads.rows; ++variable) sizes[variable] += norm(spreads[variable]);
+std::vector<double> sizes_at_centre(const Hull& hull, const Region& region, const Matrix& factor) {
+  std::vector<double> sizes;
+  for (const DoubleDouble value : hull.point()) sizes.push_back(std::abs(value.high));
+  const Matrix axes = region.axes.times_triangle(whitening_axes(factor));
+  const Vector spreads = embedding_of(hull).times(axes).rowwise().norm();
+  Vector::Map(sizes.data(), spreads.size()) += spreads;
   const std::vector<int> coordinates = hull.coordinates();
-  for (std::size_t k = 0; k < coordinates.size(); ++k)
-    if (coordinates[k] >= spreads.rows) sizes[coordinates[k]] += norm(axes[k]);
+  for (Index k = 0; k < axes.rows(); ++k)
+    if (coordinates[k] >= spreads.size()) sizes[coordinates[k]] += axes.row(k).norm();
   return sizes;
 }
 
@@ -30,29 +35,27 @@ bool favours_newton(const Hull& hull) {
 }
 
 /// The quantities whose room, at the hull's point, is under `share` of their terms.
-std::vector<bool> cramped_quantities(const Hull& hull, const Chart& chart, const Vector& sizes,
-                                     double share) {
+std::vector<bool> cramped_quantities(const Hull& hull, const InequalityForm& form,
+                                     const std::vector<double>& sizes, double share) {
   const Tableau& tableau = hull.tableau();
   std::vector<bool> cramped(sizes.size());
-  for (int i = 0; i < chart.region.rows(); ++i) {
-    const auto [quantity, upper] = chart.limits[i];
+  for (int i = 0; i < form.region.rows(); ++i) {
+    const auto [quantity, upper] = form.limits[i];
     double magnitude = std::abs(hull.ranges()[quantity].end(upper)) + sizes[quantity];
     if (tableau.is_basic(quantity))
       for (const Tableau::Entry& entry : tableau.rows()[tableau.row_of(quantity)].entries)
         magnitude += std::abs(entry.rounded()) * sizes[entry.quantity];
-    if (!(slack_of(hull, chart.limits[i]) > share * magnitude)) cramped[quantity] = true;
+    if (!(slack_of(hull, form.limits[i]) > share * magnitude)) cramped[quantity] = true;
   }
   return cramped;
 }
 
-/// Ties each coordinate to the hull's point by a spring of its own size, which gives any body a centre.
-void tie_down(Region& region, const Hull& hull) {
-  Rows springs(region.dimension());
-  for (const int coordinate : hull.coordinates()) {
-    const double size = hull.units()[coordinate] + std::abs(hull.point()[coordinate].high);
-    springs.append({{Term{springs.count(), 1 / size}}});
-  }
-  region.set_springs(std::move(springs), Vector(region.dimension()));
+/// A Gaussian about the hull's point, as wide in each coordinate as that is large, gives any body a centre.
+void put_gaussian(Region& region, const Hull& hull) {
+  std::vector<double> widths;
+  for (const int coordinate : hull.coordinates())
+    widths.push_back(hull.units()[coordinate] + std::abs(hull.point()[coordinate].high));
+  region.set_quadratic(HybridMatrix::diagonal(view(widths).cwiseInverse()), Vector::Zero(region.dimension()));
 }
 
 }  // namespace
@@ -62,40 +65,40 @@ void tie_down(Region& region, const Hull& hull) {
 Interior find_interior(Hull& hull, const Progress& progress, bool may_be_bounded) {
   // A sparse tableau may fill in on the way.
   if (!hull.reduce() || !hull.search_until([&] { return favours_newton(hull); })) return {};
-  for (int attempt = 0; attempt < 5 && favours_newton(hull); ++attempt) {
-    Chart chart = chart_of(hull);
-    if (!may_be_bounded) tie_down(chart.region, hull);
-    std::optional<Matrix> factor = find_centre(chart.region, progress, 1e12);
-    hull.move(chart.region.origin);
+  for (int attempt = 0; attempt < most_attempts && favours_newton(hull); ++attempt) {
+    InequalityForm form = inequality_form(hull);
+    if (!may_be_bounded) put_gaussian(form.region, hull);
+    const std::optional<Matrix> factor = find_centre(form.region, progress, most_change);
+    hull.move(span_of(form.region.origin));
     if (factor) {
-      Vector sizes = sizes_at_centre(hull, chart.region, std::move(*factor));
-      if (std::ranges::count(cramped_quantities(hull, chart, sizes, 1e-10), true) == 0)
+      std::vector<double> sizes = sizes_at_centre(hull, form.region, *factor);
+      if (std::ranges::count(cramped_quantities(hull, form, sizes, clear_room), true) == 0)
         return {true, may_be_bounded ? std::optional(std::move(sizes)) : std::nullopt};
     }
-    if (!hull.search_among(cramped_quantities(hull, chart, hull.units(), 1e-6))) return {};
-    if (std::ssize(hull.coordinates()) < chart.region.dimension()) continue;
+    if (!hull.search_among(cramped_quantities(hull, form, hull.units(), suspect_room))) return {};
+    if (std::ssize(hull.coordinates()) < form.region.dimension()) continue;
     if (!may_be_bounded) break;
     may_be_bounded = false;
   }
   return {hull.search(), std::nullopt};
 }
 
-Chart chart_inside(const Prepared& body, const Hull& hull) {
-  Chart chart = chart_of(hull);
-  Region& region = chart.region;
+InequalityForm form_inside(const Prepared& body, const Hull& hull) {
+  InequalityForm form = inequality_form(hull);
+  Region& region = form.region;
   for (int i = 0; i < region.rows(); ++i)
-    if (!(region.slacks[i] > 0)) throw TooThin(body.polytope, chart.limits[i]);
-  if (body.status != Status::bounded) tie_down(region, hull);
-  return chart;
+    if (!(region.slacks[i] > 0)) throw TooThin(body.polytope, form.limits[i]);
+  if (body.status != Status::bounded) put_gaussian(region, hull);
+  return form;
 }
 
-Vector centre_from_inside(const Prepared& body, Hull& hull, const Progress& progress) {
-  Region region = chart_inside(body, hull).region;
-  std::optional<Matrix> factor = find_centre(region, progress);
+std::vector<double> centre_from_inside(const Prepared& body, Hull& hull, const Progress& progress) {
+  Region region = form_inside(body, hull).region;
+  const std::optional<Matrix> factor = find_centre(region, progress);
   if (!factor)
     throw NotConverged("the centre of the body was not found: its shape is beyond double precision");
-  hull.move(region.origin);
-  return sizes_at_centre(hull, region, std::move(*factor));
+  hull.move(span_of(region.origin));
+  return sizes_at_centre(hull, region, *factor);
 }
 
 }  // namespace inandout::prepare

@@ -5,14 +5,14 @@
 namespace inandout::prepare {
 
 /// The point nearest to the origin in an intersection of half-spaces that are given one at a time, by the
-/// dual active-set method of Goldfarb and Idnani. Its distance from the origin only grows.
+/// dual active-set method of Goldfarb and Idnani (1983). Its distance from the origin only grows.
 class NearestPoint {
  public:
-  explicit NearestPoint(int dimension) : point_(dimension), basis_(0, dimension) {}
+  explicit NearestPoint(Index dimension) : point_(Vector::Zero(dimension)), basis_(0, dimension) {}
 
   /// Moves into normal . z <= offset, for a unit normal. The point may leave half-spaces that it no longer
   /// touches, which must then be given again. False if the half-spaces have no point in common.
-  bool add(std::span<const double> normal, double offset, int label);
+  bool add(const VectorView& normal, double offset, int label);
 
   const Vector& point() const { return point_; }
   /// The half-spaces that hold the point where it is.
@@ -22,13 +22,13 @@ class NearestPoint {
 
  private:
   Vector remove_span(Vector& normal);
-  Vector solve(Vector components) const;
   void release(int index);
 
   Vector point_;
-  Matrix basis_;                 ///< orthonormal rows that span the active normals
-  std::vector<Vector> columns_;  ///< each active normal in that basis: an upper triangle
-  Vector multipliers_;
+  // The QR factors of the active normals, each with room to grow.
+  Matrix basis_;  ///< orthonormal rows
+  Eigen::MatrixXd triangle_;
+  std::vector<double> multipliers_;
   std::vector<int> labels_;
   double work_ = 0;
 };

@@ -5,19 +5,24 @@
 #include <array>
 #include <exception>
 
-#include "host/common/progress.hpp"
 #include "host/prepare/ellipsoid.hpp"
 #include "host/prepare/explain.hpp"
 #include "host/prepare/frame.hpp"
+#include "host/prepare/inequality_form.hpp"
 #include "host/prepare/interior.hpp"
 #include "host/prepare/memory.hpp"
 #include "host/prepare/redundancy.hpp"
 #include "host/prepare/repair.hpp"
-#include "host/prepare/span.hpp"
-#include "inandout/error.hpp"
 
 namespace inandout::prepare {
 namespace {
+
+/// Rows with under this share of their entries stored are worth keeping for the search for redundant ones.
+constexpr double sparse_share = 0.1;
+/// Of the tolerance, for repairing a repair: so little that the total stays near the tolerance.
+constexpr double polish_share = 1e-3;
+/// An ill-conditioned vertex can feign a conflict, though none larger than this.
+constexpr double slight_gap = 1e-6;
 
 /// Refuses before any work, by the dimension that the stated equalities leave. The inequalities are not
 /// counted, which leaves a margin for hidden equalities.
@@ -42,7 +47,7 @@ std::optional<std::string> endless_variable(const Polytope& polytope, const Hull
   const std::vector<int> variables = indices(polytope.variables.size());
   // The point of the cone is the origin only if the cone is a subspace, and then any direction will do.
   if (speed(std::ranges::max(variables, {}, speed)) == 0) {
-    Vector step(coordinates.size());
+    std::vector<double> step(coordinates.size());
     step.front() = 1;
     cone.move(step);
   }
@@ -51,8 +56,8 @@ std::optional<std::string> endless_variable(const Polytope& polytope, const Hull
                      cone.point()[fastest].high > 0 ? "grow" : "fall");
 }
 
-Vector shift_of(const Polytope& polytope, const Hull& hull) {
-  Vector shift(polytope.variables.size());
+std::vector<double> shift_of(const Polytope& polytope, const Hull& hull) {
+  std::vector<double> shift(polytope.variables.size());
   for (std::size_t variable = 0; variable < shift.size(); ++variable) {
     const Range range = hull.ranges()[variable];
     // Adding 0 turns -0 into 0.
@@ -61,24 +66,25 @@ Vector shift_of(const Polytope& polytope, const Hull& hull) {
   return shift;
 }
 
-/// Takes a hull whose point is at the centre. The way there may have been long, so the chart is drawn afresh.
+/// Takes a hull whose point is at the centre. The way there may have been long, so the inequalities are found
+/// afresh.
 void round_body(Prepared& body, Hull& hull, const Progress& progress) {
-  Chart chart = chart_inside(body, hull);
-  Region& region = chart.region;
-  const bool sparse = region.normals.entries() < 0.1 * region.rows() * region.dimension();
-  Rows first_normals = sparse ? region.normals : Rows();
+  InequalityForm form = form_inside(body, hull);
+  Region& region = form.region;
+  const bool sparse = region.normals.entries() < sparse_share * region.rows() * region.dimension();
+  HybridMatrix first_normals = sparse ? region.normals : HybridMatrix();
   const double radius = fit_ellipsoid(region, progress);
-  hull.move(region.origin);
+  hull.move(span_of(region.origin));
 
   const ProgressScope stage(progress, "mapping back");
-  const Rows embedding = embedding_of(hull);
-  const double log_jacobian = Span(embedding.dense()).log_volume() + region.log_determinant;
-  Matrix basis = embedding.times(region.axes.dense());
+  const HybridMatrix embedding = embedding_of(hull);
+  const double log_jacobian = ColumnSpace(embedding.to_dense()).log_volume + region.log_determinant;
+  const Matrix basis = embedding.times(region.axes.to_dense());
   body.limits =
-      select(chart.limits, needed_rows({std::move(region), std::move(first_normals)}, radius, progress));
-  Vector shift = shift_of(body.polytope, hull);
+      select(form.limits, needed_rows({std::move(region), std::move(first_normals)}, radius, progress));
+  std::vector<double> shift = shift_of(body.polytope, hull);
   verify_equalities(body.polytope, hull.ranges(), shift, basis);
-  body.frame = frame_of(body.polytope, body.limits, std::move(shift), std::move(basis), log_jacobian);
+  body.frame = frame_of(body.polytope, body.limits, std::move(shift), basis, log_jacobian);
   if (body.frame.facets() > 0) rescale(body.frame, least_offset(body.frame));
 }
 
@@ -139,16 +145,14 @@ Failure attempt(Prepared& body, bool steady, const Progress& progress) {
 
 /// The size of the largest variable over the body, or rather more.
 double extent_of(const Frame& frame) {
-  Matrix basis(frame.variables(), frame.dimension, frame.basis);
-  scale(basis.values, frame.dimension);
-  return std::ranges::max(variable_sizes(frame.shift, basis));
+  return variable_sizes(frame.shift, frame.dimension * basis_of(frame)).maxCoeff();
 }
 
 /// For repaired bounds. They are rounded in their turn, which may call for a far smaller repair.
 Failure attempt_polished(Prepared& body, const Allowance& allowance, const Progress& progress) {
   Failure failure = attempt(body, true, progress);
   for (int round = 0; failure && round < 3; ++round) {
-    const Allowance slight(body.polytope, 1e-3 * allowance.tolerance(), allowance.floor());
+    const Allowance slight(body.polytope, polish_share * allowance.tolerance(), allowance.floor());
     const Repair repair = repair_bounds(body.polytope, slight, progress);
     if (repair.ranges.empty()) break;
     set_ranges(body.polytope, repair.ranges);
@@ -207,8 +211,7 @@ Prepared prepare(Polytope polytope, double tolerance, const Progress& progress) 
   if (!failure) return body;
 
   Allowance allowance(body.polytope, tolerance);
-  // An ill-conditioned vertex can also feign a conflict, though only a slight one.
-  const bool slight = !failure.conflict || failure.conflict->gap > -1e-6;
+  const bool slight = !failure.conflict || failure.conflict->gap > -slight_gap;
   if (tolerance > 0) {
     failure = attempt_repaired(body, failure, allowance, progress);
   } else if (slight) {
@@ -223,27 +226,22 @@ Prepared prepare(Polytope polytope, double tolerance, const Progress& progress) 
 
 Frame anchor_at(const Prepared& body, const Frame& frame, const Progress& progress) {
   Hull hull = hull_of(body.polytope, frame.dimension, progress);
-  const Matrix basis(frame.variables(), frame.dimension, frame.basis);
-  std::vector<int> traced = indices(basis.rows);
+  std::vector<int> traced = indices(frame.variables());
   for (const int coordinate : hull.coordinates())
-    if (coordinate >= basis.rows) traced.push_back(coordinate);
-  const Matrix gradients = gradients_of(body.polytope, traced, basis);
-  std::vector<Wide> values(hull.point().size());
-  Vector sizes(values.size());
-  for (int k = 0; k < gradients.rows; ++k) {
+    if (coordinate >= frame.variables()) traced.push_back(coordinate);
+  const Matrix gradients = gradients_of(body.polytope, traced, basis_of(frame));
+  std::vector<DoubleDouble> values(hull.point().size());
+  std::vector<double> sizes(values.size());
+  for (int k = 0; k < gradients.rows(); ++k) {
     values[traced[k]] = value_at(body.polytope, traced[k], frame.shift);
-    sizes[traced[k]] = std::abs(values[traced[k]].high) + norm(gradients[k]);
+    sizes[traced[k]] = std::abs(values[traced[k]].high) + gradients.row(k).norm();
   }
   hull.balance(sizes);
   hull.move_to(values);
 
-  const Vector units = select(sizes, hull.coordinates());
-  Matrix embedding = embedding_of(hull).dense();
-  for (int variable = 0; variable < embedding.rows; ++variable)
-    for (int k = 0; k < embedding.columns; ++k) embedding[variable][k] *= units[k];
-  const double log_jacobian = Span(embedding).log_volume();
-  return frame_of(body.polytope, body.limits, shift_of(body.polytope, hull), std::move(embedding),
-                  log_jacobian);
+  const Matrix basis = embedding_of(hull).to_dense() * view(select(sizes, hull.coordinates())).asDiagonal();
+  return frame_of(body.polytope, body.limits, shift_of(body.polytope, hull), basis,
+                  ColumnSpace(basis).log_volume);
 }
 
 std::optional<std::string> find_endless_variable(const Polytope& polytope, const Progress& progress) {

@@ -135,20 +135,20 @@ std::string describe(const Polytope& polytope, const std::vector<Limit>& limits)
 
 // Least squares in logarithms, by alternate sweeps: each term wants coefficient * unit of its variable to be
 // the unit of its constraint, and each quantity wants its stated size.
-Vector units_of(const Polytope& polytope) {
+std::vector<double> units_of(const Polytope& polytope) {
   const int n = variable_count(polytope);
   const int count = quantity_count(polytope);
-  Vector stated(count);
-  Vector votes(count);
+  std::vector<double> stated(count);
+  std::vector<double> votes(count);
   for (int quantity = 0; quantity < count; ++quantity) {
     const double size = stated_size(range_of(polytope, quantity));
     votes[quantity] = size > 0 ? 1 : 1e-3;
     stated[quantity] = size > 0 ? std::log2(size) : 0;
   }
-  Vector logs = stated;
+  std::vector<double> logs = stated;
   for (int sweep = 0; sweep < 6; ++sweep) {
-    Vector sums = stated;
-    Vector counts = votes;
+    std::vector<double> sums = stated;
+    std::vector<double> counts = votes;
     for (int quantity = n; quantity < count; ++quantity) {
       ProgressScope::poll_at(quantity);
       const std::vector<Term>& terms = polytope.constraints[quantity - n].terms;

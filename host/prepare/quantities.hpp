@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "host/prepare/matrix.hpp"
+#include "host/prepare/indices.hpp"
 #include "host/prepare/prepared.hpp"
 
 // A quantity is anything with bounds: the variables come first, then the sums of the constraints.
@@ -32,6 +32,6 @@ std::string describe(const Polytope& polytope, const std::vector<Limit>& limits)
 
 /// A typical size for each quantity, from equilibrating coefficients and bounds. It steers the choice of
 /// pivots and the starting point, and bears on a tolerance only for a body that would otherwise be refused.
-Vector units_of(const Polytope& polytope);
+std::vector<double> units_of(const Polytope& polytope);
 
 }  // namespace inandout::prepare

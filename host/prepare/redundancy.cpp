@@ -4,10 +4,8 @@
 #include "host/prepare/redundancy.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <ranges>
 
-#include "host/common/progress.hpp"
 #include "host/prepare/nearest_point.hpp"
 
 namespace inandout::prepare {
@@ -21,6 +19,8 @@ constexpr double most_heights_in_wave = 2e6;
 /// Work is counted in multiplications.
 constexpr double most_work_in_trial = 5e8;
 constexpr double most_work_in_wave = 4e9;
+/// The whole search may spend this, plus the cost of one round of rounding.
+constexpr double first_budget = 8e9;
 /// The search goes on only while it repays itself. It starts with enough credit to settle a small body, and
 /// earns for each row removed about what that row would cost, in each dimension, in drawing 10,000 samples.
 constexpr double first_credit = 1e9;
@@ -46,13 +46,12 @@ class Pruner {
         radius_(radius),
         open_(rows.count(), true),
         removed_(rows.count()),
-        budget_(8e9 + 2.0 * rows.count() * rows.dimension() * rows.dimension()) {}
+        budget_(first_budget + 2.0 * rows.count() * rows.dimension() * rows.dimension()) {}
 
   /// Each pass shares the budget that is left among the open rows, so a few hard ones cannot starve the rest.
   void run(const Progress& progress) {
     for (double previous = 0; worthwhile(); previous = allowance_) {
-      std::vector<int> rows = indices(rows_.count());
-      std::erase_if(rows, [&](int row) { return !open_[row]; });
+      std::vector<int> rows = indices_where(rows_.count(), [&](int row) { return open_[row]; });
       if (rows.empty()) return;
       allowance_ = std::min(most_work_in_trial, budget_ / static_cast<double>(rows.size()));
       if (allowance_ < 2 * previous) return;
@@ -81,8 +80,7 @@ class Pruner {
   }
 
   void compact() {
-    std::vector<int> kept = indices(rows_.count());
-    std::erase_if(kept, [&](int row) { return removed_[row]; });
+    const std::vector<int> kept = indices_where(rows_.count(), [&](int row) { return !removed_[row]; });
     if (std::ssize(kept) == rows_.count()) return;
     rows_.keep(kept);
     open_ = select(open_, kept);
@@ -113,10 +111,9 @@ class Pruner {
   void run_trials(std::span<Trial> trials) const {
     std::vector<Search> searches;
     for (Trial& trial : trials) {
-      Vector outward(rows_.normal(trial.row).begin(), rows_.normal(trial.row).end());
-      scale(outward, -1);
       searches.push_back({&trial, NearestPoint(rows_.dimension())});
-      searches.back().nearest.add(outward, -(1 + margin) * rows_.offset(trial.row), trial.row);
+      searches.back().nearest.add(-rows_.normal(trial.row), -(1 + margin) * rows_.offset(trial.row),
+                                  trial.row);
     }
     for (int stage = 256 + 4 * rows_.dimension();; stage *= 4) {
       std::vector<Search*> moving;
@@ -136,15 +133,12 @@ class Pruner {
 
   /// Checks the points against the first rows, and returns the searches that had to move and are undecided.
   std::vector<Search*> check(const std::vector<Search*>& searches, int stage) const {
-    Matrix points(static_cast<int>(searches.size()), rows_.dimension());
-    double farthest = 0;
-    for (int k = 0; k < points.rows; ++k) {
-      std::ranges::copy(searches[k]->nearest.point(), points[k].begin());
-      farthest = std::max(farthest, norm(points[k]));
-    }
+    Matrix points(searches.size(), rows_.dimension());
+    for (Index k = 0; k < points.rows(); ++k) points.row(k) = searches[k]->nearest.point();
+    const double farthest = points.rowwise().norm().maxCoeff();
     std::vector<Search*> moved = searches;
     const double work = rows_.measure(points, std::min(stage, rows_.count_within(farthest)),
-                                      [&](std::size_t k, std::span<const double> heights) {
+                                      [&](std::size_t k, const VectorView& heights) {
                                         if (!advance(*searches[k], heights)) moved[k] = nullptr;
                                       });
     for (const Search* search : searches) search->trial->work += work;
@@ -153,7 +147,7 @@ class Pruner {
   }
 
   /// Moves the point into the half-spaces that it breaks most. False if there is no more to do.
-  bool advance(Search& search, std::span<const double> heights) const {
+  bool advance(Search& search, const VectorView& heights) const {
     ProgressScope::poll();
     Trial& trial = *search.trial;
     NearestPoint& nearest = search.nearest;
@@ -169,9 +163,9 @@ class Pruner {
     std::partial_sort(broken.begin(), worst_end, broken.end());
     bool moved = false;
     for (const auto& [slack, row] : std::span(broken.begin(), worst_end)) {
-      if (!breaks(dot(rows_.normal(row), nearest.point()), row)) continue;
+      if (!breaks(rows_.normal(row).dot(nearest.point()), row)) continue;
       moved = true;
-      if (nearest.add(rows_.normal(row), rows_.offset(row), row) && !(norm(nearest.point()) > radius_))
+      if (nearest.add(rows_.normal(row), rows_.offset(row), row) && !(nearest.point().norm() > radius_))
         continue;
       trial.reasons = nearest.labels();
       trial.reasons.push_back(row);

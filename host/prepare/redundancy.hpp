@@ -1,6 +1,5 @@
 #pragma once
 
-#include "host/common/progress.hpp"
 #include "host/prepare/half_spaces.hpp"
 
 namespace inandout::prepare {

@@ -34,15 +34,15 @@ Range tidied(Range range, int quantity, const Allowance& allowance) {
 
 /// For each quantity, about how much it can change in a step that changes no variable by more than 1. A trace
 /// flux that is tied to a large one moves little, so even a tiny range of it is no noise.
-Vector speeds_of(const Hull& hull, int variables) {
+std::vector<double> speeds_of(const Hull& hull, int variables) {
   const std::vector<Tableau::Row>& rows = hull.tableau().rows();
-  Vector lengths(hull.ranges().size());
+  std::vector<double> lengths(hull.ranges().size());
   std::fill_n(lengths.begin(), variables, 1);
   for (const Tableau::Row& row : rows)
     if (row.basic < variables)
       for (const Tableau::Entry& entry : row.entries)
         lengths[entry.quantity] = std::max(lengths[entry.quantity], std::abs(entry.rounded()));
-  Vector speeds(lengths.size());
+  std::vector<double> speeds(lengths.size());
   for (const int column : hull.coordinates()) speeds[column] = 1 / lengths[column];
   for (const Tableau::Row& row : rows)
     for (const Tableau::Entry& entry : row.entries)
@@ -86,7 +86,7 @@ std::vector<Range> closed_up(const Hull& hull, std::vector<Range> ranges, int va
   // A cone holds the origin, so neither can be found empty.
   Hull flat = hull.cone(cone);
   flat.reduce();
-  const Vector speeds = speeds_of(flat, variables);
+  const std::vector<double> speeds = speeds_of(flat, variables);
   for (int quantity = 0; quantity < std::ssize(ranges); ++quantity)
     if (!cone[quantity].fixed())
       cone[quantity] = near_ends(ranges[quantity], value_of(quantity), quantity, speeds[quantity], allowance);
@@ -94,7 +94,7 @@ std::vector<Range> closed_up(const Hull& hull, std::vector<Range> ranges, int va
   find_interior(tangent, progress, false);
 
   // Whatever the equalities hold still has no true width, however slowly it moved before.
-  const Vector speeds_left = speeds_of(tangent, variables);
+  const std::vector<double> speeds_left = speeds_of(tangent, variables);
   for (int quantity = 0; quantity < std::ssize(ranges); ++quantity) {
     if (ranges[quantity].fixed() || speeds_left[quantity] > 0) continue;
     const double value = value_of(quantity);

@@ -1,5 +1,7 @@
 #include "host/prepare/tableau.hpp"
 
+#include <cassert>
+
 #include "host/prepare/memory.hpp"
 #include "host/prepare/quantities.hpp"
 #include "host/prepare/tolerances.hpp"
@@ -23,12 +25,13 @@ auto position_of(Entries& entries, int quantity) {
   return std::ranges::lower_bound(entries, quantity, {}, &Entry::quantity);
 }
 
-/// Adds to drifts an imitation of the rounding errors of `Wide`, which then spreads as the real errors do.
+/// Adds to drifts an imitation of the rounding errors of `DoubleDouble`, which then spreads as the real
+/// errors do.
 class Roundoff {
  public:
   explicit Roundoff(std::uint64_t seed) : state_(seed) {}
 
-  void add(Tracked& sum, double size_of_terms) {
+  void add(ErrorBounded& sum, double size_of_terms) {
     state_ = state_ * 6364136223846793005U + 1442695040888963407U;
     const double unit = 0x1p-31 * tolerance::arithmetic / tolerance::coefficient * size_of_terms;
     sum.drift[0] += unit * static_cast<std::int32_t>(state_ >> 32U);
@@ -40,7 +43,7 @@ class Roundoff {
 };
 
 /// Adds `term` to `sum`, and says whether more than noise is left. Records a doubtful case in the row.
-inline bool accumulate(Tracked& sum, const Tracked& term, Roundoff& roundoff, Row& row) {
+inline bool accumulate(ErrorBounded& sum, const ErrorBounded& term, Roundoff& roundoff, Row& row) {
   const double size_of_terms = std::abs(sum.value.high) + std::abs(term.value.high);
   sum = sum + term;
   roundoff.add(sum, size_of_terms);
@@ -53,16 +56,16 @@ inline bool accumulate(Tracked& sum, const Tracked& term, Roundoff& roundoff, Ro
 /// Replaces the solved row's quantity, in `row`, by its entries. Returns the end of the result in `out`.
 INANDOUT_WITH_FMA Entry* substitute(Row& row, const Row& solved, Entry* out) {
   const Entry* replaced = &*position_of(row.entries, solved.basic);
-  const Tracked factor = replaced->coefficient;
+  const ErrorBounded factor = replaced->coefficient;
   Roundoff roundoff(static_cast<std::uint64_t>(row.basic) << 32U | solved.basic);
   const Entry* own = row.entries.data();
   const Entry* const end = own + row.entries.size();
   for (const Entry& entry : solved.entries) {
     for (; own != end && own->quantity < entry.quantity; ++own)
       if (own != replaced) *out++ = *own;
-    Tracked sum = factor * entry.coefficient;
+    ErrorBounded sum = factor * entry.coefficient;
     if (own != end && own->quantity == entry.quantity) {
-      const Tracked& operand = (own++)->coefficient;
+      const ErrorBounded& operand = (own++)->coefficient;
       if (!accumulate(sum, operand, roundoff, row)) continue;
     }
     *out++ = {entry.quantity, sum};
@@ -72,8 +75,8 @@ INANDOUT_WITH_FMA Entry* substitute(Row& row, const Row& solved, Entry* out) {
   return out;
 }
 
-INANDOUT_WITH_FMA Wide sum_of(const Row& row, const std::vector<Wide>& values) {
-  Wide sum;
+INANDOUT_WITH_FMA DoubleDouble sum_of(const Row& row, const std::vector<DoubleDouble>& values) {
+  DoubleDouble sum;
   for (const Entry& entry : row.entries) sum = sum + entry.coefficient.value * values[entry.quantity];
   return sum;
 }
@@ -87,7 +90,7 @@ Row row_of_terms(std::vector<Term> terms, int basic) {
   Roundoff roundoff(key);
   for (const Term& term : terms) {
     if (term.coefficient == 0) continue;
-    const Tracked coefficient = track(term.coefficient, key++);
+    const ErrorBounded coefficient = with_error_bound(term.coefficient, key++);
     if (row.entries.empty() || row.entries.back().quantity != term.variable) {
       row.entries.push_back({term.variable, coefficient});
       continue;
@@ -142,7 +145,8 @@ std::vector<int> Tableau::pivot(int row, int entering, bool leaves_as_zero) {
   std::vector<int> changed = rows_with(entering);
   Row& solved = rows_[row];
   const auto position = position_of(solved.entries, entering);
-  const Tracked inverse = reciprocal(position->coefficient);
+  assert(position != solved.entries.end() && position->quantity == entering);
+  const ErrorBounded inverse = reciprocal(position->coefficient);
   solved.entries.erase(position);
   for (Entry& entry : solved.entries) entry.coefficient = -inverse * entry.coefficient;
   if (!leaves_as_zero)
@@ -178,7 +182,7 @@ void Tableau::erase_column(int quantity, const std::vector<int>& rows) {
   for (const int row : rows) rows_[row].entries.erase(position_of(rows_[row].entries, quantity));
 }
 
-void Tableau::evaluate(std::vector<Wide>& values) const {
+void Tableau::evaluate(std::vector<DoubleDouble>& values) const {
   for (std::size_t row = 0; row < rows_.size(); ++row) {
     ProgressScope::poll_at(row);
     values[rows_[row].basic] = sum_of(rows_[row], values);

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "host/common/progress.hpp"
-#include "host/prepare/tracked.hpp"
+#include "host/prepare/double_double.hpp"
 #include "inandout/polytope.hpp"
 #include "kernels/cpu/parallel.hpp"
 
@@ -18,7 +18,7 @@ class Tableau {
  public:
   struct Entry {
     int quantity;
-    Tracked coefficient;
+    ErrorBounded coefficient;
 
     double rounded() const { return coefficient.value.high; }
   };
@@ -53,7 +53,7 @@ class Tableau {
   void erase_column(int quantity, const std::vector<int>& rows);
 
   /// Sets the basic quantities among `values` from the others.
-  void evaluate(std::vector<Wide>& values) const;
+  void evaluate(std::vector<DoubleDouble>& values) const;
 
  private:
   Tableau() = default;

@@ -4,12 +4,9 @@
 #include "host/sample/canonical_pairs.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <random>
-#include <utility>
 
-#include "host/common/progress.hpp"
-#include "host/prepare/matrix.hpp"
+#include "host/prepare/factorisations.hpp"
 #include "kernels/cpu/kernels.hpp"
 #include "kernels/cpu/parallel.hpp"
 #include "kernels/tables.hpp"
@@ -29,6 +26,10 @@ constexpr int iterations = 12;
 constexpr int early_stops[] = {2, 5};
 /// Lag k counts this to the power k - 1. Long lags make a frozen direction stand out of fewer points.
 constexpr float lag_decay = 0.5F;
+/// What is left of a pair's variance is single-precision noise under these shares of all of it, and of its
+/// length.
+constexpr double least_new_variance = 1e-4;
+constexpr double least_variance = 1e-6;
 
 /// `rows`, of `depth` entries each, times one panel.
 AlignedVector<float> times_panel(std::span<const float> rows, int depth, const AlignedVector<float>& panel) {
@@ -45,29 +46,23 @@ AlignedVector<float> times_panel(std::span<const float> rows, int depth, const A
   return product;
 }
 
-/// A pair w, with C w and L w.
-struct Pair {
-  Vector along, plain, lagged;
-
-  void add(double factor, const Pair& other) {
-    add_scaled(along, factor, other.along);
-    add_scaled(plain, factor, other.plain);
-    add_scaled(lagged, factor, other.lagged);
-  }
-};
+/// A pair w, followed by C w and L w.
+using Pair = Eigen::Matrix<double, Eigen::Dynamic, 3>;
+enum Part { along, plain, lagged };
 
 /// C and L of some chains, in coordinates that are standardised to equal spreads.
 class Covariances {
  public:
-  explicit Covariances(Trace trace) : trace_(std::move(trace)), spreads_(trace_.features) {
+  explicit Covariances(Trace trace) : trace_(std::move(trace)), spreads_(Vector::Zero(2 * trace_.features)) {
     const std::size_t d = trace_.features;
     const std::size_t points = trace_.points();
-    const Vector means = trace_.means(0, trace_.draws());
+    const std::vector<double> means = trace_.means(0, trace_.draws());
     for (std::size_t i = 0; i < points; ++i)
       for (std::size_t j = 0; j < d; ++j) {
         const float centred = trace_.values[i * d + j] -= static_cast<float>(means[j]);
-        spreads_[j] += centred * centred;
+        spreads_[static_cast<Index>(j)] += centred * centred;
       }
+    spreads_.tail(d) = spreads_.head(d);
     for (double& spread : spreads_) spread = spread > 0 ? std::sqrt(spread) : 1;
     transposed_.resize(trace_.values.size());
     for (std::size_t first = 0; first < points; first += lanes)
@@ -76,40 +71,30 @@ class Covariances {
           transposed_[j * points + i] = trace_.values[i * d + j];
   }
 
-  Vector standardised(std::span<const double> pair) const {
-    Vector along(pair.begin(), pair.end());
-    for (std::size_t j = 0; j < along.size(); ++j) along[j] *= spreads_[j % spreads_.size()];
-    return along;
-  }
-
-  void append_unstandardised(const Pair& pair, Vector& pairs) const {
-    for (std::size_t j = 0; j < pair.along.size(); ++j)
-      pairs.push_back(pair.along[j] / spreads_[j % spreads_.size()]);
-  }
+  /// Of u and then, again, of v.
+  const Vector& spreads() const { return spreads_; }
 
   /// For at most `block` pairs.
-  std::vector<Pair> times(std::vector<Vector> alongs) const {
+  std::vector<Pair> times(const std::vector<Vector>& directions) const {
     const int d = trace_.features;
     AlignedVector<float> panel(static_cast<std::size_t>(d) * lanes);
-    for (std::size_t k = 0; k < alongs.size(); ++k) {
-      scale(alongs[k], 1 / std::max(norm(alongs[k]), 1e-100));
-      for (int side = 0; side < 2; ++side)
-        for (int j = 0; j < d; ++j)
-          panel[j * lanes + side * block + k] = static_cast<float>(alongs[k][side * d + j] / spreads_[j]);
+    // Two lanes, `block` apart, one after the other.
+    const auto lanes_from = [&](Index lane) {
+      return Eigen::MatrixXf::Map(&panel[lane], d, 2, Eigen::Stride<block, lanes>()).reshaped();
+    };
+    std::vector<Pair> pairs;
+    for (const Vector& direction : directions) {
+      Pair& pair = pairs.emplace_back(2 * d, 3);
+      pair.col(along) = direction.normalized();
+      lanes_from(std::ssize(pairs) - 1) = pair.col(along).cwiseQuotient(spreads_).cast<float>();
     }
     AlignedVector<float> series = times_panel(trace_.values, d, panel);
     sum_over_lags(series, false, block, 2 * block);
     sum_over_lags(series, true, 0, 3 * block);
     panel = times_panel(transposed_, static_cast<int>(trace_.points()), series);
-
-    std::vector<Pair> pairs;
-    for (std::size_t k = 0; k < alongs.size(); ++k) {
-      Pair& pair = pairs.emplace_back(std::move(alongs[k]), Vector(2 * d), Vector(2 * d));
-      for (int side = 0; side < 2; ++side)
-        for (int j = 0; j < d; ++j) {
-          pair.plain[side * d + j] = panel[j * lanes + side * block + k] / spreads_[j];
-          pair.lagged[side * d + j] = panel[j * lanes + (2 + side) * block + k] / spreads_[j];
-        }
+    for (int k = 0; k < std::ssize(pairs); ++k) {
+      pairs[k].col(plain) = lanes_from(k).cast<double>().cwiseQuotient(spreads_);
+      pairs[k].col(lagged) = lanes_from(2 * block + k).cast<double>().cwiseQuotient(spreads_);
     }
     return pairs;
   }
@@ -139,40 +124,38 @@ class Covariances {
 
 /// Extends a basis that is orthonormal under C, unless single precision sees nothing new in the pair.
 void extend(std::vector<Pair>& basis, Pair pair) {
-  const double before = dot(pair.along, pair.plain);
-  for (const Pair& earlier : basis) pair.add(-dot(pair.along, earlier.plain), earlier);
-  const double left = dot(pair.along, pair.plain);
-  if (!(left > 1e-4 * before && left > 1e-6 * dot(pair.along, pair.along))) return;
-  for (Vector* part : {&pair.along, &pair.plain, &pair.lagged}) scale(*part, 1 / std::sqrt(left));
-  basis.push_back(std::move(pair));
+  const double before = pair.col(along).dot(pair.col(plain));
+  for (const Pair& earlier : basis) pair -= pair.col(along).dot(earlier.col(plain)) * earlier;
+  const double left = pair.col(along).dot(pair.col(plain));
+  if (left > least_new_variance * before && left > least_variance * pair.col(along).squaredNorm())
+    basis.emplace_back(pair * (1 / std::sqrt(left)));
 }
 
 /// The best pairs in the span of such a basis, best first (Rayleigh-Ritz).
 std::vector<Pair> best_in(const std::vector<Pair>& basis) {
   const int size = static_cast<int>(basis.size());
-  Matrix lagged(size, size);
+  Matrix form = Matrix::Zero(size, size);
   for (int i = 0; i < size; ++i)
-    for (int j = 0; j <= i; ++j) lagged[i][j] = dot(basis[i].along, basis[j].lagged);
-  const Matrix mixtures = eigenvectors(std::move(lagged));
-  const Vector zeros(basis.front().along.size());
-  std::vector<Pair> best(std::min(size, block), {zeros, zeros, zeros});
+    for (int j = 0; j <= i; ++j) form(i, j) = basis[i].col(along).dot(basis[j].col(lagged));
+  const Matrix mixtures = Spectrum(form).vectors;
+  std::vector<Pair> best(std::min(size, block), Pair::Zero(basis.front().rows(), 3));
   for (int k = 0; k < std::ssize(best); ++k)
-    for (int i = 0; i < size; ++i) best[k].add(mixtures[i][size - 1 - k], basis[i]);
+    for (int i = 0; i < size; ++i) best[k] += mixtures(size - 1 - k, i) * basis[i];
   return best;
 }
 
 std::vector<Vector> arbitrary_pairs(std::size_t size) {
   std::minstd_rand random;
-  std::vector<Vector> alongs(block, Vector(size));
-  for (Vector& along : alongs)
-    for (double& entry : along) entry = std::uniform_real_distribution(-1.0, 1.0)(random);
-  return alongs;
+  std::vector<Vector> directions(block, Vector::Zero(size));
+  for (Vector& direction : directions)
+    for (double& entry : direction) entry = std::uniform_real_distribution(-1.0, 1.0)(random);
+  return directions;
 }
 
 std::vector<Vector> residuals_of(const std::vector<Pair>& pairs) {
   std::vector<Vector> residuals;
   for (const Pair& pair : pairs)
-    add_scaled(residuals.emplace_back(pair.lagged), -dot(pair.along, pair.lagged), pair.plain);
+    residuals.emplace_back(pair.col(lagged) - pair.col(along).dot(pair.col(lagged)) * pair.col(plain));
   return residuals;
 }
 
@@ -183,11 +166,14 @@ std::vector<double> find_canonical_pairs(Trace points, std::span<const double> g
   const Covariances covariances(std::move(points));
   std::vector<Vector> starts;
   for (; !guesses.empty(); guesses = guesses.subspan(size))
-    starts.push_back(covariances.standardised(guesses.first(size)));
+    starts.emplace_back(view(guesses.first(size)).cwiseProduct(covariances.spreads()));
 
-  Vector found;
+  std::vector<double> found;
+  const auto keep = [&](const Pair& pair) {
+    for (const double entry : pair.col(along).cwiseQuotient(covariances.spreads())) found.push_back(entry);
+  };
   std::vector<Pair> best;
-  std::vector<Pair> previous = covariances.times(std::move(starts));
+  std::vector<Pair> previous = covariances.times(starts);
   for (int iteration = 0; iteration <= iterations; ++iteration) {
     std::vector<Pair> basis = best;
     for (Pair& pair : covariances.times(iteration == 0 ? arbitrary_pairs(size) : residuals_of(best)))
@@ -196,11 +182,10 @@ std::vector<double> find_canonical_pairs(Trace points, std::span<const double> g
     if (basis.size() == best.size()) break;
     previous = std::exchange(best, best_in(basis));
     if (basis.size() >= size) break;
-    if (std::ranges::count(early_stops, iteration) > 0)
-      covariances.append_unstandardised(best.front(), found);
+    if (std::ranges::count(early_stops, iteration) > 0) keep(best.front());
   }
   for (const Pair& pair : best)
-    if (found.size() < block * size) covariances.append_unstandardised(pair, found);
+    if (found.size() < block * size) keep(pair);
   return found;
 }
 

@@ -1,10 +1,8 @@
 #include "host/sample/features.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <numeric>
 
-#include "host/common/progress.hpp"
 #include "host/plan/planner.hpp"
 #include "host/prepare/matrix.hpp"
 #include "kernels/cpu/kernels.hpp"
@@ -17,34 +15,31 @@ namespace {
 constexpr int max_coordinates = 256;
 constexpr int max_watched_variables = 1024;
 
-std::span<const double> basis_row(const Frame& frame, int variable) {
-  return std::span(frame.basis)
-      .subspan(static_cast<std::size_t>(variable) * frame.dimension, frame.dimension);
-}
-
 }  // namespace
 
 std::vector<int> free_variables(const Frame& frame, std::size_t limit) {
-  std::vector<int> all;
-  for (int variable = 0; variable < frame.variables(); ++variable)
-    if (std::ranges::any_of(basis_row(frame, variable), [](double entry) { return entry != 0; }))
-      all.push_back(variable);
+  const auto basis = prepare::basis_of(frame);
+  std::vector<int> all =
+      prepare::indices_where(frame.variables(), [&](int variable) { return !basis.row(variable).isZero(0); });
   if (all.size() <= limit) return all;
   std::vector<int> chosen;
   for (std::size_t i = 0; i < limit; ++i) chosen.push_back(all[i * all.size() / limit]);
   return chosen;
 }
 
-double spread_of(const Frame& frame, int variable) { return prepare::safe_norm(basis_row(frame, variable)); }
+double spread_of(const Frame& frame, int variable) {
+  return prepare::basis_of(frame).row(variable).stableNorm();
+}
 
 Features::Features(const Frame& frame, std::span<const double> suspects)
     : dimension_(frame.dimension),
       coordinates_(std::min(frame.dimension, max_coordinates)),
       gauges_(facets_of(frame)) {
   std::vector<double> rows(suspects.begin(), suspects.end());
+  const auto basis = prepare::basis_of(frame);
   for (const int variable : free_variables(frame, max_watched_variables)) {
     const double spread = spread_of(frame, variable);
-    for (const double entry : basis_row(frame, variable)) rows.push_back(entry / spread);
+    for (const double entry : basis.row(variable)) rows.push_back(entry / spread);
   }
   variables_ = static_cast<int>(rows.size() / dimension_);
   variable_panels_ = to_panels<float>(rows, dimension_, cpu::group_size);

@@ -1,17 +1,11 @@
 #pragma once
 
-#include <functional>
-#include <string_view>
-
-#include "host/prepare/prepared.hpp"
 #include "host/prepare/region.hpp"
 
 namespace inandout::targets {
 
 /// Throws `InputError` unless a parameter has `count` entries, all finite.
 void require_numbers(const std::vector<double>& values, std::size_t count, std::string_view name);
-
-prepare::Matrix basis_of(const Frame& frame);
 
 /// Puts a target's potential on the region of a frame.
 using Potential = std::function<void(prepare::Region&, const Frame&)>;

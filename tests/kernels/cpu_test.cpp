@@ -69,9 +69,9 @@ TEST(MapBack, LeavesNoPointOutsideAndHardlyMovesAny) {
   for_each_instruction_set([&] {
     const int d = 1 + static_cast<int>(random() % 90);
     const KnownBody body(d, d == 1 ? 2 : d + 1 + static_cast<int>(random() % 99));
-    const prepare::Matrix facets(body.frame().facets(), d, body.frame().normals);
+    const auto facets = prepare::normals_of(body.frame());
     const auto gauge = [&](auto point) {
-      return std::ranges::max(times(facets, std::vector<double>(point, point + d)));
+      return (facets * prepare::view(std::vector<double>(point, point + d))).maxCoeff();
     };
     constexpr int chains = 1001;
     std::vector<float> points = body.exact_points(chains, 1);

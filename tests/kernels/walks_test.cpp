@@ -204,7 +204,7 @@ TEST_F(OnDevice, SweepsReachTheJointLawOfASimplexFromItsCentre) {
   batch->record(8, 3 * d);
   Trace points{chains, d, {}};
   for (int draw = 0; draw < 8; ++draw)
-    for (const float offset : mapped(prepare::Matrix(d, d, frame.basis), batch->read_draw(chains, draw)))
+    for (const float offset : mapped(frame.basis, batch->read_draw(chains, draw)))
       points.values.push_back(offset + static_cast<float>(frame.shift[points.values.size() % d]));
   EXPECT_LT(joint_law_score(points, simplex_points(d, 4096)), max_joint_score);
 }

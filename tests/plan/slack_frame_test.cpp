@@ -6,7 +6,7 @@
 #include <numeric>
 #include <random>
 
-#include "host/prepare/matrix.hpp"
+#include "host/prepare/factorisations.hpp"
 #include "host/sample/trace.hpp"
 #include "inandout/inandout.hpp"
 #include "kernels/tables.hpp"
@@ -15,8 +15,6 @@
 
 namespace inandout::testing {
 namespace {
-
-using prepare::Matrix;
 
 Polytope birkhoff(int n) {
   Polytope polytope = box(n * n, 0, infinity);
@@ -28,7 +26,7 @@ Polytope birkhoff(int n) {
   return polytope;
 }
 
-std::unique_ptr<SlackFrame> edges_of(const Body& body) {
+std::unique_ptr<SlackFrame> slack_frame_of(const Body& body) {
   return slack_frame(body.prepared().frame, Progress());
 }
 
@@ -43,47 +41,47 @@ Samples sample_by_default(const Polytope& polytope, int rows) {
   return sample(Body(polytope), rows, options);
 }
 
-TEST(Edges, FindARotatedBox) {
-  const SlackFrame edges = *edges_of(Body(KnownBody(30, 60).polytope()));
-  EXPECT_TRUE(edges.is_box);
-  EXPECT_FALSE(edges_of(Body(KnownBody(30, 31).polytope()))->is_box);
+TEST(SlackCoordinates, FindARotatedBox) {
+  const SlackFrame slack = *slack_frame_of(Body(KnownBody(30, 60).polytope()));
+  EXPECT_TRUE(slack.is_box);
+  EXPECT_FALSE(slack_frame_of(Body(KnownBody(30, 31).polytope()))->is_box);
 }
 
-TEST(Edges, FindTheShortestCyclesOfANetwork) {
+TEST(SlackCoordinates, FindTheShortestCyclesOfANetwork) {
   for (const int n : {4, 7, 10})
-    EXPECT_EQ(crossings(edges_of(Body(birkhoff(n)))->frame), 4 * (n - 1) * (n - 1));
+    EXPECT_EQ(crossings(slack_frame_of(Body(birkhoff(n)))->frame), 4 * (n - 1) * (n - 1));
 }
 
-TEST(Edges, DescribeTheSameBody) {
+TEST(SlackCoordinates, DescribeTheSameBody) {
   std::mt19937_64 random(1);
   for (int trial = 0; trial < 30; ++trial) {
     const int d = 2 + static_cast<int>(random() % 20);
     const KnownBody known(d, d + 1 + static_cast<int>(random() % 40), trial);
     const Frame frame = slack_frame(known.frame(), Progress())->frame;
     // The known body's map back is the identity, so the basis takes the new coordinates to the old.
-    Matrix axes(d, d, frame.basis);
-    const Matrix speeds = times(Matrix(frame.facets(), d, gauge_rows(known.problem())), axes);
-    for (std::size_t i = 0; i < speeds.values.size(); ++i)
-      ASSERT_NEAR(speeds.values[i], frame.normals[i], 1e-11);
-    EXPECT_NEAR(invert(axes), frame.log_jacobian, 1e-9);
+    const auto axes = prepare::basis_of(frame);
+    const std::vector<double> rows = gauge_rows(known.problem());
+    const prepare::Matrix speeds = prepare::product(prepare::view(rows.data(), frame.facets(), d), axes);
+    for (int i = 0; i < speeds.size(); ++i) ASSERT_NEAR(speeds(i), frame.normals[i], 1e-11);
+    EXPECT_NEAR(prepare::Elimination(axes).log_determinant(), frame.log_jacobian, 1e-9);
   }
 }
 
-TEST(Edges, AreChosenOnlyWhereTheyPay) {
+TEST(SlackCoordinates, AreChosenOnlyWhereTheyPay) {
   EXPECT_EQ(sample_by_default(birkhoff(6), 100).report.walk, Walk::coordinate);
-  EXPECT_FALSE(edges_of(Body(random_facets(40, 200, 1))));
+  EXPECT_FALSE(slack_frame_of(Body(random_facets(40, 200, 1))));
   // Some of these look promising, until warm-up measures them.
   int given_up = 0;
   for (int d = 8; d < 16; ++d) {
     const Polytope polytope = random_facets(d, 4 * d, 1);
-    given_up += static_cast<int>(edges_of(Body(polytope)) &&
+    given_up += static_cast<int>(slack_frame_of(Body(polytope)) &&
                                  sample_by_default(polytope, 100).report.walk == Walk::billiard);
   }
   EXPECT_GT(given_up, 0);
 }
 
 // Neighbours on a ring differ by at most 1, so the slowest mode is a long wave that no one facet shows.
-TEST(Edges, GiveRowsWhoseEveryWaveIsCloseToIndependent) {
+TEST(SlackCoordinates, GiveRowsWhoseEveryWaveIsCloseToIndependent) {
   constexpr int d = 48;
   Polytope ring = box(d, -infinity, infinity);
   ring.variables[0].lower = -1;
@@ -110,7 +108,7 @@ TEST(Edges, GiveRowsWhoseEveryWaveIsCloseToIndependent) {
   EXPECT_LT(Autocorrelations(waves, 10).longest_time(), 2.2);
 }
 
-TEST(Edges, KeepEqualitiesAndKnownMeans) {
+TEST(SlackCoordinates, KeepEqualitiesAndKnownMeans) {
   constexpr int n = 8;
   constexpr int rows = 20000;
   const Samples samples = sample_by_default(birkhoff(n), rows);

@@ -123,10 +123,10 @@ TEST(Hull, APairOfRowsWhoseBoundsCancelledIsAnEquality) {
     Polytope flat = cube(d);
     flat.constraints.push_back({"", {{0, 1}}, -infinity, 0});
     flat.constraints.push_back({"", {{0, -uniform(random, 0.1, 10)}}, -infinity, 0});
-    const Matrix turn = rotation(random, d);
+    const Vector turn = rotation(random, d);
     Vector centre = normal_vector(random, d);
     centre[0] = 0;
-    centre = transposed_times(turn, centre);
+    centre = prepare::to_vector(prepare::view(turn.data(), d, d).transpose() * prepare::view(centre));
     expect_body(pulled_back(flat, turn, centre), Status::bounded, d - 1);
     flat.constraints.back().upper = -1e-9;
     expect_body(pulled_back(flat, turn, centre), Status::empty, -1);
@@ -143,8 +143,8 @@ TEST(Hull, RefusesAMapThatLeavesAnEquality) {
   const Polytope segment = simplex(2);
   const auto verifying = [&](double error) {
     return [&, error] {
-      prepare::verify_equalities(segment, prepare::ranges_of(segment), {0.5, 0.5},
-                                 Matrix(2, 1, {0.5, error - 0.5}));
+      prepare::verify_equalities(segment, prepare::ranges_of(segment), Vector{0.5, 0.5},
+                                 prepare::Matrix{{0.5}, {error - 0.5}});
     };
   };
   EXPECT_NO_THROW(verifying(1e-12)());
@@ -175,7 +175,7 @@ TEST(Hull, NamesAVariableWithoutEnd) {
 TEST(Hull, DenseBodiesGetTheSameAnswers) {
   Random random(1);
   constexpr int d = 110;
-  const Matrix turn = rotation(random, d);
+  const Vector turn = rotation(random, d);
   const auto turned = [&](const Polytope& polytope) { return pulled_back(polytope, turn, Vector(d, 3)); };
   expect_body(turned(cube(d)), Status::bounded, d);
   expect_body(turned(orthant(d)), Status::unbounded, d);
@@ -199,9 +199,9 @@ TEST(Hull, SparseBodiesThatFillInKeepTheirHiddenEqualities) {
   for (int i = 0; i < 6 * d; ++i) {
     Vector row(d);
     for (int k = 0; k < 4; ++k) row[random() % d] = static_cast<double>(random() % 19) - 9;
-    const double height = prepare::dot(row, Vector(d, 10));
+    const double height = dot(row, Vector(d, 10));
     polytope.add_inequality(row, height + (i < 5 ? 0 : 10));
-    prepare::scale(row, -1);
+    for (double& coefficient : row) coefficient = -coefficient;
     if (i < 5) polytope.add_inequality(row, -height);
   }
   expect_body(polytope, Status::bounded, d - 5);

@@ -22,7 +22,7 @@ Polytope degenerate_polytope(Random& random) {
   for (int rows = whole(0, 8); rows > 0; --rows) {
     Vector row(inside.size());
     for (double& coefficient : row) coefficient = whole(0, 1) * whole(-3, 3);
-    const double height = prepare::dot(row, inside);
+    const double height = dot(row, inside);
     if (whole(0, 7) == 0) {
       polytope.add_equality(row, height);
     } else {
@@ -64,11 +64,11 @@ TEST(Invariance, UnderScalingAndPermutation) {
     const int n = static_cast<int>(polytope.variables.size());
     std::vector<int> order = prepare::indices(n);
     std::ranges::shuffle(order, random);
-    Matrix map(n, n);
+    Vector map(n * n);
     double log_stretch = 0;
     for (int j = 0; j < n; ++j) {
-      map[j][order[j]] = std::pow(10, uniform(random, -9, 9));
-      log_stretch -= std::log(map[j][order[j]]);
+      map[j * n + order[j]] = std::pow(10, uniform(random, -9, 9));
+      log_stretch -= std::log(map[j * n + order[j]]);
     }
     Polytope image = pulled_back(polytope, map, Vector(n));
     std::ranges::shuffle(image.constraints, random);
@@ -85,7 +85,7 @@ TEST(Invariance, UnderScalingAndPermutation) {
 TEST(Invariance, UnderRotationAndShift) {
   for_each_case([](Random& random, const Polytope& polytope, const Body& body) {
     const int n = static_cast<int>(polytope.variables.size());
-    const Matrix turn = rotation(random, n);
+    const Vector turn = rotation(random, n);
     expect_equivalent(body, pulled_back(polytope, turn, normal_vector(random, n)), 0);
   });
 }

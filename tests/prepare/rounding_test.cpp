@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "host/prepare/span.hpp"
+#include "host/prepare/factorisations.hpp"
 #include "tests/prepare/checks.hpp"
 
 namespace inandout::testing {
@@ -13,8 +13,9 @@ using ::testing::Each;
 TEST(Rounding, ASkewedBoxFarAwayBecomesACube) {
   Random random(1);
   constexpr int d = 13;
-  Matrix map = rotation(random, d);
-  for (int j = 0; j < d; ++j) prepare::scale(map[j], std::pow(10, (j - 6) / 2.0));
+  Vector map = rotation(random, d);
+  for (int j = 0; j < d; ++j)
+    for (double& entry : std::span(map).subspan(j * d, d)) entry *= std::pow(10, (j - 6) / 2.0);
   const Body body = expect_body(pulled_back(cube(d), map, Vector(d, 1e3)), Status::bounded, d);
   EXPECT_THAT(body.prepared().frame.offsets, Each(DoubleNear(1, 0.01)));
   EXPECT_NEAR(body.prepared().frame.log_jacobian, 0, 0.01 * d);
@@ -36,8 +37,7 @@ TEST(Rounding, TheJacobianIsThatOfTheBasis) {
   Random random(2);
   const Body body(network(random, 60, 12));
   const Frame& frame = body.prepared().frame;
-  const Matrix basis(frame.variables(), frame.dimension, frame.basis);
-  EXPECT_NEAR(prepare::Span(basis).log_volume(), frame.log_jacobian, 1e-9);
+  EXPECT_NEAR(prepare::ColumnSpace(prepare::basis_of(frame)).log_volume, frame.log_jacobian, 1e-9);
 }
 
 TEST(Rounding, ManyRowsOnOneSideDoNotMoveTheEllipsoid) {

@@ -2,6 +2,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "host/targets/target.hpp"
+#include "kernels/archive.hpp"
 #include "tests/prepare/checks.hpp"
 
 namespace inandout::testing {
@@ -24,16 +26,24 @@ auto shaping(const Polytope& polytope, const Target& target) {
   return [=] { shaped(polytope, target); };
 }
 
-Vector point_at(const Frame& frame, const Vector& z) {
-  Vector x = times(Matrix(frame.variables(), frame.dimension, frame.basis), z);
-  prepare::add_scaled(x, 1, frame.shift);
-  return x;
-}
-
 double log_density_at(const ShapedTarget& target, const Vector& z) {
-  double value = target.log_density - prepare::dot(target.slope, z);
+  double value = target.log_density - dot(target.slope, z);
   for (std::size_t k = 0; k < z.size(); ++k) value -= target.precision[k] * z[k] * z[k] / 2;
   return value;
+}
+
+TEST(Targets, AreKnownByTheirNamesAndParameters) {
+  const Target gaussian = Gaussian{{1}, 2, {}};
+  const Target exponential = Exponential{{1}};
+  EXPECT_EQ(name_of(Uniform{}), "uniform");
+  EXPECT_EQ(name_of(gaussian), "gaussian");
+  EXPECT_EQ(name_of(exponential), "exponential");
+  EXPECT_TRUE(is_uniform(Uniform{}) && !is_uniform(gaussian));
+  EXPECT_TRUE(is_normalised(gaussian) && !is_normalised(exponential));
+  // Stored checkpoints hold checksums of these bytes.
+  EXPECT_EQ(bytes_of(Uniform{}), "");
+  EXPECT_EQ(bytes_of(gaussian), Archive::of(Vector{1}, 2.0, Vector{}));
+  EXPECT_EQ(bytes_of(exponential), Archive::of(Vector{1}));
 }
 
 TEST(ShapeTarget, UniformNeedsABoundedBody) {
@@ -46,21 +56,21 @@ TEST(ShapeTarget, ACorrelatedGaussianKeepsItsDensity) {
   Random random(1);
   constexpr int d = 6;
   // Each row is an axis of the Gaussian.
-  const Matrix axes = rotation(random, d);
+  const Vector axes = rotation(random, d);
   const Vector variances{1e-10, 1e-4, 0.01, 1, 4, 100};
   Gaussian gaussian{Vector(d, 0.2), 1, Vector(d * d)};
   for (int k = 0; k < d; ++k)
     for (int i = 0; i < d; ++i)
-      prepare::add_scaled(std::span(gaussian.covariance).subspan(i * d, d), variances[k] * axes[k][i],
-                          axes[k]);
+      for (int j = 0; j < d; ++j)
+        gaussian.covariance[i * d + j] += variances[k] * axes[k * d + i] * axes[k * d + j];
   for (const Polytope& polytope : {cube(d), orthant(d), Polytope(d)}) {
     const ShapedTarget target = shaped(polytope, gaussian);
     const Vector z = normal_vector(random, d);
     Vector x = point_at(target.frame, z);
-    prepare::add_scaled(x, -1, gaussian.mean);
+    for (int j = 0; j < d; ++j) x[j] -= gaussian.mean[j];
     double expected = 0;
     for (int k = 0; k < d; ++k)
-      expected -= (std::pow(prepare::dot(axes[k], x), 2) / variances[k] +
+      expected -= (std::pow(dot(std::span(axes).subspan(k * d, d), x), 2) / variances[k] +
                    std::log(2 * std::numbers::pi * variances[k])) /
                   2;
     EXPECT_NEAR(log_density_at(target, z), expected, 1e-2);
@@ -71,9 +81,8 @@ TEST(ShapeTarget, AGaussianIsNormalisedOnTheHull) {
   const ShapedTarget target = shaped(simplex(3), Gaussian{{5, 5, 5}, 0.1, {}});
   const Vector z{0.3, -0.7};
   Vector x = point_at(target.frame, z);
-  prepare::add_scaled(x, -1.0 / 3, Vector(3, 1));
-  EXPECT_NEAR(log_density_at(target, z), -prepare::dot(x, x) / 0.02 - std::log(0.02 * std::numbers::pi),
-              1e-9);
+  for (double& value : x) value -= 1.0 / 3;
+  EXPECT_NEAR(log_density_at(target, z), -dot(x, x) / 0.02 - std::log(0.02 * std::numbers::pi), 1e-9);
 }
 
 TEST(ShapeTarget, AFreeGaussianHasPrecisionThree) {
@@ -103,7 +112,7 @@ TEST(ShapeTarget, AnExponentialKeepsItsDensity) {
   const ShapedTarget target = shaped(orthant(3), Exponential{slope});
   for (int j = 0; j < 3; ++j) EXPECT_NEAR(target.frame.shift[j] * slope[j], 1, 0.05);
   const Vector z{0.3, -0.7, 2};
-  EXPECT_NEAR(log_density_at(target, z), -prepare::dot(slope, point_at(target.frame, z)), 1e-12);
+  EXPECT_NEAR(log_density_at(target, z), -dot(slope, point_at(target.frame, z)), 1e-12);
   // The integral over the orthant is the product of 1 / slope, and each facet is at 1 / slope from the
   // centre.
   EXPECT_NEAR(target.frame.log_jacobian, -std::log(5), 0.05);
@@ -128,7 +137,8 @@ TEST(ShapeTarget, RandomTargetsOnRandomBodiesAreWellScaled) {
     const int d = 2 + seed % 9;
     const Polytope polytope = random_polytope(random, d, 1 + seed % 40, 3);
     Vector far = normal_vector(random, d);
-    prepare::scale(far, std::pow(10, uniform(random, -2, 3)));
+    const double size = std::pow(10, uniform(random, -2, 3));
+    for (double& value : far) value *= size;
     EXPECT_NO_THROW(shaped(polytope, Gaussian{far, std::pow(10, uniform(random, -3, 3)), {}}));
     if (Body(polytope).status() != Status::bounded) continue;
     EXPECT_NO_THROW(shaped(polytope, Exponential{far}));

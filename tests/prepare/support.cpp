@@ -3,8 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
+#include "host/prepare/matrix.hpp"
+
 namespace inandout::testing {
 namespace {
+
+using prepare::to_vector, prepare::view;
 
 int below(Random& random, int count) { return static_cast<int>(random() % count); }
 
@@ -21,19 +25,16 @@ std::vector<Constraint> all_rows(const Polytope& polytope) {
 
 /// Ends of rays from the origin, along random directions and along normals, cut off at distance 10.
 std::vector<Vector> boundary_points(const Frame& frame) {
-  const Matrix normals(frame.facets(), frame.dimension, frame.normals);
-  const Matrix basis(frame.variables(), frame.dimension, frame.basis);
+  const auto normals = prepare::normals_of(frame);
   Random random(frame.facets());
   std::vector<Vector> points;
   for (int ray = 0; ray < 64; ++ray) {
-    Vector z = normal_vector(random, frame.dimension);
-    if (ray % 2 == 0 && normals.rows > 0) std::ranges::copy(normals[below(random, normals.rows)], z.begin());
-    const Vector heights = times(normals, z);
-    double gauge = 0.1 * prepare::norm(z);
-    for (int i = 0; i < normals.rows; ++i) gauge = std::max(gauge, heights[i] / frame.offsets[i]);
-    prepare::scale(z, 1 / gauge);
-    points.push_back(times(basis, z));
-    prepare::add_scaled(points.back(), 1, frame.shift);
+    Eigen::VectorXd z = view(normal_vector(random, frame.dimension));
+    if (ray % 2 == 0 && frame.facets() > 0) z = normals.row(below(random, frame.facets()));
+    double gauge = 0.1 * z.norm();
+    for (int i = 0; i < frame.facets(); ++i)
+      gauge = std::max(gauge, normals.row(i).dot(z) / frame.offsets[i]);
+    points.push_back(point_at(frame, to_vector(z / gauge)));
   }
   return points;
 }
@@ -51,16 +52,17 @@ Vector normal_vector(Random& random, int size) {
   return values;
 }
 
-Matrix rotation(Random& random, int size) {
-  Matrix result(size, size);
+Vector rotation(Random& random, int size) {
+  prepare::Matrix result = prepare::Matrix::Zero(size, size);
   for (int i = 0; i < size; ++i) {
-    Vector row = normal_vector(random, size);
-    for (int pass = 0; pass < 2; ++pass)
-      prepare::add_scaled(row, -1, transposed_times(result, times(result, row)));
-    prepare::add_scaled(result[i], 1 / prepare::norm(row), row);
+    Eigen::VectorXd row = view(normal_vector(random, size));
+    for (int pass = 0; pass < 2; ++pass) row -= result.transpose() * (result * row);
+    result.row(i) = row.normalized();
   }
-  return result;
+  return to_vector(result);
 }
+
+double dot(std::span<const double> a, std::span<const double> b) { return view(a).dot(view(b)); }
 
 Polytope box(const Vector& lower, const Vector& upper) {
   Polytope polytope(lower.size());
@@ -96,7 +98,7 @@ Polytope random_polytope(Random& random, int dimension, int rows, double farthes
   Polytope polytope(dimension);
   for (int i = 0; i < rows; ++i) {
     const Vector row = normal_vector(random, dimension);
-    polytope.add_inequality(row, prepare::norm(row) * uniform(random, 1, farthest));
+    polytope.add_inequality(row, view(row).norm() * uniform(random, 1, farthest));
   }
   return polytope;
 }
@@ -127,17 +129,22 @@ Polytope network(Random& random, int reactions, int dimension) {
   return polytope;
 }
 
-Polytope pulled_back(const Polytope& polytope, const Matrix& map, const Vector& centre) {
-  Polytope result(map.columns);
+Polytope pulled_back(const Polytope& polytope, const Vector& map, const Vector& centre) {
+  const auto rows = view(map.data(), std::ssize(centre), std::ssize(centre));
+  Polytope result(centre.size());
   for (const Constraint& constraint : all_rows(polytope)) {
-    Vector row(map.columns);
+    Vector row(centre.size());
     for (const auto [variable, coefficient] : constraint.terms)
-      prepare::add_scaled(row, coefficient, map[variable]);
-    const double height = prepare::dot(row, centre);
+      Eigen::RowVectorXd::Map(row.data(), rows.cols()) += coefficient * rows.row(variable);
+    const double height = dot(row, centre);
     result.add_inequality(row, constraint.upper + height);
     result.constraints.back().lower = constraint.lower + height;
   }
   return result;
+}
+
+Vector point_at(const Frame& frame, const Vector& z) {
+  return to_vector(view(frame.shift) + prepare::basis_of(frame).lazyProduct(view(z)));
 }
 
 double worst_violation(const Polytope& polytope, const Frame& frame) {

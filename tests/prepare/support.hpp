@@ -4,18 +4,19 @@
 #include <random>
 #include <vector>
 
-#include "host/prepare/matrix.hpp"
+#include "host/prepare/indices.hpp"
 #include "host/prepare/prepared.hpp"
 
 namespace inandout::testing {
 
-using prepare::Matrix;
-using prepare::Vector;
+/// Matrices too are plain vectors, row by row, so that few tests need to compile Eigen.
+using Vector = std::vector<double>;
 using Random = std::mt19937_64;
 
 double uniform(Random& random, double low, double high);
 Vector normal_vector(Random& random, int size);
-Matrix rotation(Random& random, int size);
+Vector rotation(Random& random, int size);
+double dot(std::span<const double> a, std::span<const double> b);
 
 Polytope box(const Vector& lower, const Vector& upper);
 /// [-1, 1] in each variable.
@@ -32,8 +33,11 @@ Polytope random_polytope(Random& random, int dimension, int rows, double farthes
 /// only their directions block.
 Polytope network(Random& random, int reactions, int dimension);
 
-/// The polytope in variables y with x = map (y - centre); bounds become rows.
-Polytope pulled_back(const Polytope& polytope, const Matrix& map, const Vector& centre);
+/// The polytope in variables y with x = map (y - centre), for a square map; bounds become rows.
+Polytope pulled_back(const Polytope& polytope, const Vector& map, const Vector& centre);
+
+/// shift + basis z
+Vector point_at(const Frame& frame, const Vector& z);
 
 /// The worst violation of the polytope by points on the frame's boundary, relative to the size of the terms.
 double worst_violation(const Polytope& polytope, const Frame& frame);

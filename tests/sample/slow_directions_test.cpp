@@ -6,6 +6,7 @@
 
 #include "host/plan/planner.hpp"
 #include "host/plan/slack_frame.hpp"
+#include "host/prepare/matrix.hpp"
 #include "host/run/memory_sink.hpp"
 #include "host/sample/judge.hpp"
 #include "host/sample/row_stream.hpp"
@@ -25,9 +26,9 @@ Trace with_slow_plane(int dimension, int chains, int draws, double kept, double 
   std::normal_distribution<double> normal;
   prepare::Matrix axes(2, dimension);
   for (int k = 0; k < 2; ++k) {
-    for (double& entry : axes[k]) entry = normal(random);
-    if (k == 1) prepare::add_scaled(axes[1], -prepare::dot(axes[0], axes[1]), axes[0]);
-    prepare::scale(axes[k], 1 / prepare::norm(axes[k]));
+    for (double& entry : axes.row(k)) entry = normal(random);
+    if (k == 1) axes.row(1) -= axes.row(0).dot(axes.row(1)) * axes.row(0);
+    axes.row(k).normalize();
   }
   std::vector<std::complex<double>> waves(chains);
   Trace trace{chains, dimension, {}};
@@ -36,10 +37,10 @@ Trace with_slow_plane(int dimension, int chains, int draws, double kept, double 
       const double share = draw == 0 ? 0 : kept;
       wave = std::polar(share, turn) * wave +
              std::sqrt(1 - share * share) * std::complex(normal(random), normal(random));
-      prepare::Vector point(dimension);
+      Eigen::RowVectorXd point(dimension);
       for (double& entry : point) entry = normal(random);
-      prepare::add_scaled(point, wave.real() - prepare::dot(point, axes[0]), axes[0]);
-      prepare::add_scaled(point, wave.imag() - prepare::dot(point, axes[1]), axes[1]);
+      point += (wave.real() - point.dot(axes.row(0))) * axes.row(0);
+      point += (wave.imag() - point.dot(axes.row(1))) * axes.row(1);
       trace.values.insert(trace.values.end(), point.begin(), point.end());
     }
   return trace;

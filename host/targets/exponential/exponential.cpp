@@ -11,7 +11,8 @@ namespace {
 using namespace prepare;
 
 /// The integral is finite exactly if the sets on which the density exceeds a level are bounded.
-void require_finite_integral(const Prepared& body, const Vector& slope, const Progress& progress) {
+void require_finite_integral(const Prepared& body, const std::vector<double>& slope,
+                             const Progress& progress) {
   Polytope level_set = body.polytope;
   level_set.add_inequality(slope, 0);
   if (const auto endless = find_endless_variable(level_set, progress))
@@ -35,11 +36,15 @@ ShapedTarget Descriptor<Exponential>::shape(const Prepared& body, const Exponent
   require_numbers(target.slope, body.frame.variables(), "slope");
   const bool rounded = body.frame.oracle || body.status == Status::point;
   if (!rounded && body.status == Status::unbounded) require_finite_integral(body, target.slope, progress);
-  const auto slope_in = [&](const Frame& frame) { return transposed_times(basis_of(frame), target.slope); };
-  const auto put_slope = [&](Region& region, const Frame& frame) { region.slope = slope_in(frame); };
+  const auto slope_in = [&](const Frame& frame) {
+    return product(view(target.slope).transpose(), basis_of(frame));
+  };
+  const auto put_slope = [&](Region& region, const Frame& frame) {
+    region.slope = slope_in(frame).transpose();
+  };
   ShapedTarget shaped = flat_target(rounded ? body.frame : frame_for(body, put_slope, progress));
-  shaped.slope = slope_in(shaped.frame);
-  shaped.log_density = -dot(target.slope, shaped.frame.shift);
+  shaped.slope = to_vector(slope_in(shaped.frame));
+  shaped.log_density = -view(target.slope).dot(view(shaped.frame.shift));
   return shaped;
 }
 

@@ -6,16 +6,17 @@
 
 namespace inandout::prepare {
 
-/// A number of about 31 digits, held as the unevaluated sum of two doubles.
-struct Wide {
+/// A number of about 31 digits, held as the unevaluated sum of two doubles (Dekker 1971; Hida, Li and
+/// Bailey 2001).
+struct DoubleDouble {
   double high = 0;
   double low = 0;
 };
 
-inline Wide operator-(Wide a) { return {-a.high, -a.low}; }
+inline DoubleDouble operator-(DoubleDouble a) { return {-a.high, -a.low}; }
 
 /// The error is about 1e-32 of the operands, not of the sum.
-inline Wide operator+(Wide a, Wide b) {
+inline DoubleDouble operator+(DoubleDouble a, DoubleDouble b) {
   const double sum = a.high + b.high;
   const double part = sum - a.high;
   const double rest = ((a.high - (sum - part)) + (b.high - part)) + (a.low + b.low);
@@ -23,44 +24,44 @@ inline Wide operator+(Wide a, Wide b) {
   return {high, rest - (high - sum)};
 }
 
-inline Wide operator-(Wide a, Wide b) { return a + -b; }
+inline DoubleDouble operator-(DoubleDouble a, DoubleDouble b) { return a + -b; }
 
-inline Wide operator*(Wide a, Wide b) {
+inline DoubleDouble operator*(DoubleDouble a, DoubleDouble b) {
   const double product = a.high * b.high;
   const double rest = std::fma(a.high, b.high, -product) + (a.high * b.low + a.low * b.high);
   const double high = product + rest;
   return {high, rest - (high - product)};
 }
 
-inline Wide operator/(Wide a, Wide b) {
-  const Wide first{a.high / b.high};
-  return first + Wide{(a - b * first).high / b.high};
+inline DoubleDouble operator/(DoubleDouble a, DoubleDouble b) {
+  const DoubleDouble first{a.high / b.high};
+  return first + DoubleDouble{(a - b * first).high / b.high};
 }
 
-/// A coefficient that knows how much of it is rounding noise. `drift` holds its derivatives
-/// along two random relative changes of whatever was rounded. Unlike an error bound, derivatives cancel
-/// where the errors do; with two of them, both are seldom small by chance.
-struct Tracked {
-  Wide value;
+/// A coefficient with a statistical error bound. `drift` holds its derivatives along two random relative
+/// changes of whatever was rounded. Unlike a worst-case bound, derivatives cancel where the errors do; with
+/// two of them, both are seldom small by chance.
+struct ErrorBounded {
+  DoubleDouble value;
   std::array<double, 2> drift{};
 
   double sensitivity() const { return std::abs(drift[0]) + std::abs(drift[1]); }
 };
 
-inline Tracked operator-(const Tracked& a) { return {-a.value, {-a.drift[0], -a.drift[1]}}; }
+inline ErrorBounded operator-(const ErrorBounded& a) { return {-a.value, {-a.drift[0], -a.drift[1]}}; }
 
-inline Tracked operator+(const Tracked& a, const Tracked& b) {
+inline ErrorBounded operator+(const ErrorBounded& a, const ErrorBounded& b) {
   return {a.value + b.value, {a.drift[0] + b.drift[0], a.drift[1] + b.drift[1]}};
 }
 
-inline Tracked operator*(const Tracked& a, const Tracked& b) {
+inline ErrorBounded operator*(const ErrorBounded& a, const ErrorBounded& b) {
   return {a.value * b.value,
           {a.drift[0] * b.value.high + a.value.high * b.drift[0],
            a.drift[1] * b.value.high + a.value.high * b.drift[1]}};
 }
 
-inline Tracked reciprocal(const Tracked& a) {
-  const Wide value = Wide{1} / a.value;
+inline ErrorBounded reciprocal(const ErrorBounded& a) {
+  const DoubleDouble value = DoubleDouble{1} / a.value;
   const double slope = -value.high * value.high;
   return {value, {slope * a.drift[0], slope * a.drift[1]}};
 }
@@ -76,6 +77,6 @@ double noisiness_of(double number);
 
 /// An input coefficient. A short decimal is taken to be exactly that decimal, and any other number to be
 /// rounded, with a drift chosen by `key`.
-Tracked track(double coefficient, std::uint64_t key);
+ErrorBounded with_error_bound(double coefficient, std::uint64_t key);
 
 }  // namespace inandout::prepare

@@ -1,4 +1,4 @@
-#include "host/prepare/tracked.hpp"
+#include "host/prepare/double_double.hpp"
 
 #include <algorithm>
 #include <charconv>
@@ -8,9 +8,9 @@ namespace {
 
 constexpr int exact_digits = 13;
 
-Wide power_of_ten(int exponent) {
-  Wide result{1};
-  for (Wide square{10}; exponent > 0; exponent /= 2, square = square * square)
+DoubleDouble power_of_ten(int exponent) {
+  DoubleDouble result{1};
+  for (DoubleDouble square{10}; exponent > 0; exponent /= 2, square = square * square)
     if (exponent % 2 == 1) result = result * square;
   return result;
 }
@@ -54,12 +54,12 @@ int significant_digits(double number) {
 
 double noisiness_of(double number) { return std::pow(4, std::min(significant_digits(number), exact_digits)); }
 
-Tracked track(double coefficient, std::uint64_t key) {
+ErrorBounded with_error_bound(double coefficient, std::uint64_t key) {
   const auto [significand, digits, exponent] = decimal_of(coefficient);
   if (digits > exact_digits)
     return {{coefficient},
             {coefficient * (2 * scatter(2 * key) - 1), coefficient * (2 * scatter(2 * key + 1) - 1)}};
-  const Wide whole{std::copysign(static_cast<double>(significand), coefficient)};
+  const DoubleDouble whole{std::copysign(static_cast<double>(significand), coefficient)};
   return {exponent >= 0 ? whole * power_of_ten(exponent) : whole / power_of_ten(-exponent)};
 }
 

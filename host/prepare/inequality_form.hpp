@@ -5,8 +5,8 @@
 
 namespace inandout::prepare {
 
-/// A hull's inequalities as a dense region about its current point.
-struct Chart {
+/// A hull's inequalities as a region about its current point.
+struct InequalityForm {
   Region region;
   std::vector<Limit> limits;  ///< for each label of the region
 };
@@ -15,9 +15,9 @@ struct Chart {
 double slack_of(const Hull& hull, Limit limit);
 
 /// Leaves out constant rows and, of parallel ones, all but the tightest.
-Chart chart_of(const Hull& hull);
+InequalityForm inequality_form(const Hull& hull);
 
 /// The variables as functions of the hull's coordinates.
-Rows embedding_of(const Hull& hull);
+HybridMatrix embedding_of(const Hull& hull);
 
 }  // namespace inandout::prepare

@@ -1,9 +1,8 @@
-#include "host/prepare/chart.hpp"
+#include "host/prepare/inequality_form.hpp"
 
 #include <bit>
 #include <unordered_map>
 
-#include "host/common/progress.hpp"
 #include "host/prepare/memory.hpp"
 
 namespace inandout::prepare {
@@ -21,30 +20,30 @@ class Expander {
   /// Calls visit(coordinate, coefficient) for each term of the quantity, in order.
   template <class Visit>
   void for_terms(int quantity, const Visit& visit) const {
-    if (position_[quantity] >= 0) return visit(position_[quantity], Wide{1});
+    if (position_[quantity] >= 0) return visit(position_[quantity], DoubleDouble{1});
     const Tableau& tableau = hull_.tableau();
     if (!tableau.is_basic(quantity)) return;
     for (const Tableau::Entry& entry : tableau.rows()[tableau.row_of(quantity)].entries)
       if (position_[entry.quantity] >= 0) visit(position_[entry.quantity], entry.coefficient.value);
   }
 
-  void append(int quantity, double sign, Rows& rows) const {
+  std::vector<Term> terms_of(int quantity, double sign) const {
     std::vector<Term> terms;
-    for_terms(quantity, [&](int coordinate, Wide coefficient) {
+    for_terms(quantity, [&](int coordinate, DoubleDouble coefficient) {
       terms.push_back({coordinate, sign * coefficient.high});
     });
-    rows.append(terms);
+    return terms;
   }
 
   /// The quantity's terms over the first one's coefficient, which is returned; 0 for a constant.
   double direction(int quantity, std::vector<std::pair<int, double>>& terms) const {
     terms.clear();
     double lead = 0;
-    Wide inverse;
-    for_terms(quantity, [&](int coordinate, Wide coefficient) {
+    DoubleDouble inverse;
+    for_terms(quantity, [&](int coordinate, DoubleDouble coefficient) {
       if (terms.empty()) {
         lead = coefficient.high;
-        inverse = Wide{1} / coefficient;
+        inverse = DoubleDouble{1} / coefficient;
       }
       terms.emplace_back(coordinate, (coefficient * inverse).high);
     });
@@ -59,7 +58,7 @@ class Expander {
 
 std::vector<Limit> tightest_limits(const Hull& hull, const Expander& expander) {
   std::vector<Limit> limits;
-  Vector distances;
+  std::vector<double> distances;
   std::unordered_map<std::uint64_t, std::size_t> by_direction;
   std::vector<std::pair<int, double>> terms;
   std::vector<std::pair<int, double>> other_terms;
@@ -96,30 +95,27 @@ int variable_count(const Hull& hull) {
 
 double slack_of(const Hull& hull, Limit limit) {
   const double gap =
-      (Wide{hull.ranges()[limit.quantity].end(limit.upper)} - hull.point()[limit.quantity]).high;
+      (DoubleDouble{hull.ranges()[limit.quantity].end(limit.upper)} - hull.point()[limit.quantity]).high;
   return limit.upper ? gap : -gap;
 }
 
-Chart chart_of(const Hull& hull) {
+InequalityForm inequality_form(const Hull& hull) {
   const Expander expander(hull);
   std::vector<Limit> limits = tightest_limits(hull, expander);
   const int rows = static_cast<int>(limits.size());
   const int d = expander.dimension();
   require_memory_for_rounding(d, rows, variable_count(hull));
-  Rows normals(d);
+  HybridMatrix normals(
+      rows, d, [&](int i) { return expander.terms_of(limits[i].quantity, limits[i].upper ? 1 : -1); });
   Vector slacks(rows);
-  for (int i = 0; i < rows; ++i) {
-    slacks[i] = slack_of(hull, limits[i]);
-    expander.append(limits[i].quantity, limits[i].upper ? 1 : -1, normals);
-  }
+  for (int i = 0; i < rows; ++i) slacks[i] = slack_of(hull, limits[i]);
   return {Region(std::move(normals), std::move(slacks)), std::move(limits)};
 }
 
-Rows embedding_of(const Hull& hull) {
+HybridMatrix embedding_of(const Hull& hull) {
   const Expander expander(hull);
-  Rows embedding(expander.dimension());
-  for (int variable = 0; variable < variable_count(hull); ++variable) expander.append(variable, 1, embedding);
-  return embedding;
+  return {variable_count(hull), expander.dimension(),
+          [&](int variable) { return expander.terms_of(variable, 1); }};
 }
 
 }  // namespace inandout::prepare

@@ -1,36 +1,33 @@
-// A membership function seen through an affine chart, as the samplers need it.
+// A membership function seen through an affine map, as the samplers need it.
 #pragma once
 
-#include <optional>
-
 #include "host/certify/certifiable.hpp"
-#include "host/prepare/matrix.hpp"
+#include "host/prepare/factorisations.hpp"
 #include "inandout/oracle.hpp"
 #include "kernels/point_map.hpp"
 
 namespace inandout::oracle {
 
 using detail::Membership;
-using prepare::Matrix;
-using prepare::Vector;
+using namespace prepare;
 
 /// The membership function's own coordinates are w = shift + basis z, for a square basis.
-struct Chart {
+struct AffineMap {
   Vector shift;
   Matrix basis;
   double log_determinant = 0;
 
   /// Whose unit ball is the ball of this centre and radius.
-  static Chart of_ball(const Vector& centre, double radius);
+  static AffineMap of_ball(std::span<const double> centre, double radius);
 
-  int dimension() const { return basis.columns; }
+  int dimension() const { return static_cast<int>(basis.cols()); }
   /// Makes `length` the new unit of z.
   void rescale(double length);
 };
 
-class ChartedOracle final : public certify::CertifiableOracle {
+class MappedOracle final : public certify::CertifiableOracle {
  public:
-  ChartedOracle(Membership membership, Chart chart, std::optional<certify::ProvedFrame> proved = {});
+  MappedOracle(Membership membership, AffineMap map, std::optional<certify::ProvedFrame> proved = {});
 
   BodyTraits traits() const override;
   void contains(std::span<const double> points, std::span<std::uint8_t> inside) const override;
@@ -41,13 +38,13 @@ class ChartedOracle final : public certify::CertifiableOracle {
 
  private:
   Membership membership_;
-  Chart chart_;
-  PointMap map_;
+  AffineMap map_;
+  PointMap point_map_;
   std::optional<certify::ProvedFrame> proved_;
 };
 
-/// The frame of a chart, where the user's variables are w itself or, if given, `embedding` of w.
-Frame frame_of(const Membership& membership, const Chart& chart, const Frame* embedding = nullptr,
+/// The frame of a map, where the user's variables are w itself or, if given, `embedding` of w.
+Frame frame_of(const Membership& membership, const AffineMap& map, const Frame* embedding = nullptr,
                std::optional<certify::ProvedFrame> proved = {});
 
 }  // namespace inandout::oracle
