@@ -8,7 +8,7 @@ inandout_library(engine
     anneal/volume.cpp
     certify/certify.cpp certify/chains.cpp certify/describe.cpp certify/evidence.cpp
     certify/machine.cpp certify/plan.cpp certify/radii.cpp
-    oracle/checks.cpp oracle/intersection.cpp oracle/lines.cpp oracle/mapped_oracle.cpp oracle/oracle.cpp
+    oracle/checks.cpp oracle/intersection.cpp oracle/mapped_oracle.cpp oracle/oracle.cpp
     oracle/probe_potential.cpp oracle/probe_set.cpp oracle/rounding.cpp oracle/sandwich.cpp
     ranks/remote_batch.cpp run/devices.cpp run/rows.cpp run/run_state.cpp run/split_batch.cpp
     plan/aligned_frame.cpp sample/canonical_pairs.cpp sample/diagnostics.cpp plan/slack_frame.cpp sample/features.cpp

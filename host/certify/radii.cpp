@@ -70,20 +70,14 @@ double box_radius(const Matrix& rows, const Progress& progress) {
   return heights.norm() / (1 - slacks.norm());
 }
 
-/// The set z' form z <= tilt . z + level. For any curvature c that leaves form - c I positive definite, it
+/// For any curvature c that leaves form - c I positive definite, the quadric z' form z <= tilt . z + level
 /// has c |z|^2 <= level + tilt' (form - c I)^-1 tilt / 4.
-struct Quadric {
-  Matrix form;  ///< its lower triangle
-  Vector tilt;
-  double level;
-
-  double radius(double curvature) const {
-    const std::optional<Matrix> root =
-        cholesky(form - curvature * Matrix::Identity(form.rows(), form.cols()));
-    if (!(curvature > 0) || !root) return infinity;
-    return std::sqrt((level + solve_triangle(*root, tilt).squaredNorm() / 4) / curvature);
-  }
-};
+double quadric_radius(Matrix form, const Vector& tilt, double level, double curvature) {
+  form.diagonal().array() -= curvature;
+  const std::optional<Matrix> root = cholesky(std::move(form));
+  if (!(curvature > 0) || !root) return infinity;
+  return std::sqrt((level + solve_triangle(*root, tilt).squaredNorm() / 4) / curvature);
+}
 
 /// Along the quadric's own axes, a good curvature for its bound, and a soft estimate of where it reaches
 /// furthest: the mean and variances of a cloud of points.
@@ -115,11 +109,11 @@ double slab_radius(const Matrix& rows, const Vector& depths, const Progress& pro
   double best = infinity;
   for (int round = 0; round < weighting_rounds; ++round) {
     progress.poll("proving the outer radius");
-    const Vector tilts = weights.array() * (1 - depths.array());
-    const Quadric quadric{gram(rows, weights), rows.transpose() * tilts, weights.dot(depths)};
-    const Spectrum axes(quadric.form);
-    const FarEnd end(axes.values, axes.vectors * quadric.tilt, quadric.level);
-    const double radius = quadric.radius(end.curvature);
+    const Matrix form = gram(rows, weights);
+    const Vector tilt = rows.transpose() * (weights - weights.cwiseProduct(depths));
+    const Spectrum axes(form);
+    const FarEnd end(axes.values, axes.vectors * tilt, weights.dot(depths));
+    const double radius = quadric_radius(form, tilt, weights.dot(depths), end.curvature);
     if (!(radius < infinity)) break;
     best = std::min(best, radius);
 

@@ -1,6 +1,8 @@
 // Lines in the user's coordinates, along which the probes ask.
 #pragma once
 
+#include <fmt/ranges.h>
+
 #include <random>
 
 #include "host/oracle/mapped_oracle.hpp"
@@ -23,8 +25,15 @@ struct Lines {
 };
 
 /// Combinations of the rows of `axes`, with weights that are uniform on a sphere.
-Matrix random_directions(const Matrix& axes, int count, std::mt19937_64& random);
+inline Matrix random_directions(const Matrix& axes, int count, std::mt19937_64& random) {
+  Matrix weights(count, axes.rows());
+  std::normal_distribution<double> normal;
+  for (double& weight : span_of(weights)) weight = normal(random);
+  return product(weights.rowwise().normalized(), axes);
+}
 
-std::string describe_point(const VectorView& point);
+inline std::string describe_point(const VectorView& point) {
+  return fmt::format("[{:.10g}]", fmt::join(span_of(point), ", "));
+}
 
 }  // namespace inandout::oracle

@@ -6,12 +6,21 @@
 #include "host/oracle/checks.hpp"
 #include "host/oracle/convexity.hpp"
 #include "host/oracle/rounding.hpp"
+#include "host/targets/target.hpp"
 #include "inandout/error.hpp"
 
 namespace inandout {
 namespace {
 
 using namespace oracle;
+
+/// Against a coordinate, a radius or a reach under these holds too few doubles to sample.
+constexpr double least_radius = 1e-12;
+constexpr double least_reach = 1e-13;
+/// Beyond this, doubles cannot resolve the changes in a potential that matter.
+constexpr double most_potential = 1e12;
+/// Squares of lengths up to this, and down to its inverse, are far from overflow.
+constexpr double most_reach = 1e100;
 
 void check_bounds(const Bounds& bounds) {
   require_finite(bounds.centre, "centre");
@@ -26,7 +35,7 @@ void check_bounds(const Bounds& bounds) {
     throw InputError(
         fmt::format("the rms radius is {}, which is less than the inner ball's own", bounds.rms_radius));
   for (const double coordinate : bounds.centre)
-    if (bounds.inner_radius < 1e-12 * std::abs(coordinate))
+    if (bounds.inner_radius < least_radius * std::abs(coordinate))
       throw InputError(fmt::format(
           "an inner radius of {} is lost in the rounding of a centre at {}: shift the variables towards 0",
           bounds.inner_radius, coordinate));
@@ -34,17 +43,17 @@ void check_bounds(const Bounds& bounds) {
 
 /// About the point one above the start, with each axis as long as the epigraph is wide there.
 AffineMap first_map(const Membership& epigraph, std::vector<double> start, double value) {
-  if (!(std::abs(value) < 1e12))
+  if (!(std::abs(value) < most_potential))
     throw InputError(
         fmt::format("the potential is {} at the start, but must be within 1e12 of 0 there", value));
   start.push_back(value + 1);
   AffineMap map = AffineMap::of_ball(start, 1);
-  const Vector reaches = axis_reaches(epigraph, map, 1e-100, 1e100);
+  const Vector reaches = axis_reaches(epigraph, map, 1 / most_reach, most_reach);
   for (int j = 0; j + 1 < map.dimension(); ++j) {
-    if (reaches[j] <= 1e-13 * std::abs(start[j]))
+    if (reaches[j] <= least_reach * std::abs(start[j]))
       throw InputError(
           fmt::format("the start is on the edge of the density's support, along variable {}", j + 1));
-    if (reaches[j] > 1e99)
+    if (reaches[j] > most_reach / 10)
       throw InputError(
           fmt::format("the density has no finite integral: it does not fall along variable {}", j + 1));
     map.basis(j, j) = reaches[j];
@@ -55,7 +64,7 @@ AffineMap first_map(const Membership& epigraph, std::vector<double> start, doubl
 
 template <class Options>
 Options aimed_at(const Density& density, Options options) {
-  if (!std::holds_alternative<Uniform>(options.target))
+  if (!is_uniform(options.target))
     throw InputError("a density is its own target: add the target's potential to it instead");
   options.target = density.target();
   return options;

@@ -28,6 +28,10 @@ constexpr double most_variance = 2;
 constexpr double variance_floor = 1e-3;
 /// The factor by which rounding a chain's point may carry it outwards.
 constexpr double single_precision = 1 + 1e-6;
+/// Doubles could not resolve a density that is this much wider than its level set at the start.
+constexpr double most_spread = 1e15;
+/// Once the variances are near 1, the body's reach along an axis is sought within this factor of 1.
+constexpr double most_reach = 1e3;
 constexpr int most_steering_rounds = 16;
 /// A body whose radii are within this ratio is left as it is stated.
 constexpr double round_enough = 2;
@@ -91,17 +95,17 @@ void require_within(const AffineMap& start, double radius, const AffineMap& map,
                     farthest * unit, radius * unit));
 }
 
-/// The first map's axes are widths of a level set. Doubles could not resolve a density this much wider.
+/// The first map's axes are widths of a level set.
 void require_finite_spread(const AffineMap& start, const AffineMap& map) {
   for (int j = 0; j + 1 < map.dimension(); ++j)
-    if (map.basis.row(j).norm() > 1e15 * start.basis(j, j))
+    if (map.basis.row(j).norm() > most_spread * start.basis(j, j))
       throw InputError(fmt::format(
           "the density has no finite integral: its chains spread without limit in variable {}", j + 1));
 }
 
 /// The body holds the points reached along each axis, so it holds their hull and the ball in that.
 void fit_unit_ball(const Membership& membership, AffineMap& map) {
-  const Vector reaches = axis_reaches(membership, map, 1e-3, 1e3);
+  const Vector reaches = axis_reaches(membership, map, 1 / most_reach, most_reach);
   if (reaches.minCoeff() == 0)
     throw InputError("the oracle's set is not convex: the mean of points inside it is outside");
   map.rescale(1 / reaches.cwiseInverse().norm());
@@ -166,18 +170,16 @@ AffineMap run_passes(const Membership& membership, const AffineMap& start, const
 Vector axis_reaches(const Membership& membership, const AffineMap& map, double least, double most) {
   const int d = map.dimension();
   const MappedOracle oracle(membership, map);
-  std::vector<double> low(2 * d, std::log(least));
-  std::vector<double> high(2 * d, std::log(most));
+  // Bisects the logarithm of the reach, both ways along each axis.
+  Vector low = Vector::Constant(2 * d, std::log(least));
   Vector seen = Vector::Zero(2 * d);
   Matrix points = Matrix::Zero(2 * d, d);
   std::vector<std::uint8_t> inside(2 * d);
-  for (double gap = high[0] - low[0]; gap > 0.01; gap /= 2) {
-    for (int k = 0; k < 2 * d; ++k) points(k, k % d) = (k < d ? 1 : -1) * std::exp((low[k] + high[k]) / 2);
+  for (double gap = std::log(most / least); gap > 0.01; gap /= 2) {
+    for (int k = 0; k < 2 * d; ++k) points(k, k % d) = (k < d ? 1 : -1) * std::exp(low[k] + gap / 2);
     oracle.contains(span_of(points), inside);
-    for (int k = 0; k < 2 * d; ++k) {
-      (inside[k] != 0 ? low[k] : high[k]) = (low[k] + high[k]) / 2;
-      if (inside[k] != 0) seen[k] = std::abs(points(k, k % d));
-    }
+    for (int k = 0; k < 2 * d; ++k)
+      if (inside[k] != 0) seen[k] = std::exp(low[k] += gap / 2);
   }
   return seen.head(d).cwiseMin(seen.tail(d));
 }

@@ -11,18 +11,16 @@
 namespace inandout::prepare {
 namespace {
 
-template <class Visit>
-void for_terms(const Polytope& polytope, int quantity, const Visit& visit) {
-  const std::ptrdiff_t row = quantity - std::ssize(polytope.variables);
-  if (row < 0) return visit(quantity, 1.0);
-  for (const Term& term : polytope.constraints[row].terms) visit(term.variable, term.coefficient);
+std::vector<Term> terms_of(const Polytope& polytope, int quantity) {
+  const Index row = quantity - std::ssize(polytope.variables);
+  return row < 0 ? std::vector<Term>{{quantity, 1}} : polytope.constraints[row].terms;
 }
 
 double magnitude_of(const Polytope& polytope, int quantity, const Vector& sizes) {
-  double magnitude = 0;
-  for_terms(polytope, quantity,
-            [&](int variable, double coefficient) { magnitude += std::abs(coefficient) * sizes[variable]; });
-  return magnitude;
+  double sum = 0;
+  for (const auto [variable, coefficient] : terms_of(polytope, quantity))
+    sum += std::abs(coefficient) * sizes[variable];
+  return sum;
 }
 
 }  // namespace
@@ -37,18 +35,14 @@ TooThin::TooThin(const Polytope& polytope, Limit where)
 
 DoubleDouble value_at(const Polytope& polytope, int quantity, std::span<const double> x) {
   DoubleDouble value;
-  for_terms(polytope, quantity, [&](int variable, double coefficient) {
+  for (const auto [variable, coefficient] : terms_of(polytope, quantity))
     value = value + DoubleDouble{coefficient} * DoubleDouble{x[variable]};
-  });
   return value;
 }
 
 Matrix gradients_of(const Polytope& polytope, std::span<const int> quantities, const MatrixView& basis) {
-  const auto terms_of = [&](int k) {
-    const Index row = quantities[k] - basis.rows();
-    return row < 0 ? std::vector<Term>{{quantities[k], 1}} : polytope.constraints[row].terms;
-  };
-  return HybridMatrix(std::ssize(quantities), basis.rows(), terms_of).times(basis);
+  const auto row = [&](int k) { return terms_of(polytope, quantities[k]); };
+  return HybridMatrix(std::ssize(quantities), basis.rows(), row).times(basis);
 }
 
 Vector variable_sizes(std::span<const double> shift, const MatrixView& basis) {

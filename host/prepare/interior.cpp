@@ -31,7 +31,9 @@ std::vector<double> sizes_at_centre(const Hull& hull, const Region& region, cons
 bool favours_newton(const Hull& hull) {
   const auto entries = static_cast<double>(hull.tableau().entry_count());
   const auto d = static_cast<double>(hull.coordinates().size());
-  return entries * d > 1e6 && entries > 0.05 * d * static_cast<double>(hull.ranges().size());
+  constexpr double large = 1e6;
+  constexpr double dense = 0.05;
+  return entries * d > large && entries > dense * d * static_cast<double>(hull.ranges().size());
 }
 
 /// The quantities whose room, at the hull's point, is under `share` of their terms.

@@ -133,16 +133,17 @@ std::string describe(const Polytope& polytope, const std::vector<Limit>& limits)
   return text;
 }
 
-// Least squares in logarithms, by alternate sweeps: each term wants coefficient * unit of its variable to be
-// the unit of its constraint, and each quantity wants its stated size.
+// Least squares in logarithms, by alternate sweeps (after Curtis and Reid 1972): each term wants coefficient
+// * unit of its variable to be the unit of its constraint, and each quantity wants its stated size.
 std::vector<double> units_of(const Polytope& polytope) {
+  constexpr double faint_vote = 1e-3;  // for size 1, which decides only where nothing else does
   const int n = variable_count(polytope);
   const int count = quantity_count(polytope);
   std::vector<double> stated(count);
   std::vector<double> votes(count);
   for (int quantity = 0; quantity < count; ++quantity) {
     const double size = stated_size(range_of(polytope, quantity));
-    votes[quantity] = size > 0 ? 1 : 1e-3;
+    votes[quantity] = size > 0 ? 1 : faint_vote;
     stated[quantity] = size > 0 ? std::log2(size) : 0;
   }
   std::vector<double> logs = stated;

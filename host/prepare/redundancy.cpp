@@ -1,6 +1,7 @@
 // A row is needed if some point breaks it and no other. The search is for the nearest such point: it starts
 // as a ray along the row's normal, which settles most facets of a rounded body, and it proves the row
-// redundant by failing or by leaving the ball that holds the body.
+// redundant by failing or by leaving the ball that holds the body. As in the method of Clarkson (1994), a
+// search holds only the few rows that it has met.
 #include "host/prepare/redundancy.hpp"
 
 #include <algorithm>

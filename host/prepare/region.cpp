@@ -7,7 +7,9 @@ namespace {
 
 /// Each pass undoes about six orders of magnitude of skew.
 constexpr int most_passes = 8;
-/// A ridge whose trace, once whitened, is under this has changed no axis by more than rounding allows for.
+/// Of one term of a Gram matrix, with a margin.
+constexpr double rounding_error = 1e-15;
+/// A ridge whose trace, once whitened, is under this share hardly changes the length of any axis.
 constexpr double harmless_ridge = 1e-3;
 
 /// The trace of a diagonal matrix in the coordinates that a factor whitens, by Hutchinson's estimator on a
@@ -58,7 +60,7 @@ void Region::keep_rows(std::span<const int> kept) {
 // failing, and passes are repeated until the ridge no longer matters (shifted CholeskyQR, Fukaya et al.
 // 2020).
 std::optional<Matrix> Region::factor(const Vector& weights, double precision_weight) {
-  const double relative_ridge = 1e-15 * (dimension() + std::sqrt(rows() + residual.size()));
+  const double relative_ridge = rounding_error * (dimension() + std::sqrt(rows() + residual.size()));
   for (int pass = 0; pass < most_passes; ++pass) {
     Matrix hessian = normals.gram(weights);
     if (precision.size() > 0) hessian += precision_weight * precision;

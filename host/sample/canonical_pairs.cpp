@@ -8,7 +8,6 @@
 
 #include "host/prepare/factorisations.hpp"
 #include "kernels/cpu/kernels.hpp"
-#include "kernels/cpu/parallel.hpp"
 #include "kernels/tables.hpp"
 
 namespace inandout {
@@ -33,15 +32,11 @@ constexpr double least_variance = 1e-6;
 
 /// `rows`, of `depth` entries each, times one panel.
 AlignedVector<float> times_panel(std::span<const float> rows, int depth, const AlignedVector<float>& panel) {
-  ProgressScope::poll();
-  const std::size_t count = rows.size() / depth;
-  const std::size_t band = 8 * (1 + (1 << 15) / depth);
+  const Index count = std::ssize(rows) / depth;
   AlignedVector<float> product(count * lanes);
-  const auto multiply = cpu::kernels().multiply;
-  parallel_for((count + band - 1) / band, [&](std::size_t index) {
-    const std::size_t first = index * band;
-    multiply(&rows[first * depth], static_cast<int>(std::min(band, count - first)), depth, panel.data(),
-             depth, lanes, &product[first * lanes]);
+  for_blocks(count, 8 * (1 + (1 << 15) / depth), [&](Index first, Index size) {
+    cpu::kernels().multiply(&rows[first * depth], static_cast<int>(size), depth, panel.data(), depth, lanes,
+                            &product[first * lanes]);
   });
   return product;
 }
@@ -53,22 +48,16 @@ enum Part { along, plain, lagged };
 /// C and L of some chains, in coordinates that are standardised to equal spreads.
 class Covariances {
  public:
-  explicit Covariances(Trace trace) : trace_(std::move(trace)), spreads_(Vector::Zero(2 * trace_.features)) {
-    const std::size_t d = trace_.features;
-    const std::size_t points = trace_.points();
-    const std::vector<double> means = trace_.means(0, trace_.draws());
-    for (std::size_t i = 0; i < points; ++i)
-      for (std::size_t j = 0; j < d; ++j) {
-        const float centred = trace_.values[i * d + j] -= static_cast<float>(means[j]);
-        spreads_[static_cast<Index>(j)] += centred * centred;
-      }
-    spreads_.tail(d) = spreads_.head(d);
-    for (double& spread : spreads_) spread = spread > 0 ? std::sqrt(spread) : 1;
-    transposed_.resize(trace_.values.size());
-    for (std::size_t first = 0; first < points; first += lanes)
-      for (std::size_t j = 0; j < d; ++j)
-        for (std::size_t i = first; i < std::min(first + lanes, points); ++i)
-          transposed_[j * points + i] = trace_.values[i * d + j];
+  explicit Covariances(Trace trace)
+      : trace_(std::move(trace)), transposed_(trace_.points(), trace_.features) {
+    auto points = Eigen::MatrixXf::Map(trace_.values.data(), trace_.features, transposed_.rows()).transpose();
+    points.rowwise() -= view(trace_.means(0, trace_.draws())).transpose().cast<float>().eval();
+    for (Index first = 0; first < points.rows(); first += lanes) {
+      const Index count = std::min<Index>(lanes, points.rows() - first);
+      transposed_.middleRows(first, count) = points.middleRows(first, count);
+    }
+    spreads_ = transposed_.colwise().norm().cast<double>().eval().transpose().replicate(2, 1);
+    spreads_ = (spreads_.array() > 0).select(spreads_, 1);
   }
 
   /// Of u and then, again, of v.
@@ -91,7 +80,7 @@ class Covariances {
     AlignedVector<float> series = times_panel(trace_.values, d, panel);
     sum_over_lags(series, false, block, 2 * block);
     sum_over_lags(series, true, 0, 3 * block);
-    panel = times_panel(transposed_, static_cast<int>(trace_.points()), series);
+    panel = times_panel(span_of(transposed_), static_cast<int>(trace_.points()), series);
     for (int k = 0; k < std::ssize(pairs); ++k) {
       pairs[k].col(plain) = lanes_from(k).cast<double>().cwiseQuotient(spreads_);
       pairs[k].col(lagged) = lanes_from(2 * block + k).cast<double>().cwiseQuotient(spreads_);
@@ -119,7 +108,7 @@ class Covariances {
 
   Trace trace_;
   Vector spreads_;
-  std::vector<float> transposed_;
+  Eigen::MatrixXf transposed_;  ///< the points, stored feature by feature
 };
 
 /// Extends a basis that is orthonormal under C, unless single precision sees nothing new in the pair.
@@ -193,10 +182,8 @@ Trace project(const Trace& points, std::span<const double> pairs) {
   const AlignedVector<float> series =
       times_panel(points.values, points.features, to_panels<float>(pairs, points.features, lanes));
   const int count = static_cast<int>(pairs.size() / points.features);
-  Trace trace{points.chains, count, std::vector<float>(points.points() * count), points.superchains};
-  for (std::size_t i = 0; i < points.points(); ++i)
-    std::copy_n(&series[i * lanes], count, &trace.values[i * count]);
-  return trace;
+  const auto values = view(series.data(), std::ssize(series) / lanes, lanes).leftCols(count);
+  return {points.chains, count, to_vector<float>(values), points.superchains};
 }
 
 }  // namespace inandout

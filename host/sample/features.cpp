@@ -6,7 +6,6 @@
 #include "host/plan/planner.hpp"
 #include "host/prepare/matrix.hpp"
 #include "kernels/cpu/kernels.hpp"
-#include "kernels/cpu/parallel.hpp"
 #include "kernels/tables.hpp"
 
 namespace inandout {
@@ -65,12 +64,9 @@ void Features::measure(const float* points, int point_count, float* features) co
 Trace Features::trace(std::span<const float> points, int chains) const {
   const std::size_t total = points.size() / dimension_;
   Trace trace{chains, count(), std::vector<float>(total * count())};
-  constexpr std::size_t block = 48;
-  parallel_for((total + block - 1) / block, [&](std::size_t index) {
-    ProgressScope::poll();
-    const std::size_t first = index * block;
-    measure(&points[first * dimension_], static_cast<int>(std::min(block, total - first)),
-            &trace.values[first * count()]);
+  constexpr int block = 48;
+  prepare::for_blocks(static_cast<Eigen::Index>(total), block, [&](std::size_t first, int size) {
+    measure(&points[first * dimension_], size, &trace.values[first * count()]);
   });
   fill_distances(trace, linear_count());
   return trace;

@@ -1,9 +1,8 @@
 #include "host/sample/slow_directions.hpp"
 
 #include <algorithm>
-#include <array>
-#include <cmath>
 
+#include "host/prepare/matrix.hpp"
 #include "host/sample/canonical_pairs.hpp"
 
 namespace inandout {
@@ -14,39 +13,31 @@ constexpr int points_per_dimension = 16;
 constexpr int least_points = 1024;
 /// u, v, their distances from their means, and the distance in their plane.
 constexpr int features_per_pair = 5;
+/// Where v is nearly u, a smaller share of its variance that is left may be only rounding.
+constexpr float least_new_variance = 1e-4F;
 
 /// Adds each pair's distances. A wave that turns in a pair's plane keeps its distance there, though u and v
 /// may each look well mixed.
 Trace features_of(const Trace& pairs) {
-  const std::size_t count = pairs.features / 2;
-  const std::size_t points = pairs.points();
+  const int count = pairs.features / 2;
+  const auto points = static_cast<Eigen::Index>(pairs.points());
   const std::vector<double> means = pairs.means(0, pairs.draws());
-  Trace trace{pairs.chains, static_cast<int>(count) * features_per_pair,
-              std::vector<float>(points * count * features_per_pair), pairs.superchains};
-  for (std::size_t k = 0; k < count; ++k) {
-    const auto centred = [&](std::size_t i, int side) {
-      return pairs.values[2 * (i * count + k) + side] - means[2 * k + side];
-    };
-    double uu = 1e-100;
-    double uv = 0;
-    double vv = 1e-100;
-    for (std::size_t i = 0; i < points; ++i) {
-      uu += centred(i, 0) * centred(i, 0);
-      uv += centred(i, 0) * centred(i, 1);
-      vv += centred(i, 1) * centred(i, 1);
-    }
-    const double u_scale = std::sqrt(static_cast<double>(points) / uu);
-    const double v_scale = std::sqrt(static_cast<double>(points) / vv);
-    const double cosine = uv / std::sqrt(uu * vv);
-    // Where v is nearly u, what is left of it may be only rounding.
-    const auto across_scale = static_cast<float>(1 / std::sqrt(std::max(1 - cosine * cosine, 1e-4)));
-    for (std::size_t i = 0; i < points; ++i) {
-      const auto u = static_cast<float>(centred(i, 0) * u_scale);
-      const auto v = static_cast<float>(centred(i, 1) * v_scale);
-      const float across = (v - static_cast<float>(cosine) * u) * across_scale;
-      std::ranges::copy(std::array{u, v, std::abs(u), std::abs(v), std::sqrt(u * u + across * across)},
-                        &trace.values[(i * count + k) * features_per_pair]);
-    }
+  const auto standardised = [&](int feature) -> Eigen::ArrayXf {
+    const Eigen::VectorXd values =
+        prepare::view(pairs.values.data(), points, pairs.features).col(feature).cast<double>().array() -
+        means[feature];
+    return (std::sqrt(points) * values.normalized()).cast<float>();
+  };
+  Trace trace{pairs.chains, count * features_per_pair, std::vector<float>(points * count * features_per_pair),
+              pairs.superchains};
+  auto features = Eigen::ArrayXXf::Map(trace.values.data(), trace.features, points).transpose();
+  for (int k = 0; k < count; ++k) {
+    const Eigen::ArrayXf u = standardised(2 * k);
+    const Eigen::ArrayXf v = standardised(2 * k + 1);
+    const auto cosine = static_cast<float>((u * v).cast<double>().mean());
+    const auto across = (v - cosine * u).square() / std::max(1 - cosine * cosine, least_new_variance);
+    features.middleCols<features_per_pair>(k * features_per_pair) << u, v, u.abs(), v.abs(),
+        (u.square() + across).sqrt().eval();
   }
   return trace;
 }

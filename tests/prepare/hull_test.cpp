@@ -127,9 +127,9 @@ TEST(Hull, APairOfRowsWhoseBoundsCancelledIsAnEquality) {
     Vector centre = normal_vector(random, d);
     centre[0] = 0;
     centre = prepare::to_vector(prepare::view(turn.data(), d, d).transpose() * prepare::view(centre));
-    expect_body(pulled_back(flat, turn, centre), Status::bounded, d - 1);
+    expect_body(preimage(flat, turn, centre), Status::bounded, d - 1);
     flat.constraints.back().upper = -1e-9;
-    expect_body(pulled_back(flat, turn, centre), Status::empty, -1);
+    expect_body(preimage(flat, turn, centre), Status::empty, -1);
   }
 }
 
@@ -176,7 +176,7 @@ TEST(Hull, DenseBodiesGetTheSameAnswers) {
   Random random(1);
   constexpr int d = 110;
   const Vector turn = rotation(random, d);
-  const auto turned = [&](const Polytope& polytope) { return pulled_back(polytope, turn, Vector(d, 3)); };
+  const auto turned = [&](const Polytope& polytope) { return preimage(polytope, turn, Vector(d, 3)); };
   expect_body(turned(cube(d)), Status::bounded, d);
   expect_body(turned(orthant(d)), Status::unbounded, d);
   Polytope beam = cube(d);

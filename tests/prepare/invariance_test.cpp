@@ -70,7 +70,7 @@ TEST(Invariance, UnderScalingAndPermutation) {
       map[j * n + order[j]] = std::pow(10, uniform(random, -9, 9));
       log_stretch -= std::log(map[j * n + order[j]]);
     }
-    Polytope image = pulled_back(polytope, map, Vector(n));
+    Polytope image = preimage(polytope, map, Vector(n));
     std::ranges::shuffle(image.constraints, random);
     for (Constraint& row : image.constraints) {
       const double factor = std::pow(10, uniform(random, -17, 17));
@@ -86,7 +86,7 @@ TEST(Invariance, UnderRotationAndShift) {
   for_each_case([](Random& random, const Polytope& polytope, const Body& body) {
     const int n = static_cast<int>(polytope.variables.size());
     const Vector turn = rotation(random, n);
-    expect_equivalent(body, pulled_back(polytope, turn, normal_vector(random, n)), 0);
+    expect_equivalent(body, preimage(polytope, turn, normal_vector(random, n)), 0);
   });
 }
 

@@ -125,9 +125,9 @@ Polytope truss(int columns, int rows) {
         const int bar = static_cast<int>(model.variables.size());
         model.variables.push_back({"", 0, infinity, rounded(length)});
         for (const int axis : {0, 1}) {
-          const double pull = sign * rounded(step[axis] / length);
-          model.constraints[2 * (to - rows) + axis].terms.push_back({bar, pull});
-          if (from >= rows) model.constraints[2 * (from - rows) + axis].terms.push_back({bar, -pull});
+          const double force = sign * rounded(step[axis] / length);
+          model.constraints[2 * (to - rows) + axis].terms.push_back({bar, force});
+          if (from >= rows) model.constraints[2 * (from - rows) + axis].terms.push_back({bar, -force});
         }
       }
     }

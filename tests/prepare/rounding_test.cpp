@@ -16,7 +16,7 @@ TEST(Rounding, ASkewedBoxFarAwayBecomesACube) {
   Vector map = rotation(random, d);
   for (int j = 0; j < d; ++j)
     for (double& entry : std::span(map).subspan(j * d, d)) entry *= std::pow(10, (j - 6) / 2.0);
-  const Body body = expect_body(pulled_back(cube(d), map, Vector(d, 1e3)), Status::bounded, d);
+  const Body body = expect_body(preimage(cube(d), map, Vector(d, 1e3)), Status::bounded, d);
   EXPECT_THAT(body.prepared().frame.offsets, Each(DoubleNear(1, 0.01)));
   EXPECT_NEAR(body.prepared().frame.log_jacobian, 0, 0.01 * d);
 }
@@ -62,7 +62,7 @@ TEST(Redundancy, RowsThatOnlyTouchOrRepeatAreRemoved) {
   polytope.add_inequality(Vector{0, 0, -7, 0}, 7);
   polytope.add_inequality(Vector{-1, 1, 1, 1}, 5);
   EXPECT_EQ(Body(polytope).facets(), 8);
-  EXPECT_EQ(Body(pulled_back(polytope, rotation(random, 4), Vector(4, 1))).facets(), 8);
+  EXPECT_EQ(Body(preimage(polytope, rotation(random, 4), Vector(4, 1))).facets(), 8);
   polytope.add_inequality(Vector{-1, -1, -1, -1}, 4 - 1e-7);
   EXPECT_EQ(Body(polytope).facets(), 9);
 }

@@ -129,7 +129,7 @@ Polytope network(Random& random, int reactions, int dimension) {
   return polytope;
 }
 
-Polytope pulled_back(const Polytope& polytope, const Vector& map, const Vector& centre) {
+Polytope preimage(const Polytope& polytope, const Vector& map, const Vector& centre) {
   const auto rows = view(map.data(), std::ssize(centre), std::ssize(centre));
   Polytope result(centre.size());
   for (const Constraint& constraint : all_rows(polytope)) {

@@ -34,7 +34,7 @@ Polytope random_polytope(Random& random, int dimension, int rows, double farthes
 Polytope network(Random& random, int reactions, int dimension);
 
 /// The polytope in variables y with x = map (y - centre), for a square map; bounds become rows.
-Polytope pulled_back(const Polytope& polytope, const Vector& map, const Vector& centre);
+Polytope preimage(const Polytope& polytope, const Vector& map, const Vector& centre);
 
 /// shift + basis z
 Vector point_at(const Frame& frame, const Vector& z);
