@@ -6,16 +6,16 @@ add_subdirectory(prepare)
 
 inandout_library(engine
   SOURCES
-    anneal/family.cpp anneal/first_stage.cpp anneal/increments.cpp anneal/pilot.cpp
-    anneal/volume.cpp
-    certify/certify.cpp certify/chains.cpp certify/describe.cpp certify/evidence.cpp
-    certify/machine.cpp certify/plan.cpp certify/radii.cpp
+    anneal/family.cpp anneal/first_stage.cpp anneal/increments.cpp anneal/pilot.cpp anneal/volume.cpp
+    certify/certify.cpp certify/chains.cpp certify/describe.cpp certify/evidence.cpp certify/machine.cpp
+    certify/plan.cpp certify/radii.cpp
+    diagnostics/canonical_pairs.cpp diagnostics/estimators.cpp diagnostics/features.cpp diagnostics/judge.cpp
+    diagnostics/slow_directions.cpp diagnostics/trace.cpp
     oracle/checks.cpp oracle/intersection.cpp oracle/mapped_oracle.cpp oracle/oracle.cpp
     oracle/probe_potential.cpp oracle/probe_set.cpp oracle/rounding.cpp oracle/sandwich.cpp
-    ranks/remote_batch.cpp run/devices.cpp run/rows.cpp run/run_state.cpp run/split_batch.cpp
-    plan/aligned_frame.cpp sample/canonical_pairs.cpp sample/diagnostics.cpp plan/slack_frame.cpp sample/features.cpp
-    sample/judge.cpp sample/monitor.cpp plan/placement.cpp sample/row_stream.cpp sample/sampler.cpp plan/planner.cpp
-    sample/slow_directions.cpp sample/trace.cpp sample/warm_up.cpp sample/window.cpp
+    plan/aligned_frame.cpp plan/placement.cpp plan/planner.cpp plan/slack_frame.cpp
+    run/devices.cpp run/remote_batch.cpp run/rows.cpp run/run_state.cpp run/split_batch.cpp
+    sample/monitor.cpp sample/row_stream.cpp sample/sampler.cpp sample/warm_up.cpp sample/window.cpp
   USES inandout_formats inandout_prepare inandout_kernels hwy::hwy_contrib)
 target_compile_options(inandout_engine PRIVATE -fopenmp-simd)
 

@@ -1,18 +1,18 @@
-inandout_library(parallel SOURCES cpu/parallel.cpp USES TBB::tbb)
+inandout_library(parallel SOURCES parallel.cpp USES TBB::tbb)
 if(INANDOUT_SANITIZERS MATCHES thread)
-  set_source_files_properties(cpu/parallel.cpp PROPERTIES
+  set_source_files_properties(parallel.cpp PROPERTIES
     COMPILE_OPTIONS -fno-sanitize=thread COMPILE_DEFINITIONS INANDOUT_THREAD_SANITIZER)
 endif()
 
 # The folder of a walk or of a kind of body needs no line here.
 file(GLOB part_sources CONFIGURE_DEPENDS bodies/*/*.cpp walks/*/*.cpp)
 file(GLOB part_cuda_sources CONFIGURE_DEPENDS bodies/*/*.cu walks/*/*.cu)
-file(GLOB vector_sources CONFIGURE_DEPENDS cpu/kernels.cpp walks/*/*cpu.cpp)
+file(GLOB vector_sources CONFIGURE_DEPENDS cpu/primitives.cpp walks/*/*cpu.cpp)
 
 inandout_library(kernels
   SOURCES
     batch.cpp card.cpp launch_policy.cpp point_map.cpp tables.cpp
-    cpu/batch.cpp cpu/ceilings.cpp cpu/kernels.cpp cpu/map_back.cpp ${part_sources}
+    cpu/batch.cpp cpu/ceilings.cpp cpu/primitives.cpp cpu/map_back.cpp ${part_sources}
   USES inandout_parallel hwy::hwy)
 target_compile_options(inandout_kernels PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-Werror=missing-field-initializers>")
 set_source_files_properties(${vector_sources} PROPERTIES COMPILE_OPTIONS "-ffp-contract=fast;-fno-stack-protector")

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "kernels/cpu/kernels.hpp"
+#include "kernels/primitives.hpp"
 #include "kernels/tables.hpp"
 
 namespace inandout {
@@ -42,7 +42,7 @@ PointMap::PointMap(std::span<const double> shift, std::span<const double> basis,
 std::vector<double> PointMap::operator()(std::span<const double> points) const {
   const std::size_t count = points.size() / dimension;
   std::vector<double> rows(count * variables);
-  cpu::kernels().map_points(*this, points.data(), static_cast<int>(count), rows.data());
+  cpu::primitives().map_points(*this, points.data(), static_cast<int>(count), rows.data());
   return rows;
 }
 

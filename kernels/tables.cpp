@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
-#include "kernels/cpu/kernels.hpp"
-#include "kernels/cpu/parallel.hpp"
+#include "kernels/parallel.hpp"
+#include "kernels/primitives.hpp"
 
 namespace inandout {
 
@@ -31,10 +31,10 @@ AlignedVector<float> gram_matrix(const Problem& problem, int stride) {
   panels.resize(static_cast<std::size_t>(stride) * d);
   AlignedVector<float> gram(static_cast<std::size_t>(m) * stride);
   constexpr int block = 48;
-  const auto multiply = cpu::kernels().multiply;
+  const auto multiply = cpu::primitives().multiply;
   parallel_for((m + block - 1) / block, [&](std::size_t index) {
     const std::size_t first = index * block;
-    multiply(&rows[first * d], std::min(block, m - static_cast<int>(first)), d, panels.data(), d, stride,
+    multiply(&rows[first * d], std::min(block, m - static_cast<int>(first)), panels.data(), d, stride,
              &gram[first * stride]);
   });
   return gram;
@@ -48,8 +48,8 @@ Gauges::Gauges(const Problem& problem)
 std::vector<float> Gauges::heights(std::span<const float> points) const {
   const std::size_t count = points.size() / dimension_;
   std::vector<float> rows(count * stride_);
-  cpu::kernels().multiply(points.data(), static_cast<int>(count), dimension_, panels_.data(), dimension_,
-                          stride_, rows.data());
+  cpu::primitives().multiply(points.data(), static_cast<int>(count), panels_.data(), dimension_, stride_,
+                             rows.data());
   return rows;
 }
 

@@ -19,9 +19,9 @@ add_subdirectory(install)
 add_subdirectory(prepare)
 
 inandout_test(engine
-  SOURCES anneal/calibration_test.cpp anneal/volume_test.cpp sample/diagnostics_test.cpp plan/slack_frame_test.cpp
+  SOURCES anneal/calibration_test.cpp anneal/volume_test.cpp diagnostics/diagnostics_test.cpp plan/slack_frame_test.cpp
     walks/new_body_test.cpp plan/tuning_test.cpp run/run_state_test.cpp sample/joint_law_test.cpp sample/row_stream_test.cpp sample/sampler_test.cpp
-    sample/slow_directions_test.cpp cli/cli_test.cpp cli/resume_test.cpp
+    diagnostics/slow_directions_test.cpp cli/cli_test.cpp cli/resume_test.cpp
   USES inandout_bench nlohmann_json::nlohmann_json)
 target_compile_definitions(engine_test PRIVATE INANDOUT_PROGRAM="$<TARGET_FILE:inandout_cli>")
 add_dependencies(engine_test inandout_cli)

@@ -5,8 +5,8 @@
 
 #include "host/plan/planner.hpp"
 #include "inandout/error.hpp"
-#include "kernels/cpu/kernels.hpp"
-#include "kernels/cpu/parallel.hpp"
+#include "kernels/parallel.hpp"
+#include "kernels/primitives.hpp"
 
 namespace inandout {
 namespace {
@@ -20,7 +20,7 @@ struct Randoms {
 
   Randoms(const Stream& stream, std::uint64_t position, int blocks)
       : normals(blocks * normals_per_block * lanes), words(blocks * 4 * lanes) {
-    const auto random_block = cpu::kernels().random_block;
+    const auto random_block = cpu::primitives().random_block;
     for (int block = 0; block < blocks; ++block)
       random_block(stream, position, block, &words[block * 4 * lanes],
                    &normals[block * normals_per_block * lanes]);

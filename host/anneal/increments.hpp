@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "host/sample/trace.hpp"
+#include "host/diagnostics/trace.hpp"
 
 namespace inandout {
 

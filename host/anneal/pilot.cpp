@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "host/anneal/increments.hpp"
 #include "host/plan/planner.hpp"
+#include "host/prepare/matrix.hpp"
 #include "inandout/error.hpp"
 #include "kernels/tables.hpp"
 
@@ -51,32 +51,17 @@ class Snapshot {
   }
 
   double length(double from, double to) const {
-    std::vector<double> values = increments(from, to);
-    const double mean = std::reduce(values.begin(), values.end()) / count_;
-    for (double& value : values) value -= mean;
-    return std::sqrt(std::inner_product(values.begin(), values.end(), values.begin(), 0.0) / (count_ - 1));
+    const Eigen::ArrayXd values = prepare::view(increments(from, to));
+    return std::sqrt((values - values.mean()).square().sum() / (count_ - 1));
   }
 
   /// The mean over the body's own coordinates.
   double variance() const {
-    double total = 0;
-    for (int j = 0; j < dimension_; ++j) {
-      double sum = 0;
-      for (std::size_t i = j; i < points_.size(); i += width_) {
-        sum += points_[i];
-        total += points_[i] * points_[i];
-      }
-      total -= sum * sum / count_;
-    }
-    return total / (count_ - 1) / dimension_;
+    const prepare::Matrix own = prepare::points_of(points_, width_).leftCols(dimension_);
+    return (own.rowwise() - own.colwise().mean().eval()).squaredNorm() / (count_ - 1) / dimension_;
   }
 
-  double largest_norm() const {
-    double largest = 0;
-    for (auto point = points_.begin(); point != points_.end(); point += width_)
-      largest = std::max(largest, std::inner_product(point, point + width_, point, 0.0));
-    return std::sqrt(largest);
-  }
+  double largest_norm() const { return prepare::points_of(points_, width_).rowwise().norm().maxCoeff(); }
 
  private:
   Schedule schedule_;

@@ -14,7 +14,7 @@
 #include "host/run/run_state.hpp"
 #include "host/targets/target.hpp"
 #include "inandout/error.hpp"
-#include "kernels/cpu/parallel.hpp"
+#include "kernels/parallel.hpp"
 
 namespace inandout {
 namespace {

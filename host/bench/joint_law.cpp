@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <numbers>
 
+#include "host/diagnostics/judge.hpp"
 #include "host/prepare/factorisations.hpp"
-#include "host/sample/judge.hpp"
 #include "inandout/error.hpp"
 
 namespace inandout {

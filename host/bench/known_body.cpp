@@ -6,10 +6,10 @@
 #include <numeric>
 #include <random>
 
+#include "host/diagnostics/estimators.hpp"
 #include "host/plan/planner.hpp"
-#include "host/sample/diagnostics.hpp"
-#include "kernels/cpu/kernels.hpp"
-#include "kernels/cpu/parallel.hpp"
+#include "kernels/parallel.hpp"
+#include "kernels/primitives.hpp"
 #include "kernels/tables.hpp"
 
 namespace inandout {

@@ -8,11 +8,11 @@
 
 #include "host/bench/joint_law.hpp"
 #include "host/bench/walked_body.hpp"
+#include "host/diagnostics/features.hpp"
+#include "host/diagnostics/judge.hpp"
 #include "host/plan/planner.hpp"
 #include "host/run/devices.hpp"
-#include "host/sample/features.hpp"
-#include "host/sample/judge.hpp"
-#include "kernels/cpu/parallel.hpp"
+#include "kernels/parallel.hpp"
 
 namespace inandout {
 namespace {

@@ -5,7 +5,6 @@
 
 #include "host/certify/certifiable.hpp"
 #include "host/certify/chains.hpp"
-#include "host/certify/describe.hpp"
 #include "host/certify/evidence.hpp"
 #include "host/certify/machine.hpp"
 #include "host/certify/radii.hpp"
@@ -15,7 +14,7 @@
 #include "host/run/run_state.hpp"
 #include "host/targets/target.hpp"
 #include "inandout/error.hpp"
-#include "kernels/cpu/parallel.hpp"
+#include "kernels/parallel.hpp"
 #include "kernels/point_map.hpp"
 
 namespace inandout {

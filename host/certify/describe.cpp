@@ -1,4 +1,4 @@
-#include "host/certify/describe.hpp"
+#include "host/certify/machine.hpp"
 
 #include <fmt/format.h>
 

@@ -21,6 +21,10 @@ struct Machine {
   ChainJob job_for(std::int64_t rows_left, double operations_per_trial) const;
 };
 
+inline constexpr double day = 86400;
+/// In the unit that suits it, from seconds to days.
+std::string describe_time(double seconds);
+
 Machine cpu_machine(int threads);
 /// The cards get equal shares, so the slowest sets the pace.
 Machine gpu_machine(std::span<const Card> cards);

@@ -4,7 +4,7 @@
 
 #include "host/bench/suite.hpp"
 #include "host/cli/commands.hpp"
-#include "kernels/cpu/parallel.hpp"
+#include "kernels/parallel.hpp"
 
 namespace inandout::cli {
 namespace {

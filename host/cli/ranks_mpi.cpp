@@ -7,7 +7,7 @@
 
 #include "host/cli/console.hpp"
 #include "host/cli/ranks.hpp"
-#include "host/ranks/remote_batch.hpp"
+#include "host/run/remote_batch.hpp"
 #include "inandout/error.hpp"
 
 namespace inandout::cli {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "host/formats/sinks.hpp"
-#include "kernels/cpu/parallel.hpp"
+#include "kernels/parallel.hpp"
 
 namespace inandout::formats {
 namespace {

@@ -8,7 +8,7 @@
 #include "host/plan/planner.hpp"
 #include "host/prepare/preparation.hpp"
 #include "inandout/error.hpp"
-#include "kernels/cpu/parallel.hpp"
+#include "kernels/parallel.hpp"
 #include "kernels/tables.hpp"
 
 namespace inandout {

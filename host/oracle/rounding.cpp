@@ -10,7 +10,7 @@
 #include "host/plan/planner.hpp"
 #include "host/run/devices.hpp"
 #include "inandout/error.hpp"
-#include "kernels/cpu/parallel.hpp"
+#include "kernels/parallel.hpp"
 #include "kernels/walks/in_and_out/cooling.hpp"
 
 namespace inandout::oracle {

@@ -128,12 +128,9 @@ void watch_other_facets(const Matrix& speeds, std::vector<double>& suspects) {
 
 }  // namespace
 
-double operations_per_sweep(const Frame& frame) {
-  return operations_per_cycle * sweep_cycles(frame.dimension, frame.normals);
-}
-
 double operations_per_sample(const SlackFrame& slack) {
-  return std::min(2 * slack.expected_sweeps, slack.affordable_sweeps) * operations_per_sweep(slack.frame);
+  return std::min(2 * slack.expected_sweeps, slack.affordable_sweeps) * operations_per_cycle *
+         sweep_cycles(slack.frame.dimension, slack.frame.normals);
 }
 
 std::unique_ptr<SlackFrame> slack_frame(const Frame& rounded, const Progress& progress) {

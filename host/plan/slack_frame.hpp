@@ -22,8 +22,7 @@ struct SlackFrame {
   bool is_box = false;           ///< so that one sweep is exact
 };
 
-/// Roughly the arithmetic, in the units of `operations_per_step`, of one step along each axis.
-double operations_per_sweep(const Frame& frame);
+/// In the units of `WalkCost`.
 double operations_per_sample(const SlackFrame& slack);
 
 /// For a bounded, rounded frame. Null where the billiard is sure to be faster.

@@ -2,7 +2,7 @@
 
 #include "host/prepare/preparation.hpp"
 #include "host/prepare/quantities.hpp"
-#include "kernels/cpu/parallel.hpp"
+#include "kernels/parallel.hpp"
 
 namespace inandout {
 

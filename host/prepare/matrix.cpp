@@ -2,7 +2,7 @@
 
 #include <cblas.h>
 
-#include "kernels/cpu/parallel.hpp"
+#include "kernels/parallel.hpp"
 
 namespace inandout::prepare {
 namespace {

@@ -7,7 +7,7 @@
 #include "host/common/progress.hpp"
 #include "host/prepare/double_double.hpp"
 #include "inandout/polytope.hpp"
-#include "kernels/cpu/parallel.hpp"
+#include "kernels/parallel.hpp"
 
 namespace inandout::prepare {
 

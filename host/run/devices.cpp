@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <future>
 
-#include "host/ranks/remote_batch.hpp"
+#include "host/run/remote_batch.hpp"
 
 namespace inandout {
 namespace {

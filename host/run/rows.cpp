@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "host/sample/features.hpp"
+#include "host/diagnostics/features.hpp"
 #include "inandout/error.hpp"
 #include "kernels/batch.hpp"
 

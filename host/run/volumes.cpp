@@ -1,10 +1,10 @@
 #include <future>
 
-#include "host/ranks/remote_batch.hpp"
 #include "host/run/body_run.hpp"
+#include "host/run/remote_batch.hpp"
 #include "host/run/volume_folder.hpp"
 #include "kernels/archive.hpp"
-#include "kernels/cpu/parallel.hpp"
+#include "kernels/parallel.hpp"
 
 namespace inandout {
 namespace {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "host/sample/features.hpp"
-#include "host/sample/judge.hpp"
-#include "host/sample/slow_directions.hpp"
+#include "host/diagnostics/features.hpp"
+#include "host/diagnostics/judge.hpp"
+#include "host/diagnostics/slow_directions.hpp"
 
 namespace inandout {
 namespace {

@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
+#include "host/diagnostics/trace.hpp"
 #include "host/prepare/prepared.hpp"
-#include "host/sample/trace.hpp"
 #include "kernels/archive.hpp"
 #include "kernels/batch.hpp"
 

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "host/run/rows.hpp"
-#include "kernels/cpu/parallel.hpp"
+#include "kernels/parallel.hpp"
 
 namespace inandout {
 namespace {

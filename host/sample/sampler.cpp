@@ -14,7 +14,7 @@
 #include "host/sample/warm_up.hpp"
 #include "inandout/error.hpp"
 #include "kernels/aligned_vector.hpp"
-#include "kernels/cpu/parallel.hpp"
+#include "kernels/parallel.hpp"
 
 namespace inandout {
 namespace {

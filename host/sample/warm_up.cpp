@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "host/sample/features.hpp"
-#include "host/sample/slow_directions.hpp"
+#include "host/diagnostics/features.hpp"
+#include "host/diagnostics/slow_directions.hpp"
 #include "host/sample/window.hpp"
 #include "inandout/error.hpp"
 

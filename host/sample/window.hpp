@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "host/sample/trace.hpp"
+#include "host/diagnostics/trace.hpp"
 
 namespace inandout {
 

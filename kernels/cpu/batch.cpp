@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <numeric>
 
-#include "kernels/cpu/kernels.hpp"
-#include "kernels/cpu/parallel.hpp"
+#include "kernels/cpu/map_back.hpp"
 #include "kernels/mirrors.hpp"
+#include "kernels/parallel.hpp"
+#include "kernels/primitives.hpp"
 
 namespace inandout {
 namespace {
@@ -84,9 +85,9 @@ class HostBatch final : public Batch {
     parallel_for(points / per_draw * blocks, [&](std::size_t index) {
       const std::size_t draw = index / blocks;
       const std::size_t first = index % blocks * block;
-      cpu::kernels().map_back(map_, record_.data(), dither_, draw * per_draw + first,
-                              static_cast<int>(std::min(block, per_draw - first)),
-                              rows + draw * into.draw_stride + first * map_.to_rows.variables);
+      cpu::primitives().map_back(map_, record_.data(), dither_, draw * per_draw + first,
+                                 static_cast<int>(std::min(block, per_draw - first)),
+                                 rows + draw * into.draw_stride + first * map_.to_rows.variables);
     });
   }
 
@@ -108,7 +109,7 @@ class HostBatch final : public Batch {
 
 }  // namespace
 
-std::string cpu_name() { return std::string("cpu (") + cpu::kernels().instruction_set + ")"; }
+std::string cpu_name() { return std::string("cpu (") + cpu::primitives().instruction_set + ")"; }
 
 std::unique_ptr<Batch> make_cpu_batch(const Problem& problem, const BatchSpec& spec) {
   return make_host_batch(problem, spec, spec.walk->on_cpu(problem), cpu_name(),

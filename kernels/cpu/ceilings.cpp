@@ -5,8 +5,8 @@
 #include <cstring>
 
 #include "kernels/aligned_vector.hpp"
-#include "kernels/cpu/kernels.hpp"
-#include "kernels/cpu/parallel.hpp"
+#include "kernels/parallel.hpp"
+#include "kernels/primitives.hpp"
 
 namespace inandout {
 namespace {
@@ -37,9 +37,9 @@ Ceilings measure_cpu_ceilings() {
   ceilings.arithmetic =
       2.0 * rows * depth * cpu::group_size * repeats * runs_per_second(300, [&](std::size_t /*thread*/) {
         AlignedVector<float> out(rows * cpu::group_size);
-        const auto multiply = cpu::kernels().multiply;
+        const auto multiply = cpu::primitives().multiply;
         for (int i = 0; i < repeats; ++i)
-          multiply(operands.data(), rows, depth, operands.data(), depth, cpu::group_size, out.data());
+          multiply(operands.data(), rows, operands.data(), depth, cpu::group_size, out.data());
       });
 
   const std::size_t share = (std::size_t{256} << 20) / thread_count();

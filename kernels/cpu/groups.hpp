@@ -1,7 +1,7 @@
 #pragma once
 
-#include "kernels/cpu/kernels.hpp"
-#include "kernels/cpu/parallel.hpp"
+#include "kernels/parallel.hpp"
+#include "kernels/primitives.hpp"
 
 namespace inandout::cpu {
 

@@ -1,4 +1,4 @@
-// From the walks' frame to the user's variables, in double precision. Included by kernels.cpp.
+// From the walks' frame to the user's variables, in double precision. Included by primitives.cpp.
 
 namespace inandout::cpu::HWY_NAMESPACE {
 

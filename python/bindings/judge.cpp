@@ -1,5 +1,5 @@
 // The judge of `inandout bench`, for the comparison with other samplers.
-#include "host/sample/judge.hpp"
+#include "host/diagnostics/judge.hpp"
 
 #include "host/bench/joint_law.hpp"
 #include "python/bindings/convert.hpp"

@@ -2,7 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "inandout/inandout.hpp"
-#include "kernels/cpu/parallel.hpp"
+#include "kernels/parallel.hpp"
 #include "tests/support/seeded.hpp"
 #include "tests/support/simplex.hpp"
 

@@ -5,7 +5,7 @@
 #include <cstring>
 #include <random>
 
-#include "kernels/cpu/parallel.hpp"
+#include "kernels/parallel.hpp"
 #include "tests/formats/support.hpp"
 
 namespace inandout::test {

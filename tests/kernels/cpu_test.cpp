@@ -2,8 +2,8 @@
 #include <random>
 
 #include "host/prepare/matrix.hpp"
-#include "kernels/cpu/kernels.hpp"
-#include "kernels/cpu/parallel.hpp"
+#include "kernels/parallel.hpp"
+#include "kernels/primitives.hpp"
 #include "tests/kernels/device.hpp"
 #include "tests/support/instruction_sets.hpp"
 #include "tests/support/laws.hpp"
@@ -23,7 +23,7 @@ struct RandomBlock {
   float normals[normals_per_block][cpu::group_size];
 
   RandomBlock(const Stream& stream, std::uint64_t position, std::uint32_t block) {
-    cpu::kernels().random_block(stream, position, block, words[0], normals[0]);
+    cpu::primitives().random_block(stream, position, block, words[0], normals[0]);
   }
   std::array<std::uint32_t, 4> of(int chain) const {
     return {words[0][chain], words[1][chain], words[2][chain], words[3][chain]};

@@ -7,7 +7,7 @@
 #include "host/bench/walked_body.hpp"
 #include "host/plan/planner.hpp"
 #include "host/run/devices.hpp"
-#include "kernels/cpu/kernels.hpp"
+#include "kernels/primitives.hpp"
 #include "tests/kernels/bodies.hpp"
 #include "tests/kernels/device.hpp"
 #include "tests/support/simplex.hpp"
@@ -111,7 +111,7 @@ std::vector<double> first_trial(const Stream& stream, std::uint64_t position, in
   float normals[normals_per_block][cpu::group_size];
   for (std::size_t j = 0; j < point.size(); ++j) {
     if (j % normals_per_block == 0)
-      cpu::kernels().random_block(stream, position, j / normals_per_block, words[0], normals[0]);
+      cpu::primitives().random_block(stream, position, j / normals_per_block, words[0], normals[0]);
     proposal[j] += std::numbers::sqrt2 * step * normals[j % normals_per_block][chain];
   }
   return proposal;

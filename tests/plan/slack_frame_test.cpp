@@ -6,8 +6,8 @@
 #include <numeric>
 #include <random>
 
+#include "host/diagnostics/trace.hpp"
 #include "host/prepare/factorisations.hpp"
-#include "host/sample/trace.hpp"
 #include "inandout/inandout.hpp"
 #include "kernels/tables.hpp"
 #include "tests/support/laws.hpp"

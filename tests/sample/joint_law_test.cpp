@@ -3,7 +3,7 @@
 
 #include <gtest/gtest.h>
 
-#include "host/sample/judge.hpp"
+#include "host/diagnostics/judge.hpp"
 #include "inandout/inandout.hpp"
 #include "tests/support/seeded.hpp"
 #include "tests/support/simplex.hpp"

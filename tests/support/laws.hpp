@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "host/bench/known_body.hpp"
-#include "host/sample/diagnostics.hpp"
+#include "host/diagnostics/estimators.hpp"
 
 namespace inandout::testing {
 

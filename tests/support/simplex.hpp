@@ -4,7 +4,7 @@
 #include <numeric>
 #include <random>
 
-#include "host/sample/trace.hpp"
+#include "host/diagnostics/trace.hpp"
 #include "tests/support/laws.hpp"
 
 namespace inandout::testing {

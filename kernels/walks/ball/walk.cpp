@@ -20,7 +20,7 @@ void tune_radius(Batch& batch, const StepParameters& start, const StepParameters
 
 }  // namespace
 
-const WalkDescriptor walks::ball{
+constexpr WalkDescriptor walks::ball{
     .id = Walk::ball,
     .needs = Query::membership,
     .keeps = Laws::uniform,
@@ -39,24 +39,16 @@ const WalkDescriptor walks::ball{
     .on_cpu = cpu::make_ball_walker,
     .on_gpu = INANDOUT_IF_CUDA(cuda::make_ball_walker)};
 
-const WalkDescriptor walks::speedy{
-    .id = Walk::speedy,
-    .needs = Query::membership,
-    .keeps = Laws::uniform,
-    .has_certificate = false,
-    .preference = 0,
-    .coordinates = Coordinates::aligned,
-    .step_size = StepSize::length,
-    .has_trial_limit = true,
-    .cost = [](const Problem& problem) { return trial_cost(problem, std::pow(problem.dimension, 3)); },
-    .standard_parameters =
-        [](int d) { return StepParameters{1 / std::sqrt(static_cast<float>(d) + 4), speedy_trials}; },
-    .tune =
-        [](Batch& batch, int /*facets*/, const StepParameters& given) {
-          tune_radius(batch, {1 / static_cast<float>(batch.dimension()), speedy_trials}, given);
-        },
-    .follow = nullptr,
-    .on_cpu = cpu::make_ball_walker,
-    .on_gpu = INANDOUT_IF_CUDA(cuda::make_ball_walker)};
+constexpr WalkDescriptor walks::speedy = [] {
+  WalkDescriptor walk = ball;
+  walk.id = Walk::speedy;
+  walk.has_trial_limit = true;
+  walk.cost = [](const Problem& problem) { return trial_cost(problem, std::pow(problem.dimension, 3)); };
+  walk.standard_parameters = [](int d) { return StepParameters{1 / std::sqrt(d + 4.0F), speedy_trials}; };
+  walk.tune = [](Batch& batch, int /*facets*/, const StepParameters& given) {
+    tune_radius(batch, {1 / static_cast<float>(batch.dimension()), speedy_trials}, given);
+  };
+  return walk;
+}();
 
 }  // namespace inandout

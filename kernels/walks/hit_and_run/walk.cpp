@@ -33,8 +33,8 @@ class RandomDirections final : public Lines {
     float normals[normals_per_block][group_size];
     for (std::size_t j = 0; j < d; ++j) {
       if (j % normals_per_block == 0)
-        cpu::kernels().random_block(shared, launch.position, direction_block + j / normals_per_block,
-                                    words[0], normals[0]);
+        cpu::primitives().random_block(shared, launch.position, direction_block + j / normals_per_block,
+                                       words[0], normals[0]);
       for (int line = 0; line < group_size; ++line)
         drawn[line * d + j] = normals[j % normals_per_block][line];
     }

@@ -1,4 +1,4 @@
-#include "kernels/cpu/parallel.hpp"
+#include "kernels/parallel.hpp"
 
 #include <tbb/info.h>
 #include <tbb/parallel_for.h>

@@ -3,8 +3,8 @@
 #include <span>
 #include <vector>
 
+#include "host/diagnostics/trace.hpp"
 #include "host/prepare/prepared.hpp"
-#include "host/sample/trace.hpp"
 #include "kernels/tables.hpp"
 
 namespace inandout {

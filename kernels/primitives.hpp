@@ -1,9 +1,11 @@
+// The vectorised routines of the CPU that belong to no walk, and that host code may use too.
 #pragma once
 
 #include <cstdint>
 
-#include "kernels/cpu/map_back.hpp"
+#include "kernels/dither.hpp"
 #include "kernels/launch.hpp"
+#include "kernels/point_map.hpp"
 
 namespace inandout::cpu {
 
@@ -13,12 +15,13 @@ inline constexpr int group_size = 16;
 /// The most points in one call of `map_back`.
 inline constexpr int map_block = 48;
 
-/// The single-threaded kernels of one instruction set that belong to no walk.
-struct Kernels {
+struct MapBack;
+
+/// Those of one instruction set. Each runs on the calling thread.
+struct Primitives {
   const char* instruction_set;
-  /// out (count x stride) = rows (count x depth, `row_stride` apart) times panels (depth x stride).
-  void (*multiply)(const float* rows, int count, int row_stride, const float* panels, int depth, int stride,
-                   float* out);
+  /// out (count x stride) = rows (count x depth) times panels (depth x stride).
+  void (*multiply)(const float* rows, int count, const float* panels, int depth, int stride, float* out);
   void (*map_points)(const PointMap& map, const double* points, int count, double* rows);
   void (*map_back)(const MapBack& map, const float* record, const Dither& dither, std::size_t first,
                    int count, double* rows);
@@ -28,6 +31,6 @@ struct Kernels {
 };
 
 /// The best that this processor runs.
-Kernels kernels();
+Primitives primitives();
 
 }  // namespace inandout::cpu

@@ -1,9 +1,9 @@
-#include "host/sample/slow_directions.hpp"
+#include "host/diagnostics/slow_directions.hpp"
 
 #include <algorithm>
 
+#include "host/diagnostics/canonical_pairs.hpp"
 #include "host/prepare/matrix.hpp"
-#include "host/sample/canonical_pairs.hpp"
 
 namespace inandout {
 namespace {

@@ -1,8 +1,10 @@
-// Compiles the kernels that belong to no walk once for each instruction set, and picks one at run time.
-#include "kernels/cpu/kernels.hpp"
+// Compiles the primitives once for each instruction set, and picks one at run time.
+#include "kernels/primitives.hpp"
+
+#include "kernels/cpu/map_back.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "kernels/cpu/kernels.cpp"
+#define HWY_TARGET_INCLUDE "kernels/cpu/primitives.cpp"
 #include "kernels/cpu/for_each_target.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -10,9 +12,8 @@ HWY_BEFORE_NAMESPACE();
 
 namespace inandout::cpu::HWY_NAMESPACE {
 
-void multiply_rows(const float* rows, int count, int row_stride, const float* panels, int depth, int stride,
-                   float* out) {
-  multiply_panels({rows, row_stride, 1}, count, panels, depth, stride, out);
+void multiply_rows(const float* rows, int count, const float* panels, int depth, int stride, float* out) {
+  multiply_panels({rows, depth, 1}, count, panels, depth, stride, out);
 }
 
 void random_block(const Stream& stream, std::uint64_t position, std::uint32_t block, std::uint32_t* words,
@@ -25,7 +26,7 @@ void random_block(const Stream& stream, std::uint64_t position, std::uint32_t bl
   for (int i = 0; i < normals_per_block; ++i) values[i].store(normals + i * group_size);
 }
 
-Kernels target_kernels() {
+Primitives target_primitives() {
   return {HWY_TARGET == HWY_AVX3 ? "AVX-512" : hwy::TargetName(HWY_TARGET), multiply_rows, map_points,
           map_back_block, random_block};
 }
@@ -37,9 +38,9 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace inandout::cpu {
 
-HWY_EXPORT(target_kernels);
+HWY_EXPORT(target_primitives);
 
-Kernels kernels() { return HWY_DYNAMIC_DISPATCH(target_kernels)(); }
+Primitives primitives() { return HWY_DYNAMIC_DISPATCH(target_primitives)(); }
 
 }  // namespace inandout::cpu
 #endif

@@ -1,13 +1,13 @@
 // The best pair w = (u, v) has the largest ratio w'Lw / w'Cw, where L holds the lagged covariances of u with
 // v, and C the plain ones of each (Wu and Noe 2020). LOBPCG (Knyazev 2001) seeks it by products with the
 // points alone, so the cost is in proportion to their size.
-#include "host/sample/canonical_pairs.hpp"
+#include "host/diagnostics/canonical_pairs.hpp"
 
 #include <algorithm>
 #include <random>
 
 #include "host/prepare/factorisations.hpp"
-#include "kernels/cpu/kernels.hpp"
+#include "kernels/primitives.hpp"
 #include "kernels/tables.hpp"
 
 namespace inandout {
@@ -35,8 +35,8 @@ AlignedVector<float> times_panel(std::span<const float> rows, int depth, const A
   const Index count = std::ssize(rows) / depth;
   AlignedVector<float> product(count * lanes);
   for_blocks(count, 8 * (1 + (1 << 15) / depth), [&](Index first, Index size) {
-    cpu::kernels().multiply(&rows[first * depth], static_cast<int>(size), depth, panel.data(), depth, lanes,
-                            &product[first * lanes]);
+    cpu::primitives().multiply(&rows[first * depth], static_cast<int>(size), panel.data(), depth, lanes,
+                               &product[first * lanes]);
   });
   return product;
 }

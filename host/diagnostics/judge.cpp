@@ -1,9 +1,9 @@
-#include "host/sample/judge.hpp"
+#include "host/diagnostics/judge.hpp"
 
 #include <algorithm>
 
-#include "host/sample/slow_directions.hpp"
-#include "kernels/cpu/parallel.hpp"
+#include "host/diagnostics/slow_directions.hpp"
+#include "kernels/parallel.hpp"
 
 namespace inandout {
 namespace {

@@ -1,10 +1,10 @@
-#include "host/sample/trace.hpp"
+#include "host/diagnostics/trace.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 
-#include "kernels/cpu/parallel.hpp"
+#include "kernels/parallel.hpp"
 
 namespace inandout {
 

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "host/sample/trace.hpp"
+#include "host/diagnostics/trace.hpp"
 
 namespace inandout {
 

@@ -1,9 +1,9 @@
-#include "host/ranks/remote_batch.hpp"
+#include "host/run/remote_batch.hpp"
 
 #include <array>
 
 #include "kernels/archive.hpp"
-#include "kernels/cpu/parallel.hpp"
+#include "kernels/parallel.hpp"
 
 namespace inandout {
 namespace {

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "host/sample/diagnostics.hpp"
+#include "host/diagnostics/estimators.hpp"
 
 namespace inandout {
 

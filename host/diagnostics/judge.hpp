@@ -1,7 +1,7 @@
 // Judges finished rows: those of a run, and those of the benchmarks.
 #pragma once
 
-#include "host/sample/trace.hpp"
+#include "host/diagnostics/trace.hpp"
 
 namespace inandout {
 

@@ -1,11 +1,11 @@
-#include "host/sample/features.hpp"
+#include "host/diagnostics/features.hpp"
 
 #include <algorithm>
 #include <numeric>
 
 #include "host/plan/planner.hpp"
 #include "host/prepare/matrix.hpp"
-#include "kernels/cpu/kernels.hpp"
+#include "kernels/primitives.hpp"
 #include "kernels/tables.hpp"
 
 namespace inandout {
@@ -47,8 +47,8 @@ Features::Features(const Frame& frame, std::span<const double> suspects)
 void Features::measure(const float* points, int point_count, float* features) const {
   const int stride = round_up(variables_, cpu::group_size);
   std::vector<float> variables(static_cast<std::size_t>(point_count) * stride);
-  cpu::kernels().multiply(points, point_count, dimension_, variable_panels_.data(), dimension_, stride,
-                          variables.data());
+  cpu::primitives().multiply(points, point_count, variable_panels_.data(), dimension_, stride,
+                             variables.data());
   const std::vector<float> gauges = gauges_.of({points, static_cast<std::size_t>(point_count) * dimension_});
 
   for (std::size_t i = 0; i < static_cast<std::size_t>(point_count);

@@ -1,7 +1,6 @@
 // Estimators of convergence for one variable. They know nothing of samplers.
 #pragma once
 
-#include <span>
 #include <vector>
 
 namespace inandout {
@@ -11,10 +10,6 @@ struct Series {
   int chains = 0;
   int draws = 0;
   std::vector<double> values;
-
-  std::span<const double> chain(int index) const {
-    return std::span(values).subspan(static_cast<std::size_t>(index) * draws, draws);
-  }
 };
 
 struct RankDiagnostics {

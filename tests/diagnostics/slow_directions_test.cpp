@@ -1,14 +1,14 @@
-#include "host/sample/slow_directions.hpp"
+#include "host/diagnostics/slow_directions.hpp"
 
 #include <gtest/gtest.h>
 
 #include <complex>
 
+#include "host/diagnostics/judge.hpp"
 #include "host/plan/planner.hpp"
 #include "host/plan/slack_frame.hpp"
 #include "host/prepare/matrix.hpp"
 #include "host/run/memory_sink.hpp"
-#include "host/sample/judge.hpp"
 #include "host/sample/row_stream.hpp"
 #include "host/sample/warm_up.hpp"
 #include "host/sample/window.hpp"
