@@ -43,7 +43,7 @@ endif()
 add_library(inandout_settings INTERFACE)
 target_include_directories(inandout_settings INTERFACE
   "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR};${PROJECT_SOURCE_DIR}/include>")
-target_compile_options(inandout_settings INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-fno-math-errno>")
+target_compile_options(inandout_settings INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Werror=switch;-fno-math-errno>")
 if(INANDOUT_SANITIZERS)
   target_compile_options(inandout_settings INTERFACE
     "$<$<COMPILE_LANGUAGE:CXX>:-fsanitize=${INANDOUT_SANITIZERS};-fno-sanitize-recover=all;-g1>")

@@ -25,7 +25,7 @@ endif()
 
 if(INANDOUT_WITH_CUDA)
   target_sources(inandout_kernels PRIVATE
-    cuda/batch.cu cuda/ceilings.cu cuda/gpus.cu cuda/map_back.cu cuda/memory.cu cuda/pinning.cu cuda/reweigh.cu
+    cuda/batch.cu cuda/ceilings.cu cuda/gpus.cu cuda/map_back.cu cuda/memory.cu cuda/reweigh.cu
     cuda/wave_walker.cu ${part_cuda_sources})
   target_compile_definitions(inandout_kernels PRIVATE INANDOUT_WITH_CUDA)
   target_compile_options(inandout_kernels PRIVATE

@@ -12,9 +12,13 @@
 
 namespace inandout {
 
-void with_threads(int threads, const std::function<void()>& work) {
+int threads_given(int threads) {
   const int cores = tbb::info::default_concurrency();
-  tbb::task_arena(threads > 0 ? std::min(threads, cores) : cores).execute(work);
+  return threads > 0 ? std::min(threads, cores) : cores;
+}
+
+void with_threads(int threads, const std::function<void()>& work) {
+  tbb::task_arena(threads_given(threads)).execute(work);
 }
 
 int thread_count() { return tbb::this_task_arena::max_concurrency(); }

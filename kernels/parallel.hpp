@@ -8,6 +8,9 @@ namespace inandout {
 /// Runs `work` on this thread, with `threads` threads (0 for every core) serving the loops inside it.
 void with_threads(int threads, const std::function<void()>& work);
 
+/// How many threads that gives.
+int threads_given(int threads);
+
 /// The number of threads that a loop started here would use.
 int thread_count();
 

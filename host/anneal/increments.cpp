@@ -31,7 +31,7 @@ bool Increments::are_enough() const {
 double Increments::length() const { return spread_ * std::sqrt(correlation_time_); }
 
 double Increments::largest_excursion() const {
-  const double mean = trace_.means(0, trace_.draws()).front();
+  const double mean = trace_.means(0, trace_.draws())[0];
   std::vector<double> gains(trace_.chains);
   double largest = 0;
   for (auto value = trace_.values.begin(); value != trace_.values.end();)

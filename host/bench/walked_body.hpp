@@ -7,31 +7,31 @@
 
 namespace inandout {
 
-/// A known body in the frame that chains walk in: its own, or that of its edges.
+/// A known body in the frame that chains walk in: its own, or that of its slacks.
 class WalkedBody {
  public:
-  WalkedBody(const KnownBody& body, bool on_edges) : body_(body) {
-    if (on_edges) edges_ = slack_frame(body.frame(), Progress());
-    if (on_edges && !edges_) throw Error("the body has no edges worth walking");
+  WalkedBody(const KnownBody& body, bool in_slacks) : body_(body) {
+    if (in_slacks) slack_ = slack_frame(body.frame(), Progress());
+    if (in_slacks && !slack_) throw Error("the body has no slack coordinates worth walking");
   }
 
   Problem problem() const {
     Problem problem = body_.problem();
-    if (edges_) problem.normals = edges_->frame.normals;
-    if (edges_) problem.basis = edges_->frame.basis;
+    if (slack_) problem.normals = slack_->frame.normals;
+    if (slack_) problem.basis = slack_->frame.basis;
     return problem;
   }
 
   std::vector<float> to_walked(const std::vector<float>& points) const {
-    return edges_ ? mapped(edges_->from_rounded, points) : points;
+    return slack_ ? mapped(slack_->from_rounded, points) : points;
   }
   std::vector<float> to_known(const std::vector<float>& points) const {
-    return edges_ ? mapped(edges_->frame.basis, points) : points;
+    return slack_ ? mapped(slack_->frame.basis, points) : points;
   }
 
  private:
   const KnownBody& body_;
-  std::unique_ptr<SlackFrame> edges_;
+  std::unique_ptr<SlackFrame> slack_;
 };
 
 }  // namespace inandout

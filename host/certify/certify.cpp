@@ -39,11 +39,7 @@ Output output_in_old_format(Archive& state, int /*format*/) {
 }
 
 /// The choice of device must not depend on the threads that were asked for, as the rows would then.
-Machine whole_cpu() {
-  Machine machine;
-  with_threads(0, [&] { machine = cpu_machine(thread_count()); });
-  return machine;
-}
+Machine whole_cpu() { return cpu_machine(threads_given(0)); }
 
 void check_job(const Body& body, const CertifyOptions& options) {
   check_guarantee(options);

@@ -12,7 +12,7 @@ namespace {
 /// The parser's own numbers will not do: it reads 0,5 as 5, and 010 as 8.
 template <class Value>
 CLI::Option* add(CLI::App& command, const std::string& flags, Value& value, const std::string& help,
-                 Range range = {}) {
+                 ValueRange range = {}) {
   const auto set = [flags, range, &value](const std::string& text) {
     if (parse_value(text, range, value)) return;
     const bool has_comma = !std::is_enum_v<Value> && text.find(',') != std::string::npos;

@@ -17,7 +17,7 @@
 
 namespace inandout {
 
-struct Range {
+struct ValueRange {
   double least = std::numeric_limits<double>::lowest();
   double most = std::numeric_limits<double>::max();
 
@@ -25,8 +25,8 @@ struct Range {
 };
 
 inline constexpr double above_zero = std::numeric_limits<double>::denorm_min();
-inline constexpr Range positive_numbers{above_zero};
-inline constexpr Range counts{1, 1e15};
+inline constexpr ValueRange positive_numbers{above_zero};
+inline constexpr ValueRange counts{1, 1e15};
 
 constexpr const auto& choices_for(Walk /*type*/) { return walk_names; }
 constexpr const auto& choices_for(Schedule /*type*/) { return schedule_names; }
@@ -46,7 +46,7 @@ inline std::optional<double> to_number(const std::string& text) {
 
 /// Completes "it must be ...".
 template <class Value>
-std::string describe_values(Range range) {
+std::string describe_values(ValueRange range) {
   if constexpr (is_optional<Value>) {
     return describe_values<typename Value::value_type>(range);
   } else if constexpr (std::is_enum_v<Value>) {
@@ -56,7 +56,7 @@ std::string describe_values(Range range) {
   } else if constexpr (std::integral<Value>) {
     return fmt::format("a whole number from {:.10g} to {:.10g}", range.least, range.most);
   } else {
-    if (range.most == Range().most) return range.least > 0 ? "a positive number" : "a number";
+    if (range.most == ValueRange().most) return range.least > 0 ? "a positive number" : "a number";
     if (range.least == above_zero) return fmt::format("a number above 0 and at most {:g}", range.most);
     return fmt::format("a number from {:g} to {:g}", range.least, range.most);
   }
@@ -65,7 +65,7 @@ std::string describe_values(Range range) {
 /// False if the text is not what `describe_values` says. A whole number may be written as 1e8, and a choice
 /// in any case and with _ for -.
 template <class Value>
-bool parse_value(const std::string& text, Range range, Value& value) {
+bool parse_value(const std::string& text, ValueRange range, Value& value) {
   if constexpr (is_optional<Value>) {
     return parse_value(text, range, value.emplace());
   } else if constexpr (std::is_enum_v<Value>) {

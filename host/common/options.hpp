@@ -11,7 +11,8 @@ namespace inandout {
 struct Option {
   std::string_view name;  ///< of the field, and of Python's keyword
   std::string_view help;
-  Range range = {};  ///< for a number; a default of 0 is allowed besides, and leaves the choice to the run
+  ValueRange range =
+      {};  ///< for a number; a default of 0 is allowed besides, and leaves the choice to the run
   bool must_match_checkpoint = true;
 };
 

@@ -50,8 +50,8 @@ class Covariances {
  public:
   explicit Covariances(Trace trace)
       : trace_(std::move(trace)), transposed_(trace_.points(), trace_.features) {
-    auto points = Eigen::MatrixXf::Map(trace_.values.data(), trace_.features, transposed_.rows()).transpose();
-    points.rowwise() -= view(trace_.means(0, trace_.draws())).transpose().cast<float>().eval();
+    trace_.table().colwise() -= trace_.means(0, trace_.draws()).cast<float>().eval();
+    const auto points = trace_.table().transpose();
     for (Index first = 0; first < points.rows(); first += lanes) {
       const Index count = std::min<Index>(lanes, points.rows() - first);
       transposed_.middleRows(first, count) = points.middleRows(first, count);

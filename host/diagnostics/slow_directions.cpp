@@ -21,16 +21,14 @@ constexpr float least_new_variance = 1e-4F;
 Trace features_of(const Trace& pairs) {
   const int count = pairs.features / 2;
   const auto points = static_cast<Eigen::Index>(pairs.points());
-  const std::vector<double> means = pairs.means(0, pairs.draws());
+  const Eigen::ArrayXd means = pairs.means(0, pairs.draws());
   const auto standardised = [&](int feature) -> Eigen::ArrayXf {
-    const Eigen::VectorXd values =
-        prepare::view(pairs.values.data(), points, pairs.features).col(feature).cast<double>().array() -
-        means[feature];
+    const Eigen::VectorXd values = pairs.table().row(feature).cast<double>() - means[feature];
     return (std::sqrt(points) * values.normalized()).cast<float>();
   };
   Trace trace{pairs.chains, count * features_per_pair, std::vector<float>(points * count * features_per_pair),
               pairs.superchains};
-  auto features = Eigen::ArrayXXf::Map(trace.values.data(), trace.features, points).transpose();
+  auto features = trace.table().transpose();
   for (int k = 0; k < count; ++k) {
     const Eigen::ArrayXf u = standardised(2 * k);
     const Eigen::ArrayXf v = standardised(2 * k + 1);

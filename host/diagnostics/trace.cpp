@@ -2,74 +2,56 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "kernels/parallel.hpp"
 
 namespace inandout {
 
 Series Trace::series(int feature) const {
-  Series result{chains, draws(), std::vector<double>(points())};
-  for (std::size_t draw = 0; draw < static_cast<std::size_t>(result.draws); ++draw)
-    for (std::size_t chain = 0; chain < static_cast<std::size_t>(chains); ++chain)
-      result.values[chain * result.draws + draw] = values[(draw * chains + chain) * features + feature];
-  return result;
+  return {chains, draws(),
+          prepare::to_vector(
+              table().row(feature).reshaped(chains, draws()).transpose().reshaped().cast<double>())};
 }
 
-std::vector<double> Trace::means(int first, int end) const {
-  std::vector<double> sums(features);
-  const double weight = 1.0 / (end - first) / chains;
-  for (std::size_t point = static_cast<std::size_t>(first) * chains;
-       point < static_cast<std::size_t>(end) * chains; ++point)
-    for (int f = 0; f < features; ++f) sums[f] += weight * values[point * features + f];
-  return sums;
+Eigen::ArrayXd Trace::means(int first, int end) const {
+  Eigen::ArrayXd sums = Eigen::ArrayXd::Zero(features);
+  for (int point = first * chains; point < end * chains; ++point) sums += table().col(point).cast<double>();
+  return sums / ((end - first) * chains);
 }
 
 Trace Trace::alternate_chains(int first, int most) const {
-  const std::size_t width = features;
   Trace part{std::min(most, (chains + 1 - first) / 2), features, {}, superchains / 2};
-  part.values.reserve(width * part.chains * draws());
-  for (std::size_t draw = 0, end = draws(); draw < end; ++draw)
-    for (int chain = 0; chain < part.chains; ++chain) {
-      const float* point = &values[(draw * chains + first + 2 * chain) * width];
-      part.values.insert(part.values.end(), point, point + width);
-    }
+  part.values.resize(static_cast<std::size_t>(features) * part.chains * draws());
+  for (int point = 0, end = part.chains * draws(); point < end; ++point)
+    part.table().col(point) = table().col(point / part.chains * chains + first + 2 * (point % part.chains));
   return part;
 }
 
 Trace Trace::cut_in_two() const {
-  Trace halves{2, features, {}};
-  const std::size_t width = features;
-  const std::size_t half = draws() / 2;
-  for (std::size_t i = 0; i < 2 * half; ++i)
-    std::copy_n(&values[(i / 2 + i % 2 * half) * width], width, std::back_inserter(halves.values));
+  const int half = draws() / 2;
+  Trace halves{2, features, std::vector<float>(std::size_t{2} * half * features)};
+  for (int i = 0; i < 2 * half; ++i) halves.table().col(i) = table().col(i / 2 + i % 2 * half);
   return halves;
 }
 
 Trace with_distances(const Trace& trace) {
-  const std::size_t width = trace.features;
   Trace both{trace.chains, 2 * trace.features, std::vector<float>(2 * trace.values.size()),
              trace.superchains};
-  for (std::size_t point = 0; point < trace.points(); ++point)
-    std::copy_n(&trace.values[point * width], width, &both.values[2 * point * width]);
+  both.table().topRows(trace.features) = trace.table();
   fill_distances(both, trace.features);
   return both;
 }
 
 void fill_distances(Trace& trace, int count) {
-  const std::vector<double> means = trace.means(0, trace.draws());
-  for (std::size_t first = 0; first < trace.values.size(); first += trace.features) {
-    float* features = &trace.values[first];
-    for (int f = 0; f < count; ++f)
-      features[count + f] = std::abs(features[f] - static_cast<float>(means[f]));
-  }
+  const Eigen::ArrayXf means = trace.means(0, trace.draws()).head(count).cast<float>();
+  trace.table().middleRows(count, count) = (trace.table().topRows(count).colwise() - means).abs();
 }
 
 Autocorrelations::Autocorrelations(const Trace& trace, int lags)
     : features_(trace.features),
       lags_(std::min(lags, trace.draws() - 1)),
-      covariances_(static_cast<std::size_t>(lags_ + 1) * features_) {
-  const std::vector<double> means = trace.means(0, trace.draws());
+      covariances_(features_, lags_ + 1) {
+  const Eigen::ArrayXf means = trace.means(0, trace.draws()).cast<float>();
   const std::size_t points = trace.points();
   // A block of features is small enough to stay in cache over all the lags.
   constexpr int block = 16;
@@ -77,10 +59,8 @@ Autocorrelations::Autocorrelations(const Trace& trace, int lags)
     const std::size_t first = index * block;
     const int width = std::min(block, features_ - static_cast<int>(first));
     std::vector<float> centred(points * block);
-    for (std::size_t point = 0; point < points; ++point)
-      for (int f = 0; f < width; ++f)
-        centred[point * block + f] =
-            trace.values[point * features_ + first + f] - static_cast<float>(means[first + f]);
+    Eigen::ArrayXXf::Map(centred.data(), block, points).topRows(width) =
+        trace.table().middleRows(first, width).colwise() - means.segment(first, width);
 
     for (std::size_t lag = 0; lag <= static_cast<std::size_t>(lags_); ++lag) {
       const std::size_t pairs = points - lag * trace.chains;
@@ -89,16 +69,17 @@ Autocorrelations::Autocorrelations(const Trace& trace, int lags)
       for (std::size_t point = 0; point < pairs; ++point)
 #pragma omp simd
         for (int f = 0; f < block; ++f) sums[f] += centred[point * block + f] * later[point * block + f];
-      for (int f = 0; f < width; ++f)
-        covariances_[lag * features_ + first + f] = sums[f] / static_cast<double>(pairs);
+      for (int f = 0; f < width; ++f) covariances_(first + f, lag) = sums[f] / static_cast<double>(pairs);
     }
   });
 }
 
+Eigen::ArrayXd Autocorrelations::precisions() const {
+  return (covariances_.col(0) > 0).select(covariances_.col(0).inverse(), 0);
+}
+
 double Autocorrelations::at(int feature, int lag) const {
-  return variance(feature) > 0
-             ? covariances_[static_cast<std::size_t>(lag) * features_ + feature] / variance(feature)
-             : 0;
+  return variance(feature) > 0 ? covariances_(feature, lag) / variance(feature) : 0;
 }
 
 double Autocorrelations::time(int feature, int stride, double length) const {
@@ -121,8 +102,7 @@ double Autocorrelations::longest_time(int stride) const {
 std::vector<int> Autocorrelations::slowest_features(int count) const {
   std::vector<double> times;
   for (int feature = 0; feature < features_; ++feature) times.push_back(time(feature));
-  std::vector<int> order(features_);
-  std::iota(order.begin(), order.end(), 0);
+  std::vector<int> order = prepare::indices(features_);
   std::ranges::stable_sort(order, std::greater(), [&](int feature) { return times[feature]; });
   order.resize(std::min(count, features_));
   return order;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "host/diagnostics/estimators.hpp"
+#include "host/prepare/matrix.hpp"
 
 namespace inandout {
 
@@ -23,9 +24,12 @@ struct Trace {
 
   std::size_t points() const { return values.size() / features; }
   int draws() const { return static_cast<int>(points() / chains); }
+  /// With a column for each point.
+  auto table() { return Eigen::ArrayXXf::Map(values.data(), features, points()); }
+  auto table() const { return Eigen::ArrayXXf::Map(values.data(), features, points()); }
   Series series(int feature) const;
   /// Each feature's mean over the draws from `first` up to `end`.
-  std::vector<double> means(int first, int end) const;
+  Eigen::ArrayXd means(int first, int end) const;
   /// Every other chain from `first` on, up to `most` of them. The even and the odd ones share no superchain.
   Trace alternate_chains(int first, int most = std::numeric_limits<int>::max()) const;
   /// The halves of a single chain, as two.
@@ -44,8 +48,9 @@ class Autocorrelations {
  public:
   Autocorrelations(const Trace& trace, int lags);
 
-  double variance(int feature) const { return covariances_[feature]; }
-  /// 0 for a constant.
+  double variance(int feature) const { return covariances_(feature, 0); }
+  /// The inverses of the variances. These and the correlations are 0 for a constant.
+  Eigen::ArrayXd precisions() const;
   double at(int feature, int lag) const;
   /// The rows for each effective sample if every `stride`-th draw were kept, in chains of `length` rows.
   double time(int feature, int stride = 1, double length = 1e18) const;
@@ -56,7 +61,7 @@ class Autocorrelations {
  private:
   int features_;
   int lags_;
-  std::vector<double> covariances_;  ///< lag by lag
+  Eigen::ArrayXXd covariances_;  ///< with a column for each lag
 };
 
 }  // namespace inandout

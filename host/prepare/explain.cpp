@@ -7,9 +7,7 @@ namespace {
 
 /// Whether the limit demands a good value of the objective, or of one of its variables.
 bool pushes_objective(const Polytope& polytope, Limit limit) {
-  const std::ptrdiff_t row = limit.quantity - std::ssize(polytope.variables);
-  const std::vector<Term> alone{{limit.quantity, 1}};
-  const std::vector<Term>& terms = row < 0 ? alone : polytope.constraints[row].terms;
+  const std::vector<Term> terms = terms_of(polytope, limit.quantity);
   const Range range = range_of(polytope, limit.quantity);
   if (terms.empty() || range.end(limit.upper) == 0) return false;
   return std::ranges::all_of(terms, [&](const Term& term) {

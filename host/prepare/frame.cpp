@@ -11,11 +11,6 @@
 namespace inandout::prepare {
 namespace {
 
-std::vector<Term> terms_of(const Polytope& polytope, int quantity) {
-  const Index row = quantity - std::ssize(polytope.variables);
-  return row < 0 ? std::vector<Term>{{quantity, 1}} : polytope.constraints[row].terms;
-}
-
 double magnitude_of(const Polytope& polytope, int quantity, const Vector& sizes) {
   double sum = 0;
   for (const auto [variable, coefficient] : terms_of(polytope, quantity))

@@ -87,6 +87,11 @@ int quantity_count(const Polytope& polytope) {
   return static_cast<int>(polytope.variables.size() + polytope.constraints.size());
 }
 
+std::vector<Term> terms_of(const Polytope& polytope, int quantity) {
+  const std::ptrdiff_t row = quantity - std::ssize(polytope.variables);
+  return row < 0 ? std::vector<Term>{{quantity, 1}} : polytope.constraints[row].terms;
+}
+
 Range range_of(const Polytope& polytope, int quantity) {
   const int row = quantity - variable_count(polytope);
   if (row < 0) return {polytope.variables[quantity].lower, polytope.variables[quantity].upper};

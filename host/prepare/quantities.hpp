@@ -23,6 +23,7 @@ void validate(const Polytope& polytope);
 void validate_tolerance(double tolerance);
 
 int quantity_count(const Polytope& polytope);
+std::vector<Term> terms_of(const Polytope& polytope, int quantity);
 Range range_of(const Polytope& polytope, int quantity);
 std::vector<Range> ranges_of(const Polytope& polytope);
 void set_ranges(Polytope& polytope, const std::vector<Range>& ranges);

@@ -16,8 +16,8 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view magic = "inandout checkpoint\n";
-constexpr std::uint32_t format_version = 3;
-/// The two differ only in the states of runs, which say themselves which they are.
+constexpr std::uint32_t format_version = 4;
+/// The formats differ only in the states of runs, which say themselves which they are.
 constexpr std::uint32_t oldest_format = 2;
 constexpr std::size_t header_size = magic.size() + 2 * sizeof(std::uint32_t);
 

@@ -14,7 +14,7 @@ auto draw_to_file(const BodySource& source, const fs::path& path, std::int64_t r
                   const FileOptions& file, const auto& draw) {
   const Stopwatch clock;
   check_options(options);
-  if (rows < 0 || !Range{0, counts.most}.contains(file.min_ess))
+  if (rows < 0 || !ValueRange{0, counts.most}.contains(file.min_ess))
     throw InputError(fmt::format("{} rows with an ESS of {} cannot be drawn", rows, file.min_ess));
   require_distinct(source.file, path);
   const formats::FileSink output = path.empty() ? formats::FileSink{nullptr, open_stdout_sink(file.precision)}

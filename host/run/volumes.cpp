@@ -116,10 +116,9 @@ std::vector<VolumeResult> measure_all(CheckpointFolder& folder, const std::vecto
     own.control = after(clock, control);
     results[i] = measure(folder, bodies[i], i, std::move(own));
   };
-  int threads = 0;
-  if (bodies.size() > 1 && serving_ranks().empty() && std::ranges::none_of(bodies, has_oracle))
-    with_threads(options.control.threads, [&] { threads = thread_count(); });
-  if (threads > 0 && threads <= std::ssize(bodies))
+  const int threads = threads_given(options.control.threads);
+  if (std::max(threads, 2) <= std::ssize(bodies) && serving_ranks().empty() &&
+      std::ranges::none_of(bodies, has_oracle))
     run_side_by_side(bodies.size(), threads, options.control, task);
   else
     for (std::size_t i = 0; i < bodies.size(); ++i) task(i, options.control);

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 namespace inandout {
 namespace {
@@ -35,39 +34,32 @@ double needed_stride(const Autocorrelations& correlations) {
 }
 
 bool has_stuck_chain(const Trace& trace) {
-  const std::size_t last_draw = trace.values.size() - static_cast<std::size_t>(trace.chains) * trace.features;
-  for (std::size_t chain = 0; chain < static_cast<std::size_t>(trace.chains); ++chain) {
-    const float* first = &trace.values[chain * trace.features];
-    if (std::equal(first, first + trace.features, first + last_draw)) return true;
-  }
-  return false;
+  return (trace.table().leftCols(trace.chains) == trace.table().rightCols(trace.chains))
+      .colwise()
+      .all()
+      .any();
 }
 
 bool drifts(const Trace& trace, const Autocorrelations& correlations) {
-  const std::vector<double> early = trace.means(0, trace.draws() / 2);
-  const std::vector<double> late = trace.means(trace.draws() / 2, trace.draws());
+  const Eigen::ArrayXd change =
+      trace.means(trace.draws() / 2, trace.draws()) - trace.means(0, trace.draws() / 2);
   for (int f = 0; f < trace.features; ++f) {
     const double noise =
         4 * correlations.variance(f) * correlations.time(f) / static_cast<double>(trace.points());
-    if (std::abs(late[f] - early[f]) > max_drift_score * std::sqrt(noise) + 1e-6) return true;
+    if (std::abs(change[f]) > max_drift_score * std::sqrt(noise) + 1e-6) return true;
   }
   return false;
 }
 
 /// The feature whose superchain means are spread the most, as a share of its variance.
 int most_divided_feature(const Trace& trace, const Autocorrelations& correlations) {
-  const std::vector<double> overall = trace.means(0, trace.draws());
-  std::vector<float> sums(static_cast<std::size_t>(trace.superchains) * trace.features);
-  for (std::size_t point = 0; point < trace.points(); ++point) {
-    float* sum = &sums[point % trace.chains % trace.superchains * trace.features];
-    for (int f = 0; f < trace.features; ++f)
-      sum[f] += trace.values[point * trace.features + f] - static_cast<float>(overall[f]);
-  }
-  std::vector<double> spreads(trace.features);
-  for (std::size_t i = 0; i < sums.size(); ++i)
-    if (const double variance = correlations.variance(static_cast<int>(i % trace.features)); variance > 0)
-      spreads[i % trace.features] += sums[i] * sums[i] / variance;
-  return static_cast<int>(std::ranges::max_element(spreads) - spreads.begin());
+  const Eigen::ArrayXf overall = trace.means(0, trace.draws()).cast<float>();
+  Eigen::ArrayXXf sums = Eigen::ArrayXXf::Zero(trace.features, trace.superchains);
+  for (int point = 0, end = trace.chains * trace.draws(); point < end; ++point)
+    sums.col(point % trace.chains % trace.superchains) += trace.table().col(point) - overall;
+  int feature = 0;
+  (sums.square().rowwise().sum().cast<double>() * correlations.precisions()).maxCoeff(&feature);
+  return feature;
 }
 
 }  // namespace
@@ -98,37 +90,26 @@ WindowVerdict judge_window(const Trace& trace, bool uniform) {
 
 // An analysis of variance at each draw, in which each superchain gives one score.
 bool remember_their_starts(const Trace& trace) {
-  const std::size_t width = trace.features;
   const int members = trace.chains / superchains;
   if (members < 2) return false;
-  const Autocorrelations correlations(trace, 0);
-  std::vector<double> weights(width);
-  for (int f = 0; f < trace.features; ++f)
-    if (correlations.variance(f) > 0) weights[f] = 1 / correlations.variance(f);
-
-  std::vector<double> scores(superchains);
+  const Eigen::ArrayXd weights = Autocorrelations(trace, 0).precisions();
+  // Centring leaves any two chains a correlation of -1 / (chains - 1).
+  const double correction = (members - 1) / (2.0 * (trace.chains - 1));
+  Eigen::ArrayXd scores = Eigen::ArrayXd::Zero(superchains);
+  Eigen::ArrayXd centred;
   for (int draw = trace.draws() / 2; draw < trace.draws(); ++draw) {
-    const std::vector<double> means = trace.means(draw, draw + 1);
+    const Eigen::ArrayXd means = trace.means(draw, draw + 1);
     for (int superchain = 0; superchain < superchains; ++superchain) {
-      std::vector<double> sums(width);
+      Eigen::ArrayXd sums = Eigen::ArrayXd::Zero(trace.features);
       for (int chain = superchain; chain < members * superchains; chain += superchains) {
-        const float* point = &trace.values[(static_cast<std::size_t>(draw) * trace.chains + chain) * width];
-        double score = 0;
-#pragma omp simd reduction(+ : score)
-        for (std::size_t f = 0; f < width; ++f) {
-          const double centred = point[f] - means[f];
-          // Centring leaves any two chains a correlation of -1 / (chains - 1).
-          score += weights[f] * centred * (sums[f] + centred * (members - 1) / (2.0 * (trace.chains - 1)));
-          sums[f] += centred;
-        }
-        scores[superchain] += score;
+        centred = trace.table().col(draw * trace.chains + chain).cast<double>() - means;
+        scores[superchain] += (weights * centred * (sums + correction * centred)).sum();
+        sums += centred;
       }
     }
   }
-  const double mean = std::reduce(scores.begin(), scores.end()) / superchains;
-  double squares = 0;
-  for (const double score : scores) squares += (score - mean) * (score - mean);
-  return mean > max_memory_score * std::sqrt(squares / (superchains - 1) / superchains);
+  return scores.mean() >
+         max_memory_score * std::sqrt((scores - scores.mean()).square().mean() / (superchains - 1));
 }
 
 WindowVerdict worse_of(const WindowVerdict& first, const WindowVerdict& second) {

@@ -1,3 +1,6 @@
+#include <atomic>
+
+#include "kernels/cuda/pinning.hpp"
 #include "kernels/cuda/runtime.cuh"
 #include "kernels/gpus.hpp"
 
@@ -29,6 +32,20 @@ std::shared_ptr<void> allocate_zeros(std::size_t bytes) {
   auto owned = adopt(memory, cudaFree);
   check(cudaMemset(memory, 0, bytes), "clearing memory");
   return owned;
+}
+
+static std::atomic<std::size_t> pinned = 0;
+
+std::size_t pinned_bytes() { return pinned; }
+
+std::shared_ptr<void> try_to_pin(void* memory, std::size_t bytes) {
+  const bool affordable = (pinned += bytes) <= pinning_budget;
+  const std::shared_ptr<void> share(nullptr, [bytes](void* /*none*/) { pinned -= bytes; });
+  if (!affordable) return nullptr;
+  const cudaError_t status = cudaHostRegister(memory, bytes, cudaHostRegisterDefault);
+  ignore(status);
+  if (status != cudaSuccess) return nullptr;
+  return adopt(memory, [share](void* locked) { return cudaHostUnregister(locked); });
 }
 
 }  // namespace cuda

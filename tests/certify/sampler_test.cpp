@@ -109,7 +109,7 @@ TEST(CertifiedSampler, NamesWhatItCannotCertify) {
   };
   EXPECT_THAT(refusal(box(2), [](CertifyOptions& o) { o.epsilon = NAN; }), HasSubstr("epsilon is nan"));
   EXPECT_THAT(refusal(box(2), [](CertifyOptions& o) { o.epsilon = 1e-4; }), HasSubstr("use up epsilon"));
-  EXPECT_THAT(refusal(box(2), [](CertifyOptions& o) { o.failure = 0; }), HasSubstr("failure probability is"));
+  EXPECT_THAT(refusal(box(2), [](CertifyOptions& o) { o.failure = 0; }), HasSubstr("failure is 0"));
   EXPECT_THAT(refusal(box(2), [](CertifyOptions& o) { o.failure = 1e-30; }), HasSubstr("no plan"));
   EXPECT_THAT(refusal(box(2), [](CertifyOptions& o) { o.target = Gaussian{}; }), HasSubstr("uniform"));
   EXPECT_THAT(refusal(box(2), [](CertifyOptions& o) { o.walk = Walk::billiard; }), HasSubstr("billiard"));

@@ -150,7 +150,7 @@ TEST_F(Resume, OpensFormatsFrom2On) {
     return fmt::format("printf '\\{}' | dd of=triangle.ine.volumes-1.resume/state conv=notrunc bs=1 seek=20",
                        format);
   };
-  expect_failure(set_format(4) + "; io " + command + " --resume", 2, "has format 4");
+  expect_failure(set_format(5) + "; io " + command + " --resume", 2, "has format 5");
   ASSERT_EQ(shell(set_format(2)), 0);
   EXPECT_EQ(report(command + " --resume")["bodies"][0], first);
 }

@@ -29,7 +29,7 @@ class OnDevice : public ::testing::Test {
 
 class EachKernel : public OnDevice, public ::testing::WithParamInterface<BenchCase> {
  protected:
-  /// Chains at exact samples, at the standard pace.
+  /// Chains at exact samples, with the standard step parameters.
   template <class Make>
   std::unique_ptr<Batch> started(Make make, int chains, std::uint32_t first_chain = 0) const {
     auto batch =
