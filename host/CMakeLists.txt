@@ -11,7 +11,7 @@ inandout_library(engine
     certify/plan.cpp certify/radii.cpp
     diagnostics/canonical_pairs.cpp diagnostics/estimators.cpp diagnostics/features.cpp diagnostics/judge.cpp
     diagnostics/slow_directions.cpp diagnostics/trace.cpp
-    oracle/checks.cpp oracle/intersection.cpp oracle/mapped_oracle.cpp oracle/oracle.cpp
+    oracle/intersection.cpp oracle/mapped_oracle.cpp oracle/oracle.cpp
     oracle/probe_potential.cpp oracle/probe_set.cpp oracle/rounding.cpp oracle/sandwich.cpp
     plan/aligned_frame.cpp plan/placement.cpp plan/planner.cpp plan/slack_frame.cpp
     run/devices.cpp run/remote_batch.cpp run/rows.cpp run/run_state.cpp run/split_batch.cpp

@@ -21,12 +21,6 @@ void Batch::record(int draws, std::int64_t thin) {
   run_in_launches(draws, thin, true);
 }
 
-std::span<const double> Batch::draw(int draws, std::int64_t thin) {
-  record(draws, thin);
-  start_map_back({});
-  return finish_map_back();
-}
-
 void Batch::transfer(Archive& archive) {
   std::vector<float> points = read(chains());
   std::vector<double> weights = log_weights();

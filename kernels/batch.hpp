@@ -53,8 +53,6 @@ class Batch {
   /// Waits for those rows, which are in the user's variables, draw by draw. They outlast the next map back,
   /// so that they can be written meanwhile. Where a space was given, they are there instead.
   virtual std::span<const double> finish_map_back() = 0;
-  /// All three in turn.
-  std::span<const double> draw(int draws, std::int64_t thin);
 
   /// Room on the GPU for this many values; null where the rows are assembled on the host.
   virtual std::shared_ptr<double> allocate(std::size_t /*values*/) const { return nullptr; }
@@ -110,7 +108,7 @@ class Batch {
   std::function<void(double)> poll_;
 };
 
-/// Rows in one `draw`, times their width: enough to fill the CPU's cache, or to hide a GPU's latency.
+/// Rows in one record, times their width: enough to fill the CPU's cache, or to hide a GPU's latency.
 constexpr std::int64_t values_per_block(bool on_gpu) { return on_gpu ? 1 << 22 : 1 << 18; }
 
 /// As in "cpu (AVX2)".

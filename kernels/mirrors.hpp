@@ -5,6 +5,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 
 #include "kernels/map_tables.hpp"
 #include "kernels/tables.hpp"
@@ -43,8 +44,8 @@ class MapMirror {
         facet_panels_(to_panels<double>(gauge_rows(problem), problem.dimension, width)),
         basis_panels_(to_panels<double>(problem.basis, problem.dimension, width)),
         shift_(padded<double>(problem.shift, round_up(problem.variables(), width))),
-        lower_(padded<double>(problem.lower, round_up(problem.variables(), width))),
-        upper_(padded<double>(problem.upper, round_up(problem.variables(), width))) {}
+        lower_(padded<double>(problem.lower, round_up(problem.variables(), width), -HUGE_VAL)),
+        upper_(padded<double>(problem.upper, round_up(problem.variables(), width), HUGE_VAL)) {}
 
   MapTables view() const {
     return {sizes_.dimension,     sizes_.facets, sizes_.variables, facet_panels_.data(),

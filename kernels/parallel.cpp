@@ -42,4 +42,11 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& bod
 #endif
 }
 
+void for_each_group(std::size_t items, int size, bool concurrent, const std::function<void(int)>& run) {
+  const std::size_t groups = (items + size - 1) / size;
+  const auto run_group = [&](std::size_t group) { run(static_cast<int>(group) * size); };
+  if (concurrent) return parallel_for(groups, run_group);
+  for (std::size_t group = 0; group < groups; ++group) run_group(group);
+}
+
 }  // namespace inandout

@@ -32,8 +32,7 @@ AlignedVector<float> gram_matrix(const Problem& problem, int stride) {
   AlignedVector<float> gram(static_cast<std::size_t>(m) * stride);
   constexpr int block = 48;
   const auto multiply = cpu::primitives().multiply;
-  parallel_for((m + block - 1) / block, [&](std::size_t index) {
-    const std::size_t first = index * block;
+  for_each_group(m, block, true, [&](std::size_t first) {
     multiply(&rows[first * d], std::min(block, m - static_cast<int>(first)), panels.data(), d, stride,
              &gram[first * stride]);
   });
@@ -56,8 +55,7 @@ std::vector<float> Gauges::heights(std::span<const float> points) const {
 std::vector<float> Gauges::of(std::span<const float> points) const {
   std::vector<float> gauges(points.size() / dimension_);
   constexpr std::size_t block = 48;
-  parallel_for((gauges.size() + block - 1) / block, [&](std::size_t index) {
-    const std::size_t first = index * block;
+  for_each_group(gauges.size(), block, true, [&](std::size_t first) {
     const std::size_t count = std::min(block, gauges.size() - first);
     const std::vector<float> rows = heights(points.subspan(first * dimension_, count * dimension_));
     for (std::size_t i = 0; i < count; ++i)

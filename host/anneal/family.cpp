@@ -6,6 +6,7 @@
 #include <numbers>
 
 #include "host/plan/planner.hpp"
+#include "host/prepare/matrix.hpp"
 #include "inandout/error.hpp"
 
 namespace inandout {
@@ -21,22 +22,16 @@ LawFamily::LawFamily(Schedule schedule, const ShapedTarget& target, bool uniform
 // The pencil of Lovasz and Vempala (2006), with a cube for its cross-section so that it stays a polytope.
 void LawFamily::lift() {
   const Frame& body = target_.frame;
-  const std::size_t d = body.dimension;
-  Frame& frame = lifted_.frame;
-  frame.dimension = body.dimension + 1;
-  frame.offsets = body.offsets;
-  frame.normals.resize((body.offsets.size() + 2 * d) * (d + 1));
-  for (std::size_t i = 0; i < body.offsets.size(); ++i)
-    std::copy_n(&body.normals[i * d], d, &frame.normals[i * (d + 1)]);
-
-  const double scale = lift_scale(body.dimension);
+  const int d = body.dimension;
+  const double scale = lift_scale(d);
   const double length = std::hypot(1, scale);
-  for (std::size_t wall = 0; wall < 2 * d; ++wall) {
-    double* normal = &frame.normals[frame.offsets.size() * (d + 1)];
-    normal[wall / 2] = (wall % 2 == 0 ? 1 : -1) / length;
-    normal[d] = -scale / length;
-    frame.offsets.push_back(1 / length);
-  }
+  prepare::Matrix normals = prepare::Matrix::Zero(body.facets() + 2 * d, d + 1);
+  normals.topLeftCorner(body.facets(), d) = prepare::normals_of(body);
+  normals.bottomRightCorner(2 * d, 1).setConstant(-scale / length);
+  for (int wall = 0; wall < 2 * d; ++wall)
+    normals(body.facets() + wall, wall / 2) = (wall % 2 == 0 ? 1 : -1) / length;
+  lifted_.frame = {d + 1, prepare::to_vector(normals), body.offsets, {}, {}, 0, nullptr};
+  lifted_.frame.offsets.resize(normals.rows(), 1 / length);
   lifted_.precision.resize(d + 1);
   lifted_.slope.resize(d + 1);
   lifted_.slope[d] = scale;

@@ -7,8 +7,6 @@
 #include <random>
 
 #include "host/diagnostics/estimators.hpp"
-#include "host/plan/planner.hpp"
-#include "kernels/parallel.hpp"
 #include "kernels/primitives.hpp"
 #include "kernels/tables.hpp"
 
@@ -16,8 +14,7 @@ namespace inandout {
 
 using std::numbers::pi;
 
-KnownBody::KnownBody(int dimension, int facets, std::uint64_t seed)
-    : lower_(dimension, -infinity), upper_(dimension, infinity) {
+KnownBody::KnownBody(int dimension, int facets, std::uint64_t seed) {
   frame_.dimension = dimension;
   if (facets <= 2 * dimension) {
     for (int left = facets - dimension, used = 0; left > 0; --left) {
@@ -32,8 +29,7 @@ KnownBody::KnownBody(int dimension, int facets, std::uint64_t seed)
 
   // Rounds of plane rotations mix every coordinate with every other, at far less cost than a dense rotation.
   std::mt19937_64 random(seed);
-  std::vector<int> order(dimension);
-  std::iota(order.begin(), order.end(), 0);
+  std::vector<int> order = prepare::indices(dimension);
   for (int reach = 1; reach < 16 * dimension * dimension; reach *= 2) {
     std::ranges::shuffle(order, random);
     for (int i = 0; i + 1 < dimension; i += 2) {
@@ -41,12 +37,10 @@ KnownBody::KnownBody(int dimension, int facets, std::uint64_t seed)
       turns_.push_back({order[i], order[i + 1], std::cos(angle), std::sin(angle)});
     }
   }
-  frame_.normals = plain_normals_;
   for (std::size_t i = 0; i < frame_.offsets.size(); ++i)
     rotate(std::span(frame_.normals).subspan(i * dimension, dimension));
   frame_.shift.resize(dimension);
-  frame_.basis.resize(static_cast<std::size_t>(dimension) * dimension);
-  for (std::size_t j = 0; j < frame_.shift.size(); ++j) frame_.basis[j * dimension + j] = 1;
+  frame_.basis = prepare::to_vector(prepare::Matrix::Identity(dimension, dimension));
 }
 
 void KnownBody::add_factor(int dimension, int facets) {
@@ -55,8 +49,8 @@ void KnownBody::add_factor(int dimension, int facets) {
   const double k = dimension;
   for (int i = 0; i < facets; ++i) {
     frame_.offsets.push_back(1);
-    plain_normals_.resize(frame_.offsets.size() * frame_.dimension);
-    double* normal = &plain_normals_[plain_normals_.size() - frame_.dimension + first];
+    frame_.normals.resize(frame_.offsets.size() * frame_.dimension);
+    double* normal = &frame_.normals[frame_.normals.size() - frame_.dimension + first];
     if (factor.is_simplex()) {
       // Column i of the Helmert matrix.
       for (int j = std::max(i - 1, 0); j < dimension; ++j)
@@ -79,15 +73,6 @@ void KnownBody::rotate(std::span<double> vector) const {
   }
 }
 
-Problem KnownBody::problem() const {
-  Problem problem = facets_of(frame_);
-  problem.basis = frame_.basis;
-  problem.shift = frame_.shift;
-  problem.lower = lower_;
-  problem.upper = upper_;
-  return problem;
-}
-
 Polytope KnownBody::polytope() const {
   const std::size_t d = frame_.dimension;
   Polytope polytope(d);
@@ -100,12 +85,12 @@ std::vector<float> KnownBody::exact_points(int count, std::uint64_t seed) const 
   const std::size_t d = frame_.dimension;
   std::vector<float> points(count * d);
   constexpr std::size_t block = 256;
-  parallel_for((count + block - 1) / block, [&](std::size_t index) {
-    std::mt19937_64 random(seed << 20 ^ index);
+  prepare::for_blocks(count, block, [&](std::size_t first, std::size_t size) {
+    std::mt19937_64 random(seed << 20 ^ first / block);
     std::uniform_real_distribution<double> uniform;
     std::vector<double> point(d);
     std::vector<double> weights;
-    for (std::size_t i = index * block; i < std::min<std::size_t>(count, (index + 1) * block); ++i) {
+    for (std::size_t i = first; i < first + size; ++i) {
       for (const Factor& factor : factors_) {
         double* own = &point[factor.first_coordinate];
         if (factor.is_simplex()) {

@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "host/prepare/prepared.hpp"
-#include "kernels/batch.hpp"
+#include "host/plan/planner.hpp"
+#include "host/prepare/matrix.hpp"
 
 namespace inandout {
 
@@ -18,7 +18,7 @@ class KnownBody {
 
   /// Its map back is the identity.
   const Frame& frame() const { return frame_; }
-  Problem problem() const;
+  Problem problem() const { return problem_of(frame_); }
   Polytope polytope() const;
   double log_volume() const { return log_volume_; }
 
@@ -47,9 +47,7 @@ class KnownBody {
 
   Frame frame_;
   std::vector<Factor> factors_;
-  std::vector<double> plain_normals_;  ///< before the rotation
   std::vector<Turn> turns_;
-  std::vector<double> lower_, upper_;
   double log_volume_ = 0;
 };
 

@@ -10,7 +10,6 @@
 #include "host/bench/walked_body.hpp"
 #include "host/diagnostics/features.hpp"
 #include "host/diagnostics/judge.hpp"
-#include "host/plan/planner.hpp"
 #include "host/run/devices.hpp"
 #include "kernels/parallel.hpp"
 

@@ -4,6 +4,7 @@
 
 #include "host/bench/known_body.hpp"
 #include "host/plan/slack_frame.hpp"
+#include "inandout/error.hpp"
 
 namespace inandout {
 
@@ -15,12 +16,7 @@ class WalkedBody {
     if (in_slacks && !slack_) throw Error("the body has no slack coordinates worth walking");
   }
 
-  Problem problem() const {
-    Problem problem = body_.problem();
-    if (slack_) problem.normals = slack_->frame.normals;
-    if (slack_) problem.basis = slack_->frame.basis;
-    return problem;
-  }
+  Problem problem() const { return problem_of(slack_ ? slack_->frame : body_.frame()); }
 
   std::vector<float> to_walked(const std::vector<float>& points) const {
     return slack_ ? mapped(slack_->from_rounded, points) : points;

@@ -1,5 +1,4 @@
 #include "host/cli/commands.hpp"
-#include "host/cli/reports.hpp"
 #include "host/run/loading.hpp"
 
 namespace inandout::cli {

@@ -1,7 +1,6 @@
 #include <numbers>
 
 #include "host/cli/commands.hpp"
-#include "host/cli/reports.hpp"
 
 namespace inandout::cli {
 namespace {

@@ -25,9 +25,7 @@ double fair_ess_share(const Trace& trace) {
   for (const int picker : {0, 1}) {
     const int slowest = Autocorrelations(halves[picker], screened_lags).slowest_features(1).front();
     const Trace& measured = halves[1 - picker];
-    Trace one{measured.chains, 1, {}};
-    for (std::size_t i = slowest; i < measured.values.size(); i += measured.features)
-      one.values.push_back(measured.values[i]);
+    const Trace one{measured.chains, 1, prepare::to_vector<float>(measured.table().row(slowest))};
     time += 0.5 / judge_rows(one, true).ess_share;
   }
   return 1 / time;

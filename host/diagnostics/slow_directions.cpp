@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "host/diagnostics/canonical_pairs.hpp"
-#include "host/prepare/matrix.hpp"
 
 namespace inandout {
 namespace {

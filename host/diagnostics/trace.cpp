@@ -55,9 +55,8 @@ Autocorrelations::Autocorrelations(const Trace& trace, int lags)
   const std::size_t points = trace.points();
   // A block of features is small enough to stay in cache over all the lags.
   constexpr int block = 16;
-  parallel_for((features_ + block - 1) / block, [&](std::size_t index) {
-    const std::size_t first = index * block;
-    const int width = std::min(block, features_ - static_cast<int>(first));
+  for_each_group(features_, block, true, [&](int first) {
+    const int width = std::min(block, features_ - first);
     std::vector<float> centred(points * block);
     Eigen::ArrayXXf::Map(centred.data(), block, points).topRows(width) =
         trace.table().middleRows(first, width).colwise() - means.segment(first, width);

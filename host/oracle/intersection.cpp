@@ -2,11 +2,11 @@
 #include <fmt/format.h>
 
 #include "host/certify/radii.hpp"
-#include "host/oracle/checks.hpp"
 #include "host/oracle/rounding.hpp"
 #include "host/oracle/sandwich.hpp"
 #include "host/plan/planner.hpp"
 #include "host/prepare/preparation.hpp"
+#include "host/targets/rounding.hpp"
 #include "inandout/error.hpp"
 #include "kernels/parallel.hpp"
 #include "kernels/tables.hpp"
@@ -17,14 +17,11 @@ namespace {
 using namespace oracle;
 
 void check_ball(const NormBall& ball, std::size_t variables) {
-  if (ball.centre.size() != variables)
-    throw InputError(fmt::format("a ball's centre has {} entries, but there are {} variables",
-                                 ball.centre.size(), variables));
   if (ball.matrix.size() % variables != 0)
     throw InputError(fmt::format("a ball's matrix has {} entries, which are no whole rows of {}",
                                  ball.matrix.size(), variables));
-  require_finite(ball.centre, "ball's centre");
-  require_finite(ball.matrix, "ball's matrix");
+  targets::require_numbers(ball.centre, variables, "ball's centre");
+  targets::require_numbers(ball.matrix, ball.matrix.size(), "ball's matrix");
   if (!(ball.radius > 0 && ball.radius < infinity))
     throw InputError(fmt::format("a ball's radius is {}, but must be positive and finite", ball.radius));
   if (!(ball.p >= 1)) throw InputError(fmt::format("p is {}, but a ball is convex only from 1 on", ball.p));
@@ -81,7 +78,7 @@ NormBall ellipsoid(std::vector<double> centre, const std::vector<double>& form, 
   if (form.size() != centre.size() * n)
     throw InputError(
         fmt::format("the ellipsoid's form has {} entries, but its centre needs {}", form.size(), n * n));
-  require_finite(form, "ellipsoid's form");
+  targets::require_numbers(form, form.size(), "ellipsoid's form");
   // A form is that of its symmetric part.
   const auto stated = view(form.data(), n, n);
   const std::optional<Matrix> root = cholesky((stated + stated.transpose()) / 2);

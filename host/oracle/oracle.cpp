@@ -1,11 +1,9 @@
 // Bodies and densities from the user's own functions.
 #include <fmt/format.h>
 
-#include <algorithm>
-
-#include "host/oracle/checks.hpp"
 #include "host/oracle/convexity.hpp"
 #include "host/oracle/rounding.hpp"
+#include "host/targets/rounding.hpp"
 #include "host/targets/target.hpp"
 #include "inandout/error.hpp"
 
@@ -23,7 +21,7 @@ constexpr double most_potential = 1e12;
 constexpr double most_reach = 1e100;
 
 void check_bounds(const Bounds& bounds) {
-  require_finite(bounds.centre, "centre");
+  targets::require_numbers(bounds.centre, bounds.centre.size(), "centre");
   if (!(bounds.inner_radius > 0 && bounds.inner_radius <= bounds.outer_radius &&
         bounds.outer_radius / bounds.inner_radius < infinity))
     throw InputError(
@@ -94,7 +92,7 @@ Body batch_oracle_body(BatchMembership contains, const Bounds& bounds, const Rou
 
 void detail::check_start(const std::vector<double>& start) {
   named_space(start.size(), {});
-  require_finite(start, "start");
+  targets::require_numbers(start, start.size(), "start");
 }
 
 Density detail::round_epigraph(const Membership& membership, const BatchPotential& potential,

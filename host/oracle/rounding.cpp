@@ -207,4 +207,17 @@ Body bounded_body(const Membership& membership, const AffineMap& map, const cert
   return Body(std::move(body));
 }
 
+Polytope named_space(std::size_t variables, const RoundingOptions& options) {
+  // A map has dimension^2 entries, and rounding takes about dimension^5 operations.
+  constexpr std::size_t most_variables = 1000;
+  if (variables < 1 || variables > most_variables)
+    throw InputError(fmt::format("there are {} variables, but an oracle must have from 1 to {}", variables,
+                                 most_variables));
+  if (!options.names.empty() && options.names.size() != variables)
+    throw InputError(fmt::format("there are {} names for {} variables", options.names.size(), variables));
+  Polytope space(variables);
+  for (std::size_t j = 0; j < options.names.size(); ++j) space.variables[j].name = options.names[j];
+  return space;
+}
+
 }  // namespace inandout::oracle

@@ -25,4 +25,7 @@ Body bounded_body(const Membership& membership, const AffineMap& map, const cert
                   Polytope polytope, const Frame* embedding, const RoundingOptions& options,
                   const Progress& progress);
 
+/// All of space, with the options' names. Refuses too many variables, or the wrong number of names.
+Polytope named_space(std::size_t variables, const RoundingOptions& options);
+
 }  // namespace inandout::oracle

@@ -151,9 +151,7 @@ Plan make_plan(const Job& job, ShapedTarget target, const Polytope& polytope, co
 }
 
 Problem Plan::problem() const {
-  Problem problem = facets_of(frame());
-  problem.basis = frame().basis;
-  problem.shift = frame().shift;
+  Problem problem = problem_of(frame());
   problem.lower = lower;
   problem.upper = upper;
   if (!uniform) {
@@ -171,11 +169,16 @@ void Plan::fall_back() {
 }
 
 Problem facets_of(const Frame& frame) {
-  Problem problem;
-  problem.dimension = frame.dimension;
-  problem.normals = frame.normals;
-  problem.offsets = frame.offsets;
-  problem.oracle = frame.oracle.get();
+  return {.dimension = frame.dimension,
+          .normals = frame.normals,
+          .offsets = frame.offsets,
+          .oracle = frame.oracle.get()};
+}
+
+Problem problem_of(const Frame& frame) {
+  Problem problem = facets_of(frame);
+  problem.basis = frame.basis;
+  problem.shift = frame.shift;
   return problem;
 }
 

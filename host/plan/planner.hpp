@@ -65,6 +65,8 @@ Plan make_plan(const Job& job, ShapedTarget target, const Polytope& polytope, co
 
 /// The frame's facets or oracle alone, with the uniform target and no map back.
 Problem facets_of(const Frame& frame);
+/// The same with the map back.
+Problem problem_of(const Frame& frame);
 
 std::uint64_t choose_seed(const RunOptions& options);
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "host/plan/planner.hpp"
 #include "host/prepare/factorisations.hpp"
 #include "kernels/tables.hpp"
 

@@ -1,5 +1,7 @@
 #include "inandout/body.hpp"
 
+#include <array>
+
 #include "host/prepare/preparation.hpp"
 #include "host/prepare/quantities.hpp"
 #include "kernels/parallel.hpp"
@@ -7,17 +9,7 @@
 namespace inandout {
 
 std::string_view name_of(Status status) {
-  switch (status) {
-    case Status::bounded:
-      return "bounded";
-    case Status::unbounded:
-      return "unbounded";
-    case Status::empty:
-      return "empty";
-    case Status::point:
-      break;
-  }
-  return "point";
+  return std::array{"bounded", "unbounded", "empty", "point"}.at(static_cast<std::size_t>(status));
 }
 
 Body::Body(Polytope polytope, const Control& control, double tolerance) {

@@ -112,11 +112,10 @@ void Hull::move_to(const std::vector<DoubleDouble>& values) {
 // Each pivot multiplies the scaled determinant of the basis by more than `cancellation`, so they are few.
 void Hull::balance(const std::vector<double>& sizes) {
   constexpr double cancellation = 1e3;
-  const int variables = static_cast<int>(ranges_.size() - tableau_.rows().size());
   bool changed = true;
   for (int sweep = 0; changed && sweep < 50; ++sweep) {
     changed = false;
-    for (int variable = 0; variable < variables; ++variable) {
+    for (int variable = 0; variable < variables(); ++variable) {
       if (!tableau_.is_basic(variable)) continue;
       const int row = tableau_.row_of(variable);
       int entering = -1;

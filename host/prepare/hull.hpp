@@ -68,6 +68,7 @@ class Hull {
   /// A new hull, of the directions in which the body, which must not be empty, has no end.
   Hull recession_cone() const;
 
+  int variables() const { return static_cast<int>(ranges_.size() - tableau_.rows().size()); }
   const Tableau& tableau() const { return tableau_; }
   /// As stated, but closed up wherever a quantity was found fixed at a bound.
   const std::vector<Range>& ranges() const { return ranges_; }

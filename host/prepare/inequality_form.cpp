@@ -87,10 +87,6 @@ std::vector<Limit> tightest_limits(const Hull& hull, const Expander& expander) {
   return limits;
 }
 
-int variable_count(const Hull& hull) {
-  return static_cast<int>(hull.ranges().size() - hull.tableau().rows().size());
-}
-
 }  // namespace
 
 double slack_of(const Hull& hull, Limit limit) {
@@ -104,7 +100,7 @@ InequalityForm inequality_form(const Hull& hull) {
   std::vector<Limit> limits = tightest_limits(hull, expander);
   const int rows = static_cast<int>(limits.size());
   const int d = expander.dimension();
-  require_memory_for_rounding(d, rows, variable_count(hull));
+  require_memory_for_rounding(d, rows, hull.variables());
   HybridMatrix normals(
       rows, d, [&](int i) { return expander.terms_of(limits[i].quantity, limits[i].upper ? 1 : -1); });
   Vector slacks(rows);
@@ -114,7 +110,7 @@ InequalityForm inequality_form(const Hull& hull) {
 
 HybridMatrix embedding_of(const Hull& hull) {
   const Expander expander(hull);
-  return {variable_count(hull), expander.dimension(),
+  return {hull.variables(), expander.dimension(),
           [&](int variable) { return expander.terms_of(variable, 1); }};
 }
 

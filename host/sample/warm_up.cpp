@@ -44,12 +44,10 @@ class Windows {
       const std::vector<float> now = batch_.read(watched_);
       seen.insert(seen.end(), now.begin(), now.end());
     }
-    const std::size_t gap = static_cast<std::size_t>(watched_) * batch_.dimension();
-    double sum = 0;
-    for (std::size_t i = gap; i < seen.size(); ++i)
-      sum += (seen[i] - seen[i - gap]) * (seen[i] - seen[i - gap]);
-    squared_jump_ = sum / static_cast<double>(seen.size() - gap);
     Window window{{watched_, batch_.dimension(), std::move(seen)}, {}, {}};
+    const auto all = window.points.table();
+    squared_jump_ =
+        (all.rightCols(all.cols() - watched_) - all.leftCols(all.cols() - watched_)).square().mean();
     window.listed = features_.trace(window.points.values, watched_);
     window.found = directions_.search(window.points);
     return window;

@@ -12,7 +12,8 @@
 #include <type_traits>
 #include <vector>
 
-#include "kernels/cpu/groups.hpp"
+#include "kernels/parallel.hpp"
+#include "kernels/primitives.hpp"
 
 // One target for each vector width is enough, and packs need vectors of a fixed size.
 #define HWY_DISABLED_TARGETS \

@@ -81,7 +81,7 @@ TEST(MapBack, LeavesNoPointOutsideAndHardlyMovesAny) {
     }
     const auto batch = make_cpu_batch(body.problem(), {descriptor_of(Walk::ball), chains, {}, {}});
     batch->place(points);
-    const std::span<const double> rows = batch->draw(1, 0);
+    const std::span<const double> rows = draw_rows(*batch, 1, 0);
     for (std::size_t i = 0; i < rows.size(); i += d) {
       ASSERT_LE(gauge(&rows[i]), 1 + 1e-14);
       ASSERT_LT(gauge(&points[i]) - gauge(&rows[i]), 3e-6);

@@ -125,7 +125,7 @@ TEST_F(OnDevice, RunsInWavesWhenMemoryIsShort) {
     const auto batch = make_test_batch(body.problem(), {descriptor_of(Walk::in_and_out), chains, {4}, {}});
     EXPECT_EQ(batch->device().ends_with("in waves"), in_waves);
     batch->set_parameters({0.5F, 2});
-    const std::span<const double> drawn = batch->draw(2, 3);
+    const std::span<const double> drawn = draw_rows(*batch, 2, 3);
     return std::vector(drawn.begin(), drawn.end());
   };
   const std::vector<double> at_once = rows(false);
@@ -143,7 +143,7 @@ TEST_F(OnDevice, GivesTheSameRowsInSlices) {
       const auto batch = cuda::make_batch(body.problem(),
                                           {descriptor_of(walk), 401, {4}, [&](double) { ++polls; }}, 0, card);
       batch->set_parameters(descriptor_of(walk)->standard_parameters(3));
-      const std::span<const double> drawn = batch->draw(3, 2);
+      const std::span<const double> drawn = draw_rows(*batch, 3, 2);
       batch->weigh({Schedule::balls, 0.5, 0.6});
       return std::tuple(std::vector(drawn.begin(), drawn.end()), batch->log_weights(),
                         batch->counters().queries);
@@ -161,7 +161,7 @@ TEST_F(OnDevice, LocksNoMoreHostMemoryThanItsBudget) {
   const KnownBody body(2, 3);
   const auto rows = [&](std::size_t pinned) {
     const auto batch = make_test_batch(body.problem(), {descriptor_of(Walk::billiard), 256, {4}, {}});
-    const std::span<const double> drawn = batch->draw(2, 1);
+    const std::span<const double> drawn = draw_rows(*batch, 2, 1);
     EXPECT_EQ(cuda::pinned_bytes(), pinned);
     return std::vector(drawn.begin(), drawn.end());
   };

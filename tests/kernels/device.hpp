@@ -12,6 +12,12 @@
 
 namespace inandout::testing {
 
+inline std::span<const double> draw_rows(Batch& batch, int draws, std::int64_t thin) {
+  batch.record(draws, thin);
+  batch.start_map_back({});
+  return batch.finish_map_back();
+}
+
 std::unique_ptr<Batch> make_test_batch(const Problem& problem, const BatchSpec& spec);
 
 /// Why the device cannot be tested here; empty where it can.

@@ -58,7 +58,7 @@ TEST_F(OnDevice, MapsBackAndMirrorsAPointThatRoundingLeftOutside) {
   problem.upper = upper;
   const auto batch = make_test_batch(problem, {descriptor_of(in_and_out), 2, {}, {}});
   batch->place(std::vector<float>{0.5F, 0.25F, 1.000001F, 0});
-  const std::span<const double> rows = batch->draw(1, 0);
+  const std::span<const double> rows = draw_rows(*batch, 1, 0);
   EXPECT_NEAR(rows[0], 11, 2 * dither_reach);
   EXPECT_EQ(rows[1], 5);
   EXPECT_NEAR(rows[2], -0.25, 4 * dither_reach);
@@ -75,7 +75,7 @@ TEST_F(OnDevice, DithersEvenlyOverTheGapsBetweenFloats) {
   batch->place(point);
   // Steps this long all miss, so the points stay and only the stream moves on.
   batch->set_parameters({1e6F, 1});
-  const std::span<const double> rows = batch->draw(20, 1);
+  const std::span<const double> rows = draw_rows(*batch, 20, 1);
   std::vector<double> shares;
   for (std::size_t i = 0; i < rows.size(); ++i)
     shares.push_back(((rows[i] - point[i % 2]) / dither_reach + 1) / 2);

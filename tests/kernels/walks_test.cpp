@@ -60,7 +60,7 @@ TEST_P(EachKernel, GivesAChainTheSamePathInAnyBatch) {
 TEST_P(EachKernel, RecordsEachDrawInsideTheBody) {
   const std::size_t d = GetParam().dimension;
   const auto batch = started(make_test_batch, 11);
-  const std::span<const double> rows = batch->draw(3, steps());
+  const std::span<const double> rows = draw_rows(*batch, 3, steps());
   ASSERT_EQ(rows.size(), 33 * d);
   const std::vector<float> last = batch->read(11);
   for (std::size_t i = 0; i < last.size(); ++i) EXPECT_NEAR(rows[22 * d + i], last[i], 1e-4);
@@ -79,7 +79,7 @@ TEST_P(EachKernel, GivesTheSameRowsWhenSplit) {
   };
   const auto whole = started(make_test_batch, 19);
   const auto parts = started(split, 19);
-  EXPECT_TRUE(std::ranges::equal(whole->draw(2, steps()), parts->draw(2, steps())));
+  EXPECT_TRUE(std::ranges::equal(draw_rows(*whole, 2, steps()), draw_rows(*parts, 2, steps())));
   EXPECT_EQ(whole->read_draw(18, 0), parts->read_draw(18, 0));
   EXPECT_EQ(whole->counters().queries, parts->counters().queries);
 }
@@ -98,8 +98,8 @@ TEST_F(OnDevice, RecordsAgainWhileRowsAreUnderWay) {
     const std::span<const double> first = batch->finish_map_back();
     batch->start_map_back({});
     const std::span<const double> second = batch->finish_map_back();
-    EXPECT_TRUE(std::ranges::equal(first, plain->draw(3, 1)));
-    EXPECT_TRUE(std::ranges::equal(second, plain->draw(2, 1)));
+    EXPECT_TRUE(std::ranges::equal(first, draw_rows(*plain, 3, 1)));
+    EXPECT_TRUE(std::ranges::equal(second, draw_rows(*plain, 2, 1)));
   }
 }
 
@@ -187,7 +187,7 @@ TEST_F(OnDevice, KeepsExactSamplesExactInSlackCoordinates) {
     const auto batch = make_test_batch(walked.problem(), {descriptor_of(coordinate), chains, {5}, {}});
     batch->place(walked.to_walked(exact));
     // Past the first refresh of the slacks.
-    const std::span<const double> rows = batch->draw(1, 5 * d + 257);
+    const std::span<const double> rows = draw_rows(*batch, 1, 5 * d + 257);
     EXPECT_LT(body.law_score(std::vector<float>(rows.begin(), rows.end())), max_law_score) << d;
     EXPECT_GT(std::abs(rows[0] - exact[0]), 1e-4);
   }

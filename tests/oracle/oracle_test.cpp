@@ -126,7 +126,7 @@ TEST(Oracle, ABatchFunctionStaysOnItsCallersThreadAndMayThrow) {
 
 TEST(Oracle, RefusalsNameTheirCause) {
   expect_refusal([] { oracle_body(&in_disc, {{}, 1, 1}); }, "0 variables");
-  expect_refusal([] { oracle_body(&in_disc, {{0, NAN}, 1, 1}); }, "centre holds nan");
+  expect_refusal([] { oracle_body(&in_disc, {{0, NAN}, 1, 1}); }, "entry 2 of the centre is nan");
   expect_refusal([] { oracle_body(&in_disc, {{0, 0}, 1, 0.5}); }, "radii are 1 and 0.5");
   expect_refusal([] { oracle_body(&in_disc, {{0, 0}, 1.1, 2}); }, "inner radius is wrong");
   expect_refusal([] { oracle_body(&in_disc, {{0, 0}, 0.1, 0.9}); }, "outer radius is wrong");

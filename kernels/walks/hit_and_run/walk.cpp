@@ -2,7 +2,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "kernels/cpu/groups.hpp"
+#include "kernels/parallel.hpp"
+#include "kernels/primitives.hpp"
 #include "kernels/walks/shared/lines.hpp"
 
 namespace inandout {
@@ -18,7 +19,7 @@ class RandomDirections final : public Lines {
     count = round_up(std::max(launch.steps * launch.draws, 1), group_size);
     directions.resize(static_cast<std::size_t>(launch.dimension) * count);
     speeds.resize(std::size_t{2} * facets * count);
-    cpu::for_each_group(count, group_size, true, [&](int first_line) { draw_group(launch, first_line); });
+    for_each_group(count, group_size, true, [&](int first_line) { draw_group(launch, first_line); });
     return true;
   }
 
