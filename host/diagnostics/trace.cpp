@@ -15,7 +15,9 @@ Series Trace::series(int feature) const {
 
 Eigen::ArrayXd Trace::means(int first, int end) const {
   Eigen::ArrayXd sums = Eigen::ArrayXd::Zero(features);
-  for (int point = first * chains; point < end * chains; ++point) sums += table().col(point).cast<double>();
+  // Eigen's cast to double takes ten times as long as this loop.
+  for (std::size_t point = first * chains, last = end * chains; point < last; ++point)
+    for (int f = 0; f < features; ++f) sums[f] += values[point * features + f];
   return sums / ((end - first) * chains);
 }
 
