@@ -33,7 +33,7 @@ std::string obstacle(const WalkDescriptor& walk, const Job& job, const BodyTrait
   if (!is_uniform(job.options.target) && walk.keeps < Laws::quadratic)
     return "serves only the uniform target";
   if (job.schedule && walk.keeps == Laws::uniform) return "cannot estimate a volume";
-  if (job.schedule.value_or(Schedule::gaussian) != Schedule::gaussian && walk.keeps < Laws::quadratic)
+  if (job.schedule && *job.schedule != Schedule::gaussian && walk.keeps < Laws::quadratic)
     return fmt::format("cannot follow the {} schedule", name_of(*job.schedule));
   if (job.step_size != 0 && walk.step_size == StepSize::none) return "has no step size";
   if (job.max_trials != 0 && !walk.has_trial_limit) return "has no trial limit";
@@ -169,10 +169,12 @@ void Plan::fall_back() {
 }
 
 Problem facets_of(const Frame& frame) {
-  return {.dimension = frame.dimension,
-          .normals = frame.normals,
-          .offsets = frame.offsets,
-          .oracle = frame.oracle.get()};
+  Problem problem;
+  problem.dimension = frame.dimension;
+  problem.normals = frame.normals;
+  problem.offsets = frame.offsets;
+  problem.oracle = frame.oracle.get();
+  return problem;
 }
 
 Problem problem_of(const Frame& frame) {

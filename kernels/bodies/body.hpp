@@ -38,10 +38,10 @@ class Oracle {
 /// x = shift + basis z. Matrices are stored row by row. A batch copies what it needs.
 struct Problem {
   int dimension = 0;
-  std::span<const double> normals = {}, offsets = {};
-  std::span<const double> precision = {}, slope = {};  ///< both empty for the uniform target
-  std::span<const double> basis = {}, shift = {};
-  std::span<const double> lower = {}, upper = {};  ///< of the variables, where they are known
+  std::span<const double> normals, offsets;
+  std::span<const double> precision, slope;  ///< both empty for the uniform target
+  std::span<const double> basis, shift;
+  std::span<const double> lower, upper;  ///< of the variables, where they are known
   const Oracle* oracle = nullptr;  ///< where set, it alone decides membership, and must outlive the batch
 
   int facets() const { return static_cast<int>(offsets.size()); }

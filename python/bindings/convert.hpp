@@ -35,7 +35,8 @@ Output to_array(std::vector<T, Allocator> values, Lengths... shape) {
 
 /// Names and messages quote the user's files, which need not be valid UTF-8.
 inline nb::str to_text(std::string_view text) {
-  return nb::steal<nb::str>(PyUnicode_DecodeUTF8(text.data(), static_cast<Py_ssize_t>(text.size()), "replace"));
+  return nb::steal<nb::str>(
+      PyUnicode_DecodeUTF8(text.data(), static_cast<Py_ssize_t>(text.size()), "replace"));
 }
 
 /// A report becomes a dictionary of its fields, and a list a tuple.

@@ -13,7 +13,7 @@ using Path = std::filesystem::path;
 
 template <class Options, auto to_file>
 nb::dict resume_file(const BodySource& body, const Path& path, std::int64_t rows, double ess, bool single,
-                       Options options, double seconds, Job& job) {
+                     Options options, double seconds, Job& job) {
   options.control = job.control();
   const FileOptions file{single ? Precision::float32 : Precision::float64, ess, {true, seconds}};
   return to_python(job.run([&] { return to_file(body, path, rows, options, file); }));

@@ -26,4 +26,6 @@ def test_a_folder_includes_only_those_below_it(folder):
         for header in re.findall(r'^#include "(.*)"', source.read_text(), re.MULTILINE)
     ]
     assert includes
-    assert [pair for pair in includes if not pair[1].startswith(allowed) or pair[1].startswith(back_ends)] == []
+    assert [
+        pair for pair in includes if not pair[1].startswith(allowed) or pair[1].startswith(back_ends)
+    ] == []

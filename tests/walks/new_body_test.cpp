@@ -17,7 +17,8 @@ class Disc final : public Oracle {
  public:
   BodyTraits traits() const override { return {Query::membership, 1, true, false}; }
   void contains(std::span<const double> points, std::span<std::uint8_t> inside) const override {
-    for (std::size_t i = 0; i < inside.size(); ++i) inside[i] = std::hypot(points[2 * i], points[2 * i + 1]) <= 2;
+    for (std::size_t i = 0; i < inside.size(); ++i)
+      inside[i] = std::hypot(points[2 * i], points[2 * i + 1]) <= 2;
   }
   std::unique_ptr<Walker> make_gpu_walker(int /*rule*/) const override { return nullptr; }
   std::unique_ptr<CertifiedWalker> make_gpu_certified_walker() const override { return nullptr; }

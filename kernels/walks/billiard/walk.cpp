@@ -30,7 +30,7 @@ WalkCost cost(const Problem& problem) {
 
 }  // namespace
 
-const WalkDescriptor walks::billiard{
+constexpr WalkDescriptor walks::billiard{
     .id = Walk::billiard,
     .needs = Query::facets,
     .keeps = Laws::quadratic,

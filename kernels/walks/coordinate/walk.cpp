@@ -74,7 +74,7 @@ class Axes final : public Lines {
 
 }  // namespace
 
-const WalkDescriptor walks::coordinate{
+constexpr WalkDescriptor walks::coordinate{
     .id = Walk::coordinate,
     .needs = Query::facets,
     .keeps = Laws::round_gaussian,

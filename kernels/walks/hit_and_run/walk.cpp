@@ -58,7 +58,7 @@ WalkCost cost(const Problem& problem) {
 
 }  // namespace
 
-const WalkDescriptor walks::hit_and_run{
+constexpr WalkDescriptor walks::hit_and_run{
     .id = Walk::hit_and_run,
     .needs = Query::facets,
     .keeps = Laws::uniform,

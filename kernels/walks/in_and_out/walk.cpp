@@ -5,7 +5,7 @@ namespace inandout {
 
 INANDOUT_DECLARE_LAUNCHERS(make_in_and_out_walker)
 
-const WalkDescriptor walks::in_and_out{
+constexpr WalkDescriptor walks::in_and_out{
     .id = Walk::in_and_out,
     .needs = Query::membership,
     .keeps = Laws::quadratic,

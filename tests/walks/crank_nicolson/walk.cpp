@@ -10,7 +10,7 @@ namespace walks {
 extern const WalkDescriptor crank_nicolson;
 }  // namespace walks
 
-const WalkDescriptor walks::crank_nicolson{
+constexpr WalkDescriptor walks::crank_nicolson{
     .id = Walk::automatic,
     .needs = Query::facets,
     .keeps = Laws::round_gaussian,
