@@ -23,7 +23,7 @@ stage tests 90 "$here/bin/cuda_test" --gtest_brief=1
 if ! grep -qE 'PASSED.* [1-9][0-9]+ tests' "$results/tests.log"; then echo "tests: all were skipped" && failed=1; fi
 for tool in memcheck racecheck synccheck; do
   stage "$tool" 90 env INANDOUT_LIGHT_TESTS=1 compute-sanitizer --tool "$tool" --error-exitcode 1 \
-    "$here/bin/cuda_test" --gtest_brief=1 --gtest_filter='*RecordsEachDraw*:*ManyDimensions*:*Weighs*:*InsideABall*:*Certif*:*Oracle*'
+    "$here/bin/cuda_test" --gtest_brief=1 --gtest_filter='*RecordsEachDraw*:*ManyDimensions*:*Weighs*:*InsideABall*:*Certif*:*Oracle*:*MapsBackLongRows*:*CutPlane*'
 done
 stage bench 100 "$here/bin/inandout" bench --device cuda
 cat "$results/bench.log"

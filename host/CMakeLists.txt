@@ -13,7 +13,7 @@ inandout_library(engine
     diagnostics/slow_directions.cpp diagnostics/trace.cpp
     oracle/intersection.cpp oracle/mapped_oracle.cpp oracle/oracle.cpp
     oracle/probe_potential.cpp oracle/probe_set.cpp oracle/rounding.cpp oracle/sandwich.cpp
-    plan/aligned_frame.cpp plan/placement.cpp plan/planner.cpp plan/slack_frame.cpp
+    plan/aligned_frame.cpp plan/placement.cpp plan/planner.cpp plan/slack_frame.cpp plan/slow_functions.cpp
     run/devices.cpp run/remote_batch.cpp run/rows.cpp run/run_state.cpp run/split_batch.cpp
     sample/monitor.cpp sample/row_stream.cpp sample/sampler.cpp sample/warm_up.cpp sample/window.cpp
   USES inandout_formats inandout_prepare inandout_kernels hwy::hwy_contrib)

@@ -11,7 +11,7 @@ file(GLOB vector_sources CONFIGURE_DEPENDS cpu/primitives.cpp walks/*/*cpu.cpp)
 
 inandout_library(kernels
   SOURCES
-    batch.cpp card.cpp launch_policy.cpp point_map.cpp tables.cpp
+    batch.cpp card.cpp launch_policy.cpp point_map.cpp sweep.cpp tables.cpp
     cpu/batch.cpp cpu/ceilings.cpp cpu/primitives.cpp cpu/map_back.cpp ${part_sources}
   USES inandout_parallel hwy::hwy)
 target_compile_options(inandout_kernels PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-Werror=missing-field-initializers>")

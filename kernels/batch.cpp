@@ -8,7 +8,8 @@ namespace inandout {
 Batch::Batch(const Problem& problem, const BatchSpec& spec, const LaunchPolicy& policy)
     : walk_(spec.walk), has_oracle_(problem.oracle != nullptr), policy_(policy), poll_(spec.poll) {
   assert(spec.chains > 0 && problem.dimension > 0);
-  assert(problem.normals.size() == problem.offsets.size() * problem.dimension);
+  assert(problem.normal_rows().count() == problem.offsets.size());
+  assert(!problem.is_sparse() || walk_->coordinates == Coordinates::slack);
   assert(walk_->needs <= problem.body().answers);
   launch_.stream = spec.stream;
   launch_.chains = spec.chains;

@@ -1,8 +1,17 @@
 #pragma once
 
+#include <cstddef>
+
 namespace inandout {
 
-/// The map back from the rounded body, in the back end's panels. The vectors are padded to whole panels.
+/// See `Pattern`. Both are null for a dense matrix.
+struct PatternView {
+  const std::size_t* starts = nullptr;
+  const int* columns = nullptr;
+};
+
+/// The map back from the walk's frame. A dense matrix is in the back end's panels, and a sparse one as its
+/// pattern says. The vectors are padded to whole panels.
 struct MapTables {
   int dimension = 0;
   int facets = 0;
@@ -12,6 +21,7 @@ struct MapTables {
   const double* shift = nullptr;
   const double* lower = nullptr;  ///< the variables' bounds, which rounding must not breach
   const double* upper = nullptr;
+  PatternView facet_pattern, basis_pattern;
 };
 
 /// A point that is inside in single precision can be just outside in double. It is mirrored back along its

@@ -37,25 +37,53 @@ class PotentialMirror {
 };
 
 template <class Memory>
+class MatrixMirror {
+ public:
+  explicit MatrixMirror(const Rows& rows)
+      : values_(rows.is_sparse()
+                    ? AlignedVector<double>(rows.values.begin(), rows.values.end())
+                    : to_panels<double>(rows.values, rows.width, Memory::template panel_width<double>)),
+        starts_(copy_of(rows, &Pattern::starts)),
+        columns_(copy_of(rows, &Pattern::columns)) {}
+
+  const double* values() const { return values_.data(); }
+  PatternView pattern() const { return {starts_.data(), columns_.data()}; }
+
+ private:
+  template <class T>
+  static AlignedVector<T> copy_of(const Rows& rows, std::vector<T> Pattern::* part) {
+    if (!rows.is_sparse()) return {};
+    return {(rows.pattern->*part).begin(), (rows.pattern->*part).end()};
+  }
+
+  typename Memory::template Array<double> values_;
+  typename Memory::template Array<std::size_t> starts_;
+  typename Memory::template Array<int> columns_;
+};
+
+template <class Memory>
 class MapMirror {
  public:
   explicit MapMirror(const Problem& problem)
-      : sizes_{problem.dimension, problem.facets(), problem.variables()},
-        facet_panels_(to_panels<double>(gauge_rows(problem), problem.dimension, width)),
-        basis_panels_(to_panels<double>(problem.basis, problem.dimension, width)),
+      : dimension_(problem.dimension),
+        facet_count_(problem.facets()),
+        variables_(problem.variables()),
+        facets_({gauge_rows(problem), problem.dimension, problem.normal_pattern}),
+        basis_(problem.basis_rows()),
         shift_(padded<double>(problem.shift, round_up(problem.variables(), width))),
         lower_(padded<double>(problem.lower, round_up(problem.variables(), width), -HUGE_VAL)),
         upper_(padded<double>(problem.upper, round_up(problem.variables(), width), HUGE_VAL)) {}
 
   MapTables view() const {
-    return {sizes_.dimension,     sizes_.facets, sizes_.variables, facet_panels_.data(),
-            basis_panels_.data(), shift_.data(), lower_.data(),    upper_.data()};
+    return {dimension_,    facet_count_,  variables_,    facets_.values(),  basis_.values(),
+            shift_.data(), lower_.data(), upper_.data(), facets_.pattern(), basis_.pattern()};
   }
 
  private:
   static constexpr int width = Memory::template panel_width<double>;
-  MapTables sizes_;
-  typename Memory::template Array<double> facet_panels_, basis_panels_, shift_, lower_, upper_;
+  int dimension_, facet_count_, variables_;
+  MatrixMirror<Memory> facets_, basis_;
+  typename Memory::template Array<double> shift_, lower_, upper_;
 };
 
 }  // namespace inandout

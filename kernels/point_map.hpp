@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "kernels/aligned_vector.hpp"
+#include "kernels/sparse_rows.hpp"
 
 namespace inandout {
 
@@ -12,8 +13,8 @@ template <class T>
 struct SparsePanels {
   static constexpr int width = 64 / sizeof(T);
 
-  /// Entries no larger than `negligible` count as zeros.
-  SparsePanels(std::span<const double> matrix, int column_count, double negligible);
+  /// Entries no larger than `negligible` count as zeros. Each row is first divided by its divisor, if any.
+  explicit SparsePanels(const Rows& matrix, double negligible = 0, std::span<const double> divisors = {});
 
   int count() const { return static_cast<int>(starts.size()) - 1; }
 
@@ -25,8 +26,10 @@ struct SparsePanels {
 /// x = shift + basis z on the host, for many points at once. Rounding never carries x past the bounds, where
 /// they are given.
 struct PointMap {
-  PointMap(std::span<const double> shift, std::span<const double> basis, std::span<const double> lower = {},
+  PointMap(std::span<const double> shift, const Rows& basis, std::span<const double> lower = {},
            std::span<const double> upper = {});
+  PointMap(std::span<const double> shift, std::span<const double> basis)
+      : PointMap(shift, Rows{basis, shift.empty() ? 1 : static_cast<int>(basis.size() / shift.size())}) {}
 
   std::vector<double> operator()(std::span<const double> points) const;
 

@@ -14,6 +14,8 @@ namespace inandout::cpu {
 inline constexpr int group_size = 16;
 /// The most points in one call of `map_back`.
 inline constexpr int map_block = 48;
+/// The points to multiply at once: fewer where each is this wide.
+constexpr int points_per_block(int width) { return width > 1 << 15 ? 8 : map_block; }
 
 struct MapBack;
 
@@ -22,6 +24,9 @@ struct Primitives {
   const char* instruction_set;
   /// out (count x stride) = rows (count x depth) times panels (depth x stride).
   void (*multiply)(const float* rows, int count, const float* panels, int depth, int stride, float* out);
+  /// The same with sparse panels, whose rows make the stride.
+  void (*multiply_sparse)(const float* rows, int count, int depth, const SparsePanels<float>& panels,
+                          float* out);
   void (*map_points)(const PointMap& map, const double* points, int count, double* rows);
   void (*map_back)(const MapBack& map, const float* record, const Dither& dither, std::size_t first,
                    int count, double* rows);

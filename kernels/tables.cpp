@@ -17,8 +17,9 @@ AlignedVector<float> to_rows(std::span<const double> matrix, int columns, int st
 
 std::vector<double> gauge_rows(const Problem& problem) {
   std::vector<double> rows(problem.normals.size());
+  const Rows normals = problem.normal_rows();
   for (std::size_t i = 0; i < problem.offsets.size(); ++i)
-    for (std::size_t k = i * problem.dimension; k < (i + 1) * problem.dimension; ++k)
+    for (std::size_t k = normals.start(i), end = normals.start(i + 1); k < end; ++k)
       rows[k] = problem.normals[k] / problem.offsets[i];
   return rows;
 }
@@ -41,20 +42,19 @@ AlignedVector<float> gram_matrix(const Problem& problem, int stride) {
 
 Gauges::Gauges(const Problem& problem)
     : dimension_(problem.dimension),
-      stride_(round_up(std::max(problem.facets(), 1), cpu::group_size)),
-      panels_(to_panels<float>(gauge_rows(problem), dimension_, cpu::group_size)) {}
+      panels_(problem.normal_rows(), 0, problem.offsets),
+      stride_(round_up(std::max(problem.facets(), 1), cpu::group_size)) {}
 
 std::vector<float> Gauges::heights(std::span<const float> points) const {
   const std::size_t count = points.size() / dimension_;
   std::vector<float> rows(count * stride_);
-  cpu::primitives().multiply(points.data(), static_cast<int>(count), panels_.data(), dimension_, stride_,
-                             rows.data());
+  cpu::primitives().multiply_sparse(points.data(), static_cast<int>(count), dimension_, panels_, rows.data());
   return rows;
 }
 
 std::vector<float> Gauges::of(std::span<const float> points) const {
   std::vector<float> gauges(points.size() / dimension_);
-  constexpr std::size_t block = 48;
+  const std::size_t block = cpu::points_per_block(stride_);
   for_each_group(gauges.size(), block, true, [&](std::size_t first) {
     const std::size_t count = std::min(block, gauges.size() - first);
     const std::vector<float> rows = heights(points.subspan(first * dimension_, count * dimension_));

@@ -5,6 +5,7 @@
 
 #include "kernels/aligned_vector.hpp"
 #include "kernels/batch.hpp"
+#include "kernels/point_map.hpp"
 
 namespace inandout {
 
@@ -34,7 +35,7 @@ AlignedVector<T> padded(std::span<const double> values, int size, T filler = 0) 
 /// Here and in panels, a matrix without rows gets one of zeros.
 AlignedVector<float> to_rows(std::span<const double> matrix, int columns, int stride);
 
-/// The facets as rows . z <= 1.
+/// The facets as rows . z <= 1, in the pattern of their normals.
 std::vector<double> gauge_rows(const Problem& problem);
 
 /// The products of all pairs of normals, in rows of `stride` entries, a multiple of 16.
@@ -52,8 +53,8 @@ class Gauges {
 
  private:
   int dimension_;
+  SparsePanels<float> panels_;
   int stride_;
-  AlignedVector<float> panels_;
 };
 
 }  // namespace inandout

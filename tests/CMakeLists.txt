@@ -42,8 +42,9 @@ target_compile_definitions(new_walk PRIVATE $<TARGET_PROPERTY:inandout_kernels,C
 
 # The kernels' tests are compiled once, and run on each back end.
 add_library(kernel_tests OBJECT
+  kernels/screening_test.cpp
   kernels/points_test.cpp kernels/walks_test.cpp certify/kernels_test.cpp oracle/kernels_test.cpp
-  plan/planner_test.cpp walks/new_walk_test.cpp)
+  plan/planner_test.cpp sample/sparse_law_test.cpp walks/new_walk_test.cpp)
 target_link_libraries(kernel_tests PUBLIC new_walk inandout_bench GTest::gmock)
 target_compile_options(kernel_tests PRIVATE -O1)
 inandout_test(cpu SOURCES kernels/cpu_test.cpp kernels/launch_policy_test.cpp oracle/functors.cpp USES kernel_tests)

@@ -40,12 +40,8 @@ void LawFamily::lift() {
 Problem LawFamily::problem() const {
   const bool lifted = schedule_ == Schedule::exponential;
   const ShapedTarget& law = lifted ? lifted_ : target_;
-  Problem problem = facets_of(law.frame);
-  if (lifted || !uniform_) {
-    problem.precision = law.precision;
-    problem.slope = law.slope;
-  }
-  return problem;
+  const Problem problem = facets_of(law.frame);
+  return lifted || !uniform_ ? with_potential(problem, law) : problem;
 }
 
 Stage LawFamily::stage(double parameter) const {

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <random>
 
 #include "host/plan/planner.hpp"
+#include "host/prepare/sparse_region.hpp"
 #include "inandout/error.hpp"
 #include "kernels/parallel.hpp"
 #include "kernels/primitives.hpp"
@@ -104,6 +106,7 @@ std::vector<float> FirstStage::draw(double count) {
   } else {
     std::ranges::transform(gauges_.of(candidates), inside.begin(), [](float gauge) { return gauge <= 1; });
   }
+  if (!family_.target().coupling.values.empty()) reject_by_coupling(candidates, inside);
   std::vector<float> kept;
   for (std::size_t i = 0; i < inside.size(); ++i) {
     if (inside[i] == 0) continue;
@@ -113,6 +116,17 @@ std::vector<float> FirstStage::draw(double count) {
   }
   draws_ += static_cast<double>(inside.size());
   return kept;
+}
+
+void FirstStage::reject_by_coupling(std::span<const float> candidates, std::span<std::uint8_t> inside) const {
+  const prepare::SparseMatrix coupling = prepare::sparse_matrix_of(family_.target().coupling.view());
+  std::mt19937_64 random(stream_.seed ^ position_ * 0x9e3779b97f4a7c15);
+  for (std::size_t i = 0; i < inside.size(); ++i) {
+    if (inside[i] == 0) continue;
+    const prepare::Vector point =
+        Eigen::VectorXf::Map(&candidates[i * dimension_], dimension_).cast<double>();
+    inside[i] = (coupling * point).squaredNorm() / 2 < std::exponential_distribution()(random) ? 1 : 0;
+  }
 }
 
 std::vector<float> FirstStage::points(int count) {

@@ -34,6 +34,8 @@ class FirstStage {
   std::vector<float> draw(double count);
   /// Fills a block of candidates and, for the exponential schedule, their lifted coordinates.
   void propose(std::uint64_t position, float* points, float* lifts) const;
+  /// The candidates are drawn without that factor of the density, which is at most 1.
+  void reject_by_coupling(std::span<const float> candidates, std::span<std::uint8_t> inside) const;
 
   const LawFamily& family_;
   const Progress& progress_;

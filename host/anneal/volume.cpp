@@ -208,10 +208,10 @@ void estimate_volume(const Body& body, const VolumeOptions& options, const Job& 
   const Progress progress(options.control);
   const Stopwatch clock;
   const bool empty = body.status() == Status::empty;
-  Plan plan = make_plan(job, empty ? ShapedTarget{} : shape_target(body.prepared(), options.target, progress),
-                        body.polytope(), progress);
+  Plan plan = make_plan(job, body, progress);
   // The laws are laid out in the frame that the chains walk in.
-  if (plan.slack) plan.target.frame = std::move(std::exchange(plan.slack, nullptr)->frame);
+  if (plan.slack && !plan.frame().is_sparse()) plan.target.frame = std::move(plan.slack->frame);
+  plan.slack.reset();
   estimate.seconds.prepare = clock.seconds();
   estimate.walk = plan.walk().id;
   if (plan.frame().dimension > 0) {

@@ -8,6 +8,7 @@
 #include "host/certify/evidence.hpp"
 #include "host/certify/machine.hpp"
 #include "host/certify/radii.hpp"
+#include "host/prepare/preparation.hpp"
 #include "host/run/devices.hpp"
 #include "host/run/memory_sink.hpp"
 #include "host/run/rows.hpp"
@@ -143,7 +144,7 @@ class CertifiedSampler::State {
   }
 
   void make_plan_for(std::int64_t rows) {
-    frame_ = &body_.prepared().frame;
+    frame_ = &prepare::dense_form(body_, "a certificate", progress_).frame;
     Extent extent{frame_->dimension};
     if (frame_->oracle) {
       const ProvedFrame& proved = oracle_of(*frame_).proved();
@@ -188,7 +189,7 @@ class CertifiedSampler::State {
     Stopwatch clock;
     const Problem problem = run_.problem();
     const auto walker = make_certified_walker(problem, run_.placement);
-    const PointMap to_rows(problem.shift, problem.basis, problem.lower, problem.upper);
+    const PointMap to_rows(problem.shift, problem.basis_rows(), problem.lower, problem.upper);
     // Every row has a chain of its own, so new chains simply begin at the first row that is missing.
     RunState state(options_.checkpoints, output_in_old_format);
     Archive* saved = state.adopt(run_, Archive::of(phase_rules(plan_.certificate)));

@@ -14,12 +14,20 @@ namespace {
 constexpr int max_coordinates = 256;
 constexpr int max_watched_variables = 1024;
 
+SparseRows linear_functions(const Frame& frame, const Rows& suspects) {
+  SparseRows functions(frame.dimension);
+  for (std::size_t i = 0; i < suspects.count(); ++i) functions.add_row(suspects, i);
+  for (const int variable : free_variables(frame, max_watched_variables))
+    functions.add_row(frame.basis_rows(), variable, 1 / spread_of(frame, variable));
+  return functions;
+}
+
 }  // namespace
 
 std::vector<int> free_variables(const Frame& frame, std::size_t limit) {
-  const auto basis = prepare::basis_of(frame);
-  std::vector<int> all =
-      prepare::indices_where(frame.variables(), [&](int variable) { return !basis.row(variable).isZero(0); });
+  std::vector<int> all = prepare::indices_where(frame.variables(), [&](int variable) {
+    return !prepare::view(frame.basis_rows().entries(variable)).isZero(0);
+  });
   if (all.size() <= limit) return all;
   std::vector<int> chosen;
   for (std::size_t i = 0; i < limit; ++i) chosen.push_back(all[i * all.size() / limit]);
@@ -27,28 +35,23 @@ std::vector<int> free_variables(const Frame& frame, std::size_t limit) {
 }
 
 double spread_of(const Frame& frame, int variable) {
-  return prepare::basis_of(frame).row(variable).stableNorm();
+  return prepare::view(frame.basis_rows().entries(variable)).stableNorm();
 }
 
-Features::Features(const Frame& frame, std::span<const double> suspects)
+Features::Features(const Frame& frame, const Rows& suspects)
+    : Features(frame, linear_functions(frame, suspects)) {}
+
+Features::Features(const Frame& frame, const SparseRows& functions)
     : dimension_(frame.dimension),
       coordinates_(std::min(frame.dimension, max_coordinates)),
-      gauges_(facets_of(frame)) {
-  std::vector<double> rows(suspects.begin(), suspects.end());
-  const auto basis = prepare::basis_of(frame);
-  for (const int variable : free_variables(frame, max_watched_variables)) {
-    const double spread = spread_of(frame, variable);
-    for (const double entry : basis.row(variable)) rows.push_back(entry / spread);
-  }
-  variables_ = static_cast<int>(rows.size() / dimension_);
-  variable_panels_ = to_panels<float>(rows, dimension_, cpu::group_size);
-}
+      variables_(static_cast<int>(functions.view().count())),
+      gauges_(facets_of(frame)),
+      variable_panels_(functions.view()) {}
 
 void Features::measure(const float* points, int point_count, float* features) const {
   const int stride = round_up(variables_, cpu::group_size);
   std::vector<float> variables(static_cast<std::size_t>(point_count) * stride);
-  cpu::primitives().multiply(points, point_count, variable_panels_.data(), dimension_, stride,
-                             variables.data());
+  cpu::primitives().multiply_sparse(points, point_count, dimension_, variable_panels_, variables.data());
   const std::vector<float> gauges = gauges_.of({points, static_cast<std::size_t>(point_count) * dimension_});
 
   for (std::size_t i = 0; i < static_cast<std::size_t>(point_count);
@@ -57,19 +60,25 @@ void Features::measure(const float* points, int point_count, float* features) co
       features[j] = points[static_cast<std::size_t>(j) * dimension_ / coordinates_];
     std::copy_n(variables.data() + i * stride, variables_, features + coordinates_);
     features[count() - 2] = std::transform_reduce(points, points + dimension_, points, 0.0F);
-    features[count() - 1] = std::pow(gauges[i], static_cast<float>(dimension_));
+    // In high dimension a point that is outside by rounding alone would give a vast power.
+    features[count() - 1] = std::pow(std::min(gauges[i], 1.0F), static_cast<float>(dimension_));
   }
 }
 
 Trace Features::trace(std::span<const float> points, int chains) const {
-  const std::size_t total = points.size() / dimension_;
-  Trace trace{chains, count(), std::vector<float>(total * count())};
-  constexpr int block = 48;
-  prepare::for_blocks(static_cast<Eigen::Index>(total), block, [&](std::size_t first, int size) {
-    measure(&points[first * dimension_], size, &trace.values[first * count()]);
-  });
-  fill_distances(trace, linear_count());
+  Trace trace{chains, count(), {}};
+  extend(trace, points);
+  complete(trace);
   return trace;
+}
+
+void Features::extend(Trace& trace, std::span<const float> points) const {
+  const std::size_t added = points.size() / dimension_;
+  const std::size_t before = trace.points();
+  trace.values.resize((before + added) * count());
+  prepare::for_blocks(added, cpu::points_per_block(dimension_), [&](std::size_t first, int size) {
+    measure(&points[first * dimension_], size, &trace.values[(before + first) * count()]);
+  });
 }
 
 }  // namespace inandout

@@ -19,22 +19,27 @@ double spread_of(const Frame& frame, int variable);
 /// number of each), any `suspects`, their distances from their means, |z|^2 and, last of all, gauge^d.
 class Features {
  public:
-  /// `suspects` holds linear functions, row by row.
-  explicit Features(const Frame& frame, std::span<const double> suspects = {});
+  /// Each row of `suspects` is a linear function.
+  explicit Features(const Frame& frame, const Rows& suspects = {});
 
   /// `points` holds the chains' points, draw by draw.
   Trace trace(std::span<const float> points, int chains) const;
+  /// The same in parts. This adds whole draws.
+  void extend(Trace& trace, std::span<const float> points) const;
+  /// Fills in the distances, once it has all its draws.
+  void complete(Trace& trace) const { fill_distances(trace, linear_count()); }
+  int count() const { return 2 * linear_count() + 2; }
 
  private:
+  Features(const Frame& frame, const SparseRows& functions);
   void measure(const float* points, int count, float* features) const;
   int linear_count() const { return coordinates_ + variables_; }
-  int count() const { return 2 * linear_count() + 2; }
 
   int dimension_;
   int coordinates_;
-  int variables_ = 0;
+  int variables_;
   Gauges gauges_;
-  AlignedVector<float> variable_panels_;
+  SparsePanels<float> variable_panels_;
 };
 
 }  // namespace inandout

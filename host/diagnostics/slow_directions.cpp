@@ -41,6 +41,22 @@ Trace features_of(const Trace& pairs) {
 
 }  // namespace
 
+int sketched_dimension(int dimension) {
+  return dimension <= most_searched_dimensions ? dimension : most_searched_dimensions / 8;
+}
+
+void add_sketches(Trace& trace, std::span<const float> points, int dimension) {
+  const std::size_t size = sketched_dimension(dimension);
+  if (dimension <= most_searched_dimensions) {
+    trace.values.insert(trace.values.end(), points.begin(), points.end());
+    return;
+  }
+  for (std::size_t k = 0, first = 0; first < points.size(); ++k) {
+    const std::size_t end = (k + 1) * dimension / size;
+    trace.values.push_back(std::reduce(points.begin() + std::exchange(first, end), points.begin() + end));
+  }
+}
+
 SlowDirections::SlowDirections(int dimension, std::span<const double> guesses) : dimension_(dimension) {
   const std::size_t size = std::size_t{2} * dimension;
   guesses = guesses.first(std::min<std::size_t>(guesses.size() / size, pairs_per_search) * size);

@@ -7,6 +7,14 @@
 
 namespace inandout {
 
+/// A search needs more points than it has dimensions. So past this many, it sees a sketch of each point,
+/// whose entries are sums of neighbouring coordinates. That keeps long waves; narrow directions must be
+/// listed.
+inline constexpr int most_searched_dimensions = 8192;
+int sketched_dimension(int dimension);
+/// Appends the sketches of points that are stored one after another.
+void add_sketches(Trace& trace, std::span<const float> points, int dimension);
+
 /// Searches for the linear functions in which chains mix most slowly. A sum of many variables can be all but
 /// frozen while each of them looks well mixed, so no fixed list of functions will do.
 class SlowDirections {

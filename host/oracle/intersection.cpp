@@ -105,7 +105,7 @@ Body intersection(const std::vector<NormBall>& balls, Polytope polytope, const R
   Body linear(std::move(polytope), options.control);
   if (balls.empty()) return linear;
   require_points(linear.prepared());
-  const Frame& hull = linear.prepared().frame;
+  const Frame& hull = prepare::dense_form(linear, "an intersection", progress).frame;
   if (linear.status() == Status::point) {
     const NormSet set = norm_set_of(balls, hull);
     if (!holds(set.blocks, set.offsets.data()))

@@ -34,6 +34,7 @@ struct Job {
   std::optional<Schedule> schedule;
   double error = 0;
   std::optional<Demand> certified;
+  bool dense = false;  ///< rules out the sparse form, once that has failed
 };
 
 struct Ensemble {
@@ -57,16 +58,22 @@ struct Plan {
   const WalkDescriptor& walk() const { return *chains.walk; }
   const Frame& frame() const { return slack ? slack->frame : target.frame; }
   Problem problem() const;
+  /// To the standby. A plan for the sparse form must be made again instead, for a `dense` job.
   void fall_back();
 };
 
-/// Throws `InputError` where the job's walk cannot serve it, and names those that can.
+/// Takes a sparse body as it is where a walk along its axes serves the job and pays, and otherwise its dense
+/// form. Throws `InputError` where the job's walk cannot serve it, and names those that can.
+Plan make_plan(const Job& job, const Body& body, const Progress& progress);
+/// The same, once the form is chosen and rounded for the target. Where a sparse frame does not pay, the plan
+/// has no slack frame and no walk.
 Plan make_plan(const Job& job, ShapedTarget target, const Polytope& polytope, const Progress& progress);
 
 /// The frame's facets or oracle alone, with the uniform target and no map back.
 Problem facets_of(const Frame& frame);
 /// The same with the map back.
 Problem problem_of(const Frame& frame);
+Problem with_potential(Problem problem, const ShapedTarget& target);
 
 std::uint64_t choose_seed(const RunOptions& options);
 

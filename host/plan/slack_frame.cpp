@@ -2,7 +2,11 @@
 
 #include <algorithm>
 
+#include "host/plan/slow_functions.hpp"
+#include "host/prepare/basis_search.hpp"
 #include "host/prepare/factorisations.hpp"
+#include "host/prepare/sparse_frame.hpp"
+#include "kernels/sweep.hpp"
 #include "kernels/tables.hpp"
 
 namespace inandout {
@@ -16,10 +20,8 @@ constexpr double least_affordable_sweeps = 4;
 constexpr int slow_modes = 8;
 constexpr int power_iterations = 12;
 constexpr int max_watched_facets = 256;
-/// A smaller pivot stretches its axis, which cannot pay.
-constexpr double least_pivot = 0.25;
-/// A swap must lower the sum of squared speeds by this, so that rounding cannot make the search cycle.
-constexpr double least_gain = 0.01;
+/// How much longer the billiard takes for each entry, where its tables are read from main memory.
+constexpr double out_of_cache = 4;
 /// Against the largest entry of its row, an entry of the map back under this is a rounded zero.
 constexpr double rounded_zero = 1e-13;
 
@@ -28,16 +30,29 @@ bool counts(double speed) { return std::abs(speed) > negligible_speed; }
 // The costs are fitted to cycle counts of the AVX2 kernels, for one chain.
 constexpr double operations_per_cycle = 16;
 
-double sweep_cycles(Index dimension, std::span<const double> speeds) {
-  return 4.0 * dimension + 0.42 * static_cast<double>(std::ranges::count_if(speeds, counts));
+/// For as many steps as there are axes.
+double sweep_cycles(const Rows& speeds) {
+  const std::vector<double> offsets(speeds.count(), 1);
+  Problem problem;
+  problem.dimension = speeds.width;
+  problem.normals = speeds.values;
+  problem.normal_pattern = speeds.pattern;
+  problem.offsets = offsets;
+  return speeds.width * (4 + 0.42 * Sweep(problem).crossings);
 }
 
-double affordable_sweeps(const Matrix& speeds) {
-  const double d = speeds.cols();
-  const double m = speeds.rows();
+Rows rows_of(const Matrix& matrix) { return {span_of(matrix), static_cast<int>(matrix.cols())}; }
+
+void add_rows(SparseRows& rows, const Matrix& more) {
+  for (Index i = 0; i < more.rows(); ++i) rows.add_row(rows_of(more), i);
+}
+
+double affordable_sweeps(const Rows& speeds) {
+  const double d = speeds.width;
+  const auto m = static_cast<double>(speeds.count());
   // Few facets mean sharp corners, which take up to three trajectories to forget.
   const double trajectories = 1 + 2 * (d / m) * (d / m);
-  return trajectories * (0.6 * d * (m + 70) + 300) / sweep_cycles(speeds.cols(), span_of(speeds));
+  return trajectories * (0.6 * d * (m + 70) + 300) / sweep_cycles(speeds);
 }
 
 /// Swaps facets into the chosen set while that lowers the sum of all squared speeds. The sum bounds how
@@ -65,12 +80,12 @@ class FacetSearch {
   int best_axis(const VectorView& row) const {
     const double squares = row.squaredNorm();
     int best = -1;
-    double best_change = -least_gain;
+    double best_gain = least_swap_gain;
     for (int j = 0; j < gram_.rows(); ++j) {
-      if (std::abs(row[j]) < least_pivot) continue;
-      const double change = (gram_(j, j) * (squares + 1) / row[j] - 2 * gram_.row(j).dot(row)) / row[j];
-      if (change >= best_change) continue;
-      best_change = change;
+      if (std::abs(row[j]) < least_swap_speed) continue;
+      const double gain = swap_gain(row[j], squares, gram_(j, j), gram_.row(j).dot(row));
+      if (gain <= best_gain) continue;
+      best_gain = gain;
       best = j;
     }
     return best;
@@ -98,7 +113,7 @@ class FacetSearch {
 
 /// Finds the linear functions with the most variance for the distance that a sweep moves them, as a
 /// Gaussian that is round in the rounded frame would have it. Returns that ratio for the slowest.
-double find_slow_modes(const Matrix& chosen_rows, const Matrix& axes, std::vector<double>& modes) {
+double find_slow_modes(const Matrix& chosen_rows, const Matrix& axes, SparseRows& modes) {
   const Vector lengths = axes.colwise().norm();
   const Matrix scaled = lengths.asDiagonal() * chosen_rows;
   Matrix found(std::min<Index>(slow_modes, axes.rows()), axes.rows());
@@ -113,23 +128,41 @@ double find_slow_modes(const Matrix& chosen_rows, const Matrix& axes, std::vecto
       found.row(k).normalize();
     }
   }
-  modes = to_vector(Matrix(found * lengths.asDiagonal()));
+  add_rows(modes, found * lengths.asDiagonal());
   return slowest;
 }
 
-void watch_other_facets(const Matrix& speeds, std::vector<double>& suspects) {
+/// Takes the facets that more than one axis meets, thinned evenly.
+void watch_other_facets(const Rows& speeds, SparseRows& suspects) {
   const std::vector<int> others = indices_where(
-      speeds.rows(), [&](int i) { return std::ranges::count_if(span_of(speeds.row(i)), counts) > 1; });
+      speeds.count(), [&](int i) { return std::ranges::count_if(speeds.entries(i), counts) > 1; });
   const std::size_t watched = std::min<std::size_t>(others.size(), max_watched_facets);
-  for (std::size_t i = 0; i < watched; ++i)
-    std::ranges::copy(span_of(speeds.row(others[i * others.size() / watched])), std::back_inserter(suspects));
+  for (std::size_t i = 0; i < watched; ++i) suspects.add_row(speeds, others[i * others.size() / watched]);
+}
+
+bool is_box(const Rows& speeds) {
+  const std::size_t facets = 2 * speeds.width;
+  return speeds.count() == facets && std::cmp_equal(std::ranges::count_if(speeds.values, counts), facets);
+}
+
+/// Rows whose Gram matrix is the Hessian of the barrier and the potential.
+SparseRows hessian_root(const ShapedTarget& target) {
+  SparseRows rows(target.frame.dimension);
+  for (const Rows& part : {target.frame.normal_rows(), target.coupling.view()})
+    for (std::size_t i = 0; i < part.count(); ++i) rows.add_row(part, i);
+  for (int axis = 0; axis < rows.width; ++axis) {
+    if (target.precision[axis] == 0) continue;
+    rows.add(axis, std::sqrt(target.precision[axis]));
+    rows.end_row();
+  }
+  return rows;
 }
 
 }  // namespace
 
 double operations_per_sample(const SlackFrame& slack) {
   return std::min(2 * slack.expected_sweeps, slack.affordable_sweeps) * operations_per_cycle *
-         sweep_cycles(slack.frame.dimension, slack.frame.normals);
+         sweep_cycles(slack.frame.normal_rows());
 }
 
 std::unique_ptr<SlackFrame> slack_frame(const Frame& rounded, const Progress& progress) {
@@ -138,7 +171,7 @@ std::unique_ptr<SlackFrame> slack_frame(const Frame& rounded, const Progress& pr
   const Matrix rows = normals_of(rounded).array().colwise() / view(rounded.offsets).array();
   std::vector<int> chosen = Elimination(rows).independent_rows();
   Matrix speeds = product(rows, Elimination(rows(chosen, all)).inverse());
-  if (affordable_sweeps(speeds) < least_affordable_sweeps) return {};
+  if (affordable_sweeps(rows_of(speeds)) < least_affordable_sweeps) return {};
   FacetSearch search(std::move(speeds), chosen);
   for (int pass = 0; pass < max_passes && search.pass();) ++pass;
 
@@ -151,12 +184,13 @@ std::unique_ptr<SlackFrame> slack_frame(const Frame& rounded, const Progress& pr
   speeds = product(rows, axes);
 
   SlackFrame slack;
-  slack.affordable_sweeps = affordable_sweeps(speeds);
+  slack.suspects = SparseRows(d);
+  slack.affordable_sweeps = affordable_sweeps(rows_of(speeds));
   slack.from_rounded = to_vector(chosen_rows);
   slack.expected_sweeps = 2 * find_slow_modes(chosen_rows, axes, slack.suspects);
   if (!(slack.expected_sweeps < slack.affordable_sweeps)) return {};
-  slack.is_box = std::ranges::count_if(span_of(speeds), counts) == 2 * d && speeds.rows() == 2 * d;
-  watch_other_facets(speeds, slack.suspects);
+  slack.is_box = is_box(rows_of(speeds));
+  watch_other_facets(rows_of(speeds), slack.suspects);
 
   Matrix basis = product(basis_of(rounded), axes);
   // The map back can skip exact zeros.
@@ -169,6 +203,22 @@ std::unique_ptr<SlackFrame> slack_frame(const Frame& rounded, const Progress& pr
   slack.frame.shift = rounded.shift;
   slack.frame.log_jacobian = rounded.log_jacobian - elimination.log_determinant();
   return std::make_unique<SlackFrame>(std::move(slack));
+}
+
+std::unique_ptr<SlackFrame> sparse_slack_frame(const ShapedTarget& target, const Progress& progress) {
+  const ProgressScope stage(progress, "choosing axes");
+  const Frame& frame = target.frame;
+  auto slack = std::make_unique<SlackFrame>();
+  slack->frame = frame;
+  slack->suspects = SparseRows(frame.dimension);
+  const SparseRows speeds = hessian_root(target);
+  slack->expected_sweeps = 2 * list_slow_functions(speeds.view(), slack->suspects);
+  // The billiard would need the dense form, and its tables would be far too large for any cache.
+  slack->affordable_sweeps =
+      frame.dimension > most_dense_dimensions ? infinity : out_of_cache * affordable_sweeps(speeds.view());
+  if (!(slack->expected_sweeps < slack->affordable_sweeps)) return {};
+  watch_other_facets(speeds.view(), slack->suspects);
+  return slack;
 }
 
 std::vector<float> mapped(std::span<const double> matrix, std::span<const float> points) {

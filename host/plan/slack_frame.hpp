@@ -14,9 +14,9 @@ namespace inandout {
 /// few operations a step.
 struct SlackFrame {
   Frame frame;                       ///< every offset is 1; the normals are not of unit length
-  std::vector<double> from_rounded;  ///< the chosen facets, row by row
-  /// Linear functions, row by row, that may mix more slowly than any coordinate or variable shows.
-  std::vector<double> suspects;
+  std::vector<double> from_rounded;  ///< the chosen facets, row by row; empty for a sparse frame
+  /// Linear functions that may mix more slowly than any watched coordinate or variable shows.
+  SparseRows suspects;
   double expected_sweeps = 0;    ///< for one independent point, at best
   double affordable_sweeps = 0;  ///< that cost as much, on a CPU, as one such point from the billiard
   bool is_box = false;           ///< so that one sweep is exact
@@ -25,8 +25,10 @@ struct SlackFrame {
 /// In the units of `WalkCost`.
 double operations_per_sample(const SlackFrame& slack);
 
-/// For a bounded, rounded frame. Null where the billiard is sure to be faster.
+/// For the uniform law in a bounded, rounded frame. Null where the billiard is sure to be faster.
 std::unique_ptr<SlackFrame> slack_frame(const Frame& rounded, const Progress& progress);
+/// The same for any target in a sparse frame, which is in slack coordinates already.
+std::unique_ptr<SlackFrame> sparse_slack_frame(const ShapedTarget& target, const Progress& progress);
 
 /// The images, under a square matrix such as `from_rounded`, of points that are stored one after another.
 std::vector<float> mapped(std::span<const double> matrix, std::span<const float> points);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "host/prepare/region.hpp"
+#include "host/prepare/sparse_region.hpp"
 
 namespace inandout::prepare {
 
@@ -9,5 +10,6 @@ namespace inandout::prepare {
 /// nothing if no minimum was reached, or once a slack has grown or shrunk by the factor `most_change`: there
 /// may be none.
 std::optional<Matrix> find_centre(Region& region, const Progress& progress, double most_change = infinity);
+bool find_centre(SparseRegion& region, const Progress& progress, double most_change = infinity);
 
 }  // namespace inandout::prepare

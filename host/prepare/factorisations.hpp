@@ -35,6 +35,8 @@ struct Elimination {
 /// Of independent columns, whose rows and columns may differ in scale by any factor.
 struct ColumnSpace {
   explicit ColumnSpace(const MatrixView& columns, const Vector& point = {});
+  /// Of a sparse matrix; see sparse_column_space.cpp.
+  explicit ColumnSpace(const Rows& matrix, const Vector& point = {});
 
   double log_volume = 0;          ///< that the columns span
   double squared_projection = 0;  ///< of the point on their span

@@ -9,7 +9,6 @@
 #include "host/prepare/tolerances.hpp"
 
 namespace inandout::prepare {
-namespace {
 
 double magnitude_of(const Polytope& polytope, int quantity, const Vector& sizes) {
   double sum = 0;
@@ -17,8 +16,6 @@ double magnitude_of(const Polytope& polytope, int quantity, const Vector& sizes)
     sum += std::abs(coefficient) * sizes[variable];
   return sum;
 }
-
-}  // namespace
 
 TooThin::TooThin(const Polytope& polytope, Limit where)
     : Undecided(fmt::format(
@@ -81,16 +78,19 @@ void verify_equalities(const Polytope& polytope, const std::vector<Range>& range
   const std::vector<int> equalities = indices_where(
       ranges.size(), [&](int quantity) { return quantity >= basis.rows() && ranges[quantity].fixed(); });
   const Matrix gradients = gradients_of(polytope, equalities, basis);
-  for (int k = 0; k < gradients.rows(); ++k) {
-    const int quantity = equalities[k];
-    const double bound = ranges[quantity].lower;
-    const double error = (value_at(polytope, quantity, shift) - DoubleDouble{bound}).high;
-    if (!(std::abs(error) + gradients.row(k).norm() <=
-          tolerance::feasibility * (magnitude_of(polytope, quantity, sizes) + std::abs(bound))))
-      throw Undecided(fmt::format(
-          "double precision cannot decide the dimension: {} is too nearly dependent on the other equalities",
-          name_of(polytope, quantity)));
-  }
+  for (int k = 0; k < gradients.rows(); ++k)
+    verify_equality(polytope, equalities[k], ranges[equalities[k]].lower, shift, sizes,
+                    gradients.row(k).norm());
+}
+
+void verify_equality(const Polytope& polytope, int quantity, double bound, std::span<const double> shift,
+                     const Vector& sizes, double slope) {
+  const double error = (value_at(polytope, quantity, shift) - DoubleDouble{bound}).high;
+  if (!(std::abs(error) + slope <=
+        tolerance::feasibility * (magnitude_of(polytope, quantity, sizes) + std::abs(bound))))
+    throw Undecided(fmt::format(
+        "double precision cannot decide the dimension: {} is too nearly dependent on the other equalities",
+        name_of(polytope, quantity)));
 }
 
 double least_offset(const Frame& frame) {

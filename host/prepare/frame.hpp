@@ -23,6 +23,9 @@ struct TooThin : Undecided {
 /// A quantity's value at the point x.
 DoubleDouble value_at(const Polytope& polytope, int quantity, std::span<const double> x);
 
+/// The size of its terms, given those of the variables.
+double magnitude_of(const Polytope& polytope, int quantity, const Vector& sizes);
+
 /// The gradients of some quantities under the map x = shift + basis z.
 Matrix gradients_of(const Polytope& polytope, std::span<const int> quantities, const MatrixView& basis);
 
@@ -38,6 +41,10 @@ Frame frame_of(const Polytope& polytope, const std::vector<Limit>& limits, std::
 /// Throws `Undecided` unless the map keeps every constraint whose range is fixed.
 void verify_equalities(const Polytope& polytope, const std::vector<Range>& ranges,
                        std::span<const double> shift, const MatrixView& basis);
+
+/// The same for one, given the length of its gradient under the map and the variables' sizes.
+void verify_equality(const Polytope& polytope, int quantity, double bound, std::span<const double> shift,
+                     const Vector& sizes, double slope);
 
 /// The distance to the nearest facet; infinite if there is none.
 double least_offset(const Frame& frame);

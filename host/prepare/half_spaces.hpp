@@ -4,6 +4,14 @@
 
 namespace inandout::prepare {
 
+/// A row that cuts off no more than this share of its offset is redundant.
+inline constexpr double redundancy_margin = 1e-10;
+/// A unit normal this close to the span of others lies in it.
+inline constexpr double dependent_normal = 1e-12;
+
+/// About what a row costs in drawing 10,000 samples, in multiplications: the most that its removal can repay.
+constexpr double worth_of_row(Index dimension) { return 2e4 * static_cast<double>(dimension + 8); }
+
 /// A rounded region's rows, of unit length and nearest first, for checking many points against.
 class HalfSpaces {
  public:

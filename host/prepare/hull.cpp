@@ -2,7 +2,6 @@
 
 #include <cassert>
 
-#include "host/prepare/memory.hpp"
 #include "host/prepare/tolerances.hpp"
 
 namespace inandout::prepare {
@@ -32,6 +31,7 @@ Hull::Hull(Tableau tableau, std::vector<Range> ranges, std::vector<double> units
       inward_(ranges_.size()),
       costs_(ranges_.size()),
       statuses_(tableau_.rows().size()),
+      urgent_rows_(static_cast<int>(statuses_.size())),
       point_(ranges_.size()) {}
 
 bool Hull::reduce() {
@@ -153,72 +153,17 @@ bool Hull::settle_ranges() {
 
 /// Puts each column at the point of its range nearest to 0.
 void Hull::place_columns() {
+  dimension_ = variables();
   for (int quantity = 0; quantity < std::ssize(ranges_); ++quantity) {
     ProgressScope::poll_at(quantity);
     const Range range = ranges_[quantity];
     if (tableau_.is_basic(quantity)) continue;
     values_[quantity] = std::clamp(0.0, range.lower, range.upper);
     inward_[quantity] = range.lower >= 0 ? 1 : (range.upper <= 0 ? -1 : 0);
-    costs_[quantity] = fresh_cost(quantity);
-    if (range.fixed()) fix(quantity, range.lower);
+    costs_[quantity] = fresh_cost(quantity, tableau_.count_of(quantity));
   }
-}
-
-/// Pivots fixed quantities out of the basis, short rows and columns first for sparsity (Markowitz 1957).
-bool Hull::eliminate_equalities() {
-  const std::vector<Tableau::Row>& rows = tableau_.rows();
-  std::vector<int> pending =
-      indices_where(rows.size(), [&](int row) { return ranges_[rows[row].basic].fixed(); });
-  const std::size_t total = pending.size();
-  std::vector<int> counts;
-  std::vector<int> dependent;
-  for (std::size_t done = 0; done < total; ++done) {
-    progress_->poll("eliminating equalities", static_cast<double>(done) / static_cast<double>(total));
-    if (done % 16 == 0) {
-      counts.assign(ranges_.size(), 0);
-      for (const Tableau::Row& row : rows)
-        for (const Tableau::Entry& entry : row.entries) ++counts[entry.quantity];
-    }
-    if (done % 256 == 255)
-      require_memory(static_cast<double>(tableau_.entry_count()) * sizeof(Tableau::Entry) / 2,
-                     "eliminating the equalities");
-    const auto shortest =
-        std::ranges::min_element(pending, {}, [&](int row) { return rows[row].entries.size(); });
-    const int row = *shortest;
-    pending.erase(shortest);
-    const int entering = sparsest_column(row, counts);
-    if (entering < 0) {
-      dependent.push_back(row);
-      continue;
-    }
-    const int leaving = rows[row].basic;
-    values_[leaving] = ranges_[leaving].lower;
-    inward_[leaving] = 0;
-    tableau_.pivot(row, entering, values_[leaving] == 0 && !explain_);
-  }
-  measure(indices(rows.size()));
-  return std::ranges::all_of(dependent, [&](int row) { return close_up(row); });
-}
-
-/// Among the row's free columns that are not tiny, the one in fewest rows; -1 if there is none.
-int Hull::sparsest_column(int row, const std::vector<int>& counts) const {
-  constexpr double tiny = 1e-3;  // against the largest: such a pivot would cost three digits
-  const std::vector<Tableau::Entry>& entries = tableau_.rows()[row].entries;
-  const auto size_of = [&](const Tableau::Entry& entry) {
-    return ranges_[entry.quantity].fixed() ? 0 : std::abs(entry.rounded()) * units_[entry.quantity];
-  };
-  double largest = 0;
-  for (const Tableau::Entry& entry : entries) largest = std::max(largest, size_of(entry));
-  int best = -1;
-  double least = infinity;
-  for (const Tableau::Entry& entry : entries) {
-    if (size_of(entry) <= tiny * largest) continue;
-    const double score = counts[entry.quantity] - size_of(entry) / (2 * largest);
-    if (score >= least) continue;
-    least = score;
-    best = entry.quantity;
-  }
-  return best;
+  fix(indices_where(ranges_.size(),
+                    [&](int quantity) { return !tableau_.is_basic(quantity) && ranges_[quantity].fixed(); }));
 }
 
 /// Takes a row that allows no dual pivot, and fixes all its quantities. False if it proves the body empty.
@@ -235,8 +180,10 @@ bool Hull::close_up(int row) {
   const int basic = tableau_.rows()[row].basic;
   const double bound = ranges_[basic].end(statuses_[row].direction < 0);
   ranges_[basic] = {bound, bound};
+  std::vector<int> columns;
   for (const Limit& limit : conflict.limits)
-    if (!ranges_[limit.quantity].fixed()) fix(limit.quantity, values_[limit.quantity]);
+    if (!ranges_[limit.quantity].fixed()) columns.push_back(limit.quantity);
+  fix(columns);
   // Any gap goes to the largest term, which it changes least.
   const int largest = conflict.limits.front().quantity;
   if (largest != basic && values_[largest] != 0) pivot(row, largest, 1);
@@ -284,11 +231,20 @@ void Hull::note_doubt(Conflict conflict) {
   if (!doubt_ || std::abs(conflict.gap) > std::abs(doubt_->gap)) doubt_ = std::move(conflict);
 }
 
-void Hull::fix(int quantity, double value) {
-  ranges_[quantity] = {value, value};
-  inward_[quantity] = 0;
-  const std::vector<int> rows = tableau_.rows_with(quantity);
-  if (value == 0 && !explain_) tableau_.erase_column(quantity, rows);
+/// Fixes them at their values. They go together, as a long row may hold them all.
+void Hull::fix(const std::vector<int>& columns) {
+  std::vector<int> rows;
+  std::vector<int> zeros;
+  dimension_ -= static_cast<int>(columns.size());
+  for (const int column : columns) {
+    ranges_[column] = {values_[column], values_[column]};
+    inward_[column] = 0;
+    std::ranges::copy(tableau_.rows_with(column), std::back_inserter(rows));
+    if (values_[column] == 0 && !explain_) zeros.push_back(column);
+  }
+  std::ranges::sort(rows);
+  rows.erase(std::unique(rows.begin(), rows.end()), rows.end());
+  tableau_.erase_columns(zeros, rows);
   measure(rows);
 }
 

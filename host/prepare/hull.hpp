@@ -6,6 +6,7 @@
 
 #include "host/prepare/quantities.hpp"
 #include "host/prepare/tableau.hpp"
+#include "host/prepare/tournament.hpp"
 
 namespace inandout::prepare {
 
@@ -70,11 +71,15 @@ class Hull {
 
   int variables() const { return static_cast<int>(ranges_.size() - tableau_.rows().size()); }
   const Tableau& tableau() const { return tableau_; }
+  /// For a change of basis. A search must then start again from `reduce`.
+  Tableau& relations() { return tableau_; }
   /// As stated, but closed up wherever a quantity was found fixed at a bound.
   const std::vector<Range>& ranges() const { return ranges_; }
   const std::vector<double>& units() const { return units_; }
   /// The columns that are not fixed: coordinates of the hull.
   std::vector<int> coordinates() const;
+  /// Their number, from `reduce` on.
+  int dimension() const { return dimension_; }
   /// The value of every quantity at the current point.
   const std::vector<DoubleDouble>& point() const { return point_; }
   /// The least certain of the equalities found, if one held only to within rounding.
@@ -97,6 +102,9 @@ class Hull {
     bool finite = false;      ///< whether it must move by more than an infinitesimal
     bool stuck = false;       ///< whether no column can move it that way
     double merit = 0;
+
+    /// Stuck rows first, as they cost no pivot; then finite violations; each by steepest edge.
+    auto urgency() const { return std::tuple(direction != 0, stuck, finite, merit); }
   };
 
   /// The share of a reduced cost that is kept where it would vanish, since ties could make the search cycle.
@@ -110,21 +118,21 @@ class Hull {
   bool settle_ranges();
   void place_columns();
   bool eliminate_equalities();
-  int sparsest_column(int row, const std::vector<int>& counts) const;
+  std::vector<int> eliminate(Tableau& tableau, int row, std::vector<int>& dependent);
+  int sparsest_column(const Tableau& tableau, int row) const;
   bool run_dual_simplex(const std::function<bool()>& enough = {});
-  int worst_row() const;
+  int worst_row();
   void dual_pivot(int row);
   bool close_up(int row);
-  bool close_up_stuck_rows();
   Conflict conflict_in(int row) const;
   double unseen_terms_of(int row) const;
   void note_doubt(Conflict conflict);
-  void fix(int quantity, double value);
+  void fix(const std::vector<int>& columns);
   void pivot(int row, int entering, int side);
   RowStatus status_of(int row) const;
   void measure(const std::vector<int>& rows);
   double perturbation_of(int quantity) const;
-  double fresh_cost(int quantity) const;
+  double fresh_cost(int quantity, int holders = 0) const;
   void step_inside(double share);
   double value_of(int row) const;
   void require_progress(std::size_t step) const;
@@ -143,6 +151,7 @@ class Hull {
   std::vector<double> rounded_terms_;
   const Progress* progress_;
   Caution caution_;
+  int dimension_ = 0;
   bool explain_ = false;  ///< whether quantities fixed at 0 keep their columns, so that a conflict names them
   bool strict_ = true;    ///< whether the inequalities are tightened
 
@@ -152,6 +161,7 @@ class Hull {
   std::vector<double> costs_;  ///< reduced costs of an arbitrary objective, which rules out cycling
 
   std::vector<RowStatus> statuses_;
+  Tournament urgent_rows_;
   std::vector<DoubleDouble> point_;
   Conflict conflict_;
   std::optional<Conflict> doubt_;

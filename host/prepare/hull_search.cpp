@@ -73,7 +73,7 @@ bool Hull::run_dual_simplex(const std::function<bool()>& enough) {
     const int row = worst_row();
     if (row < 0) return true;
     if (statuses_[row].stuck) {
-      if (!close_up(row) || !close_up_stuck_rows()) return false;
+      if (!close_up(row)) return false;
     } else if (!enough || !enough()) {
       dual_pivot(row);
     } else {
@@ -82,19 +82,10 @@ bool Hull::run_dual_simplex(const std::function<bool()>& enough) {
   }
 }
 
-/// In one sweep, since every row of a recession cone may be stuck. Finite violations wait their turn.
-bool Hull::close_up_stuck_rows() {
-  for (int row = 0; row < std::ssize(statuses_); ++row)
-    if (statuses_[row].stuck && !statuses_[row].finite && !close_up(row)) return false;
-  return true;
-}
-
-/// Stuck rows first, as they cost no pivot; then finite violations; each by steepest edge.
-int Hull::worst_row() const {
-  const auto worst = std::ranges::max_element(statuses_, {}, [](const RowStatus& status) {
-    return std::tuple(status.direction != 0, status.stuck, status.finite, status.merit);
-  });
-  return worst == statuses_.end() || worst->direction == 0 ? -1 : static_cast<int>(worst - statuses_.begin());
+int Hull::worst_row() {
+  if (statuses_.empty()) return -1;
+  const int worst = urgent_rows_.winner([&](int row) { return statuses_[row].urgency(); });
+  return statuses_[worst].direction == 0 ? -1 : worst;
 }
 
 void Hull::dual_pivot(int row) {
@@ -120,7 +111,7 @@ void Hull::dual_pivot(int row) {
   }
   // A column between its bounds enters only once, so the objective may start afresh when one does.
   if (inward_[entering] == 0) {
-    costs_[relation.basic] = fresh_cost(relation.basic);
+    costs_[relation.basic] = fresh_cost(relation.basic, tableau_.count_of(entering));
   } else {
     costs_[relation.basic] = ratio;
     for (const Tableau::Entry& entry : relation.entries) {
@@ -138,6 +129,7 @@ void Hull::pivot(int row, int entering, int side) {
   const bool fixed = ranges_[leaving].fixed();
   values_[leaving] = ranges_[leaving].end(side < 0);
   inward_[leaving] = fixed ? 0 : side;
+  dimension_ += static_cast<int>(ranges_[entering].fixed()) - static_cast<int>(fixed);
   measure(tableau_.pivot(row, entering, fixed && values_[leaving] == 0 && !explain_));
 }
 
@@ -170,6 +162,8 @@ Hull::RowStatus Hull::status_of(int row) const {
     status.finite = left < 0;
     status.stuck = !(direction > 0 ? can_rise : can_fall);
     status.merit = (status.finite ? -left : shortfall) / std::sqrt(unit * unit + squared_length);
+    // A pivot in a long row fills the tableau, and the short ones often settle it on their way.
+    status.merit /= std::pow(relation.entries.size() + 1, 2);
   }
   return status;
 }
@@ -178,10 +172,14 @@ void Hull::measure(const std::vector<int>& rows) {
   if (rows.empty()) return;
   for_each_row(rows.size(), tableau_.rows()[rows.back()].entries.size() / 4,
                [&](std::size_t k) { statuses_[rows[k]] = status_of(rows[k]); });
+  for (const int row : rows) urgent_rows_.note_change(row);
 }
 
 double Hull::perturbation_of(int quantity) const { return inward_[quantity] * units_[quantity]; }
 
-double Hull::fresh_cost(int quantity) const { return (1 + scatter(quantity)) / units_[quantity]; }
+/// A column that many rows hold is dear, as a pivot in it rewrites them all.
+double Hull::fresh_cost(int quantity, int holders) const {
+  return (1 + scatter(quantity)) * (1 + holders) / units_[quantity];
+}
 
 }  // namespace inandout::prepare

@@ -5,6 +5,7 @@
 #include <Eigen/Core>
 #include <cassert>
 #include <functional>
+#include <utility>
 
 #include "host/prepare/indices.hpp"
 #include "host/prepare/prepared.hpp"
@@ -25,9 +26,11 @@ auto view(const Scalar* entries, Index rows, Index columns) {
   return Eigen::Matrix<Scalar, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>::Map(entries, rows, columns);
 }
 inline auto normals_of(const Frame& frame) {
+  assert(!frame.is_sparse());
   return view(frame.normals.data(), frame.facets(), frame.dimension);
 }
 inline auto basis_of(const Frame& frame) {
+  assert(!frame.is_sparse());
   return view(frame.basis.data(), frame.variables(), frame.dimension);
 }
 

@@ -21,6 +21,9 @@ double read_number(const char* path, std::string_view key, double otherwise) {
   return file >> number ? number : otherwise;
 }
 
+/// OpenBLAS maps this on its first large product, though it touches little of it.
+constexpr double blas_buffer = 1.4e8;
+
 /// The least of what the machine, the container and the limit on address space leave.
 double available_memory() {
   double bytes = 1024 * read_number("/proc/meminfo", "MemAvailable:", infinity);
@@ -29,8 +32,8 @@ double available_memory() {
   bytes = std::min(bytes, container - 1024 * read_number("/proc/self/status", "VmRSS:", 0));
   rlimit limit{};
   if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
-    bytes = std::min(
-        bytes, static_cast<double>(limit.rlim_cur) - 1024 * read_number("/proc/self/status", "VmSize:", 0));
+    bytes = std::min(bytes, static_cast<double>(limit.rlim_cur) - blas_buffer -
+                                1024 * read_number("/proc/self/status", "VmSize:", 0));
   return std::max(bytes, 0.0);
 }
 
@@ -45,9 +48,12 @@ void require_memory(double bytes, std::string_view work) {
                                  bytes / 1e9, available / 1e9));
 }
 
-void require_memory_for_rounding(int dimension, int rows, int variables) {
-  require_memory(sizeof(double) * 3.0 * dimension * (rows + variables + dimension),
-                 fmt::format("rounding a body of dimension about {}", dimension));
+double bytes_for_tableau(std::size_t quantities, std::size_t entries) {
+  return 150.0 * static_cast<double>(quantities) + 48.0 * static_cast<double>(entries);
+}
+
+double bytes_for_rounding(int dimension, int rows, int variables) {
+  return sizeof(double) * 3.0 * dimension * (rows + variables + dimension);
 }
 
 }  // namespace inandout::prepare

@@ -7,7 +7,9 @@ namespace inandout::prepare {
 /// Throws `InputError` if `work` needs more bytes than this process can still get.
 void require_memory(double bytes, std::string_view work);
 
-/// The same for the dense matrices of a body.
-void require_memory_for_rounding(int dimension, int rows, int variables);
+/// With its lists of columns, and what a hull keeps of each quantity.
+double bytes_for_tableau(std::size_t quantities, std::size_t entries);
+/// The dense matrices of a body.
+double bytes_for_rounding(int dimension, int rows, int variables);
 
 }  // namespace inandout::prepare

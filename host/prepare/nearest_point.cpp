@@ -2,10 +2,9 @@
 
 #include <Eigen/Jacobi>
 
-namespace inandout::prepare {
+#include "host/prepare/half_spaces.hpp"
 
-/// A unit normal this close to the span of others lies in it.
-constexpr double dependent = 1e-12;
+namespace inandout::prepare {
 
 bool NearestPoint::add(const VectorView& normal, double offset, int label) {
   double multiplier = 0;
@@ -17,15 +16,15 @@ bool NearestPoint::add(const VectorView& normal, double offset, int label) {
     const Vector rates =
         triangle_.topLeftCorner(count, count).triangularView<Eigen::Upper>().solve(components);
     const double length = across.norm();
-    double step = length > dependent ? (normal.dot(point_) - offset) / (length * length) : infinity;
+    double step = length > dependent_normal ? (normal.dot(point_) - offset) / (length * length) : infinity;
     int blocking = -1;
     for (int k = 0; k < count; ++k) {
-      if (rates[k] <= dependent || multipliers_[k] >= step * rates[k]) continue;
+      if (rates[k] <= dependent_normal || multipliers_[k] >= step * rates[k]) continue;
       step = multipliers_[k] / rates[k];
       blocking = k;
     }
     if (step == infinity) return false;
-    if (length > dependent) point_ -= step * across;
+    if (length > dependent_normal) point_ -= step * across;
     Vector::Map(multipliers_.data(), count) -= step * rates;
     multiplier += step;
     if (blocking >= 0) {

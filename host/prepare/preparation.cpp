@@ -13,6 +13,7 @@
 #include "host/prepare/memory.hpp"
 #include "host/prepare/redundancy.hpp"
 #include "host/prepare/repair.hpp"
+#include "host/prepare/sparse_frame.hpp"
 
 namespace inandout::prepare {
 namespace {
@@ -23,14 +24,8 @@ constexpr double sparse_share = 0.1;
 constexpr double polish_share = 1e-3;
 /// An ill-conditioned vertex can feign a conflict, though none larger than this.
 constexpr double slight_gap = 1e-6;
-
-/// Refuses before any work, by the dimension that the stated equalities leave. The inequalities are not
-/// counted, which leaves a margin for hidden equalities.
-void refuse_hopeless_size(const Polytope& polytope) {
-  const int n = static_cast<int>(polytope.variables.size());
-  const int d = std::max<int>(0, n - std::ranges::count_if(ranges_of(polytope), &Range::fixed));
-  require_memory_for_rounding(d, 0, n);
-}
+constexpr const char* lost_equalities =
+    "the body's equalities could not be found again; prepare it afresh from its model";
 
 std::optional<std::string> endless_variable(const Polytope& polytope, const Hull& hull,
                                             const Progress& progress) {
@@ -56,16 +51,6 @@ std::optional<std::string> endless_variable(const Polytope& polytope, const Hull
                      cone.point()[fastest].high > 0 ? "grow" : "fall");
 }
 
-std::vector<double> shift_of(const Polytope& polytope, const Hull& hull) {
-  std::vector<double> shift(polytope.variables.size());
-  for (std::size_t variable = 0; variable < shift.size(); ++variable) {
-    const Range range = hull.ranges()[variable];
-    // Adding 0 turns -0 into 0.
-    shift[variable] = (range.fixed() ? range.lower : hull.point()[variable].high) + 0.0;
-  }
-  return shift;
-}
-
 /// Takes a hull whose point is at the centre. The way there may have been long, so the inequalities are found
 /// afresh.
 void round_body(Prepared& body, Hull& hull, const Progress& progress) {
@@ -73,6 +58,7 @@ void round_body(Prepared& body, Hull& hull, const Progress& progress) {
   Region& region = form.region;
   const bool sparse = region.normals.entries() < sparse_share * region.rows() * region.dimension();
   HybridMatrix first_normals = sparse ? region.normals : HybridMatrix();
+  thin_out(region, progress);
   const double radius = fit_ellipsoid(region, progress);
   hull.move(span_of(region.origin));
 
@@ -82,7 +68,7 @@ void round_body(Prepared& body, Hull& hull, const Progress& progress) {
   const Matrix basis = embedding.times(region.axes.to_dense());
   body.limits =
       select(form.limits, needed_rows({std::move(region), std::move(first_normals)}, radius, progress));
-  std::vector<double> shift = shift_of(body.polytope, hull);
+  std::vector<double> shift = shift_of(hull);
   verify_equalities(body.polytope, hull.ranges(), shift, basis);
   body.frame = frame_of(body.polytope, body.limits, std::move(shift), basis, log_jacobian);
   if (body.frame.facets() > 0) rescale(body.frame, least_offset(body.frame));
@@ -93,19 +79,22 @@ constexpr std::array<Caution, 4> cautions{
     {{}, {.coarse = true}, {.steady = true}, {.coarse = true, .steady = true}}};
 
 /// Returns the conflict if the body is empty.
-std::optional<Conflict> work_out(Prepared& body, Caution caution, const Progress& progress) {
+std::optional<Conflict> work_out(Prepared& body, Form form, Caution caution, const Progress& progress) {
   Hull hull(body.polytope, progress, caution);
-  const auto [exists, sizes] = find_interior(hull, progress);
+  auto [exists, sizes] = find_interior(hull, progress);
+  if (form == Form::sparse) sizes.reset();
   if (!exists) return hull.explain_conflict(body.polytope);
   if (hull.doubt()) body.caveat = explain_doubt(body.polytope, hull.doubt()->limits);
   if (hull.coordinates().empty()) {
     body.status = Status::point;
-    body.frame.shift = shift_of(body.polytope, hull);
+    body.frame.shift = shift_of(hull);
     return std::nullopt;
   }
   if (const auto endless = sizes ? std::nullopt : endless_variable(body.polytope, hull, progress))
     body.diagnosis = *endless + "; bound it, or replace every infinite bound with --default-bound";
   body.status = body.diagnosis.empty() ? Status::bounded : Status::unbounded;
+  if (!sizes && favours_sparse_form(hull, form) && put_in_sparse_form(body, hull, form, progress))
+    return std::nullopt;
   hull.balance(sizes ? *sizes : centre_from_inside(body, hull, progress));
   round_body(body, hull, progress);
   return std::nullopt;
@@ -125,15 +114,15 @@ struct Failure {
   explicit operator bool() const { return conflict || undecided; }
 };
 
-Failure attempt(Prepared& body, bool steady, const Progress& progress) {
+Failure attempt(Prepared& body, Form form, bool steady, const Progress& progress) {
   try {
     try {
       forget_results(body);
-      return {work_out(body, {.steady = steady}, progress), nullptr};
+      return {work_out(body, form, {.steady = steady}, progress), nullptr};
     } catch (const TooThin& fault) {
       forget_results(body);
       body.caveat = explain_doubt(body.polytope, {fault.limit});
-      return {work_out(body, {.coarse = true, .steady = steady}, progress), nullptr};
+      return {work_out(body, form, {.coarse = true, .steady = steady}, progress), nullptr};
     }
   } catch (const Undecided&) {
     return {std::nullopt, std::current_exception()};
@@ -145,31 +134,36 @@ Failure attempt(Prepared& body, bool steady, const Progress& progress) {
 
 /// The size of the largest variable over the body, or rather more.
 double extent_of(const Frame& frame) {
-  return variable_sizes(frame.shift, frame.dimension * basis_of(frame)).maxCoeff();
+  double extent = 0;
+  for (int j = 0; j < frame.variables(); ++j)
+    extent = std::max(
+        extent, std::abs(frame.shift[j]) + frame.dimension * view(frame.basis_rows().entries(j)).norm());
+  return extent;
 }
 
 /// For repaired bounds. They are rounded in their turn, which may call for a far smaller repair.
-Failure attempt_polished(Prepared& body, const Allowance& allowance, const Progress& progress) {
-  Failure failure = attempt(body, true, progress);
+Failure attempt_polished(Prepared& body, Form form, const Allowance& allowance, const Progress& progress) {
+  Failure failure = attempt(body, form, true, progress);
   for (int round = 0; failure && round < 3; ++round) {
     const Allowance slight(body.polytope, polish_share * allowance.tolerance(), allowance.floor());
     const Repair repair = repair_bounds(body.polytope, slight, progress);
     if (repair.ranges.empty()) break;
     set_ranges(body.polytope, repair.ranges);
-    failure = attempt(body, true, progress);
+    failure = attempt(body, form, true, progress);
   }
   return failure;
 }
 
 /// Prepares the body with its bounds repaired, or leaves them as stated and says why not. The body's extent
 /// is known only afterwards; if it is too small for the allowance, that shrinks, and the repair starts over.
-Failure attempt_repaired(Prepared& body, Failure failure, Allowance& allowance, const Progress& progress) {
+Failure attempt_repaired(Prepared& body, Form form, Failure failure, Allowance& allowance,
+                         const Progress& progress) {
   const std::vector<Range> stated = ranges_of(body.polytope);
   while (!failure.conflict || allowance.needed_for(*failure.conflict) <= allowance.tolerance()) {
     const Repair repair = repair_bounds(body.polytope, allowance, progress);
     if (repair.ranges.empty()) return {repair.conflict, nullptr};
     set_ranges(body.polytope, repair.ranges);
-    const Failure again = attempt_polished(body, allowance, progress);
+    const Failure again = attempt_polished(body, form, allowance, progress);
     const std::vector<Range> repaired = ranges_of(body.polytope);
     set_ranges(body.polytope, stated);
     const std::string report = explain_repair(body.polytope, repaired, allowance.tolerance());
@@ -186,36 +180,22 @@ Failure attempt_repaired(Prepared& body, Failure failure, Allowance& allowance, 
   return failure;
 }
 
-/// Finds the hull again, in the way that gave this dimension.
-Hull hull_of(const Polytope& polytope, int dimension, const Progress& progress) {
-  for (const Caution caution : cautions) {
-    Hull hull(polytope, progress, caution);
-    try {
-      if (find_interior(hull, progress).exists && std::ssize(hull.coordinates()) == dimension) return hull;
-    } catch (const NotConverged&) {
-      if (progress.seconds_left() < 0) throw;
-    }
-  }
-  throw NotConverged("the body's equalities could not be found again; prepare it afresh from its model");
-}
-
 }  // namespace
 
-Prepared prepare(Polytope polytope, double tolerance, const Progress& progress) {
+Prepared prepare(Polytope polytope, double tolerance, const Progress& progress, Form form) {
   const ProgressScope stage(progress, "preparing");
   validate(polytope);
-  refuse_hopeless_size(polytope);
   Prepared body;
   body.polytope = std::move(polytope);
-  Failure failure = attempt(body, false, progress);
+  Failure failure = attempt(body, form, false, progress);
   if (!failure) return body;
 
   Allowance allowance(body.polytope, tolerance);
   const bool slight = !failure.conflict || failure.conflict->gap > -slight_gap;
   if (tolerance > 0) {
-    failure = attempt_repaired(body, failure, allowance, progress);
+    failure = attempt_repaired(body, form, failure, allowance, progress);
   } else if (slight) {
-    failure = attempt(body, true, progress);
+    failure = attempt(body, form, true, progress);
   }
   if (!failure) return body;
   if (failure.undecided) std::rethrow_exception(failure.undecided);
@@ -224,8 +204,36 @@ Prepared prepare(Polytope polytope, double tolerance, const Progress& progress) 
   return body;
 }
 
+const Prepared& dense_form(const Body& handle, std::string_view purpose, const Progress& progress) {
+  const Prepared& body = handle.prepared();
+  const Frame& frame = body.frame;
+  if (!frame.is_sparse()) return body;
+  std::unique_lock lock(body.dense->mutex, std::defer_lock);
+  while (!lock.try_lock_for(std::chrono::milliseconds(50))) progress.poll("rounding");
+  if (body.dense->body) return *body.dense->body;
+  require_memory(bytes_for_rounding(frame.dimension, frame.facets(), frame.variables()),
+                 fmt::format("{} needs the dense form of this sparse body, and rounding that in dimension {}",
+                             purpose, frame.dimension));
+  // Its bounds are already repaired.
+  Prepared dense = prepare(body.polytope, 0, progress, Form::dense);
+  if (dense.frame.dimension != frame.dimension) throw NotConverged(lost_equalities);
+  return *(body.dense->body = std::make_shared<const Prepared>(std::move(dense)));
+}
+
+Hull hull_of(const Prepared& body, const Progress& progress) {
+  for (const Caution caution : cautions) {
+    Hull hull(body.polytope, progress, caution);
+    try {
+      if (find_interior(hull, progress).exists && hull.dimension() == body.frame.dimension) return hull;
+    } catch (const NotConverged&) {
+      if (progress.seconds_left() < 0) throw;
+    }
+  }
+  throw NotConverged(lost_equalities);
+}
+
 Frame anchor_at(const Prepared& body, const Frame& frame, const Progress& progress) {
-  Hull hull = hull_of(body.polytope, frame.dimension, progress);
+  Hull hull = hull_of(body, progress);
   std::vector<int> traced = indices(frame.variables());
   for (const int coordinate : hull.coordinates())
     if (coordinate >= frame.variables()) traced.push_back(coordinate);
@@ -240,8 +248,7 @@ Frame anchor_at(const Prepared& body, const Frame& frame, const Progress& progre
   hull.move_to(values);
 
   const Matrix basis = embedding_of(hull).to_dense() * view(select(sizes, hull.coordinates())).asDiagonal();
-  return frame_of(body.polytope, body.limits, shift_of(body.polytope, hull), basis,
-                  ColumnSpace(basis).log_volume);
+  return frame_of(body.polytope, body.limits, shift_of(hull), basis, ColumnSpace(basis).log_volume);
 }
 
 std::optional<std::string> find_endless_variable(const Polytope& polytope, const Progress& progress) {

@@ -1,12 +1,14 @@
 #pragma once
 
 #include <memory>
+#include <mutex>
 #include <string>
 #include <vector>
 
 #include "host/common/progress.hpp"
 #include "inandout/body.hpp"
 #include "inandout/target.hpp"
+#include "kernels/sparse_rows.hpp"
 
 namespace inandout {
 
@@ -25,6 +27,13 @@ struct Frame {
   /// Set for a body known by membership alone. It then has no normals, and holds the unit ball.
   std::shared_ptr<const Oracle> oracle;
 
+  /// A large sparse body stays in slack coordinates, in which every offset is 1. Its matrices have these
+  /// patterns, and `log_jacobian` is left to the planner, as only a volume needs it.
+  Pattern normal_pattern = {}, basis_pattern = {};
+
+  bool is_sparse() const { return basis_pattern.is_sparse(); }
+  Rows normal_rows() const { return {normals, dimension, &normal_pattern}; }
+  Rows basis_rows() const { return {basis, dimension, &basis_pattern}; }
   int facets() const { return static_cast<int>(offsets.size()); }
   int variables() const { return static_cast<int>(shift.size()); }
 };
@@ -35,8 +44,25 @@ struct Limit {
   bool upper = false;
 };
 
-/// What `Body` holds. For a bounded body the unit ball is close to the largest ellipsoid inside the frame,
-/// and the least offset is 1. An unbounded body's frame is rounded only near its origin. A point has a
+/// Only tests ask for the sparse form.
+enum class Form { automatic, dense, sparse };
+
+struct Prepared;
+
+/// The dense form of a sparse body, once a job has needed it.
+struct DenseForm {
+  std::timed_mutex mutex;
+  std::shared_ptr<const Prepared> body;
+
+  /// Null also while another thread is rounding it.
+  std::shared_ptr<const Prepared> finished() {
+    const std::unique_lock lock(mutex, std::try_to_lock);
+    return lock ? body : nullptr;
+  }
+};
+
+/// What `Body` holds. For a bounded dense body the unit ball is close to the largest ellipsoid inside the
+/// frame, and the least offset is 1. An unbounded body's frame is rounded only near its origin. A point has a
 /// frame of dimension 0.
 struct Prepared {
   Polytope polytope;
@@ -45,6 +71,7 @@ struct Prepared {
   Frame frame;
   std::vector<Limit> limits;  ///< where each facet comes from
   std::string caveat;
+  std::shared_ptr<DenseForm> dense = std::make_shared<DenseForm>();
 };
 
 /// A target in a frame rounded for it, so that its spread is near 1 in every direction. Its density in z
@@ -56,6 +83,9 @@ struct ShapedTarget {
   /// At z = 0: of exp(-slope . x) for an exponential, and for a Gaussian of its density on the affine hull,
   /// normalised there.
   double log_density = 0;
+  /// A sparse frame is not turned to the target's axes, so the density has the factor exp(-|coupling z|^2 /
+  /// 2).
+  SparseRows coupling = SparseRows();  // NOLINT(readability-redundant-member-init): it may be left out
 };
 
 /// Throws `InputError` where the body is empty, the target is malformed, or its integral is infinite.

@@ -12,8 +12,6 @@
 namespace inandout::prepare {
 namespace {
 
-/// A row that cuts off no more than this share of its offset is redundant.
-constexpr double margin = 1e-10;
 /// Trials advance together in waves, so that checking their points is one matrix product.
 constexpr double largest_wave = 256;
 constexpr double most_heights_in_wave = 2e6;
@@ -23,9 +21,8 @@ constexpr double most_work_in_wave = 4e9;
 /// The whole search may spend this, plus the cost of one round of rounding.
 constexpr double first_budget = 8e9;
 /// The search goes on only while it repays itself. It starts with enough credit to settle a small body, and
-/// earns for each row removed about what that row would cost, in each dimension, in drawing 10,000 samples.
+/// earns the worth of each row removed.
 constexpr double first_credit = 1e9;
-constexpr double worth_of_a_row = 2e4;
 
 /// The search for a point that breaks one row alone.
 struct Trial {
@@ -76,7 +73,7 @@ class Pruner {
       const std::vector<int> again = test_wave(std::span(queue).subspan(left));
       queue.resize(left);
       queue.insert(queue.end(), again.begin(), again.end());
-      if (again.empty() && std::ranges::count(removed_, true) > rows_.count() / 8) compact();
+      if (again.empty() && removed_count_ > rows_.count() / 8) compact();
     }
   }
 
@@ -86,6 +83,7 @@ class Pruner {
     rows_.keep(kept);
     open_ = select(open_, kept);
     removed_.assign(kept.size(), false);
+    removed_count_ = 0;
   }
 
   /// Returns the rows to test again, because a row that implied them has just been removed.
@@ -102,7 +100,9 @@ class Pruner {
       } else {
         removed_[trial.row] = !trial.reasons.empty();
         open_[trial.row] = trial.abandoned;
-        if (removed_[trial.row]) credit_ += worth_of_a_row * (rows_.dimension() + 8);
+        if (!removed_[trial.row]) continue;
+        credit_ += worth_of_row(rows_.dimension());
+        ++removed_count_;
       }
     }
     return again;
@@ -113,8 +113,8 @@ class Pruner {
     std::vector<Search> searches;
     for (Trial& trial : trials) {
       searches.push_back({&trial, NearestPoint(rows_.dimension())});
-      searches.back().nearest.add(-rows_.normal(trial.row), -(1 + margin) * rows_.offset(trial.row),
-                                  trial.row);
+      searches.back().nearest.add(-rows_.normal(trial.row),
+                                  -(1 + redundancy_margin) * rows_.offset(trial.row), trial.row);
     }
     for (int stage = 256 + 4 * rows_.dimension();; stage *= 4) {
       std::vector<Search*> moving;
@@ -153,7 +153,7 @@ class Pruner {
     Trial& trial = *search.trial;
     NearestPoint& nearest = search.nearest;
     const auto breaks = [&](double height, int row) {
-      return height > (1 + margin / 16) * rows_.offset(row);
+      return height > (1 + redundancy_margin / 16) * rows_.offset(row);
     };
     std::vector<std::pair<double, int>> broken;
     for (int row = 0; row < std::ssize(heights); ++row)
@@ -179,6 +179,7 @@ class Pruner {
   double radius_;
   std::vector<bool> open_;
   std::vector<bool> removed_;
+  int removed_count_ = 0;
   double budget_;
   double credit_ = first_credit;
   double allowance_ = 0;  ///< for each trial of this pass

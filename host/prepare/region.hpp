@@ -27,6 +27,11 @@ struct Region {
   /// Of the potential, at the origin.
   Vector gradient() const { return slope + precision_factor.transposed_times(residual); }
 
+  /// How fast each slack falls along a step, and the transpose of that map.
+  Vector rates(const Vector& step) const { return normals * step; }
+  Vector force(const Vector& weights) const { return normals.transposed_times(weights); }
+  Vector normal_lengths() const { return normals.row_norms(); }
+
   void set_quadratic(HybridMatrix factor, Vector new_residual);
   void move(const Vector& step);
   /// Takes rising indices.

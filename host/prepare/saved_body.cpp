@@ -6,6 +6,7 @@
 #include <array>
 #include <bit>
 #include <cmath>
+#include <utility>
 
 #include "host/formats/atomic_file.hpp"
 #include "host/formats/unpack.hpp"
@@ -20,7 +21,9 @@ namespace {
 static_assert(std::endian::native == std::endian::little, "the file is little-endian");
 
 constexpr std::string_view signature = "\x89inandout body\r\n";
-constexpr std::uint32_t version = 2;
+/// The second adds the patterns of a sparse frame, and its dense form.
+constexpr std::uint32_t dense_version = 2;
+constexpr std::uint32_t sparse_version = 3;
 
 /// Booleans as the bits of one byte, lowest first.
 void transfer_flags(Archive& archive, std::initializer_list<bool*> flags) {
@@ -31,7 +34,7 @@ void transfer_flags(Archive& archive, std::initializer_list<bool*> flags) {
   for (int bit = 0; bool* flag : flags) *flag = (byte >> bit++ & 1) != 0;
 }
 
-void transfer(Archive& archive, Prepared& body) {
+void transfer(Archive& archive, Prepared& body, std::uint32_t version) {
   Polytope& polytope = body.polytope;
   Frame& frame = body.frame;
   archive.list(polytope.variables, [&](Variable& variable) {
@@ -48,10 +51,31 @@ void transfer(Archive& archive, Prepared& body) {
     archive(limit.quantity);
     transfer_flags(archive, {&limit.upper});
   });
+  if (version == dense_version) return;
+  for (Pattern* pattern : {&frame.normal_pattern, &frame.basis_pattern})
+    archive(pattern->starts, pattern->columns);
+  std::shared_ptr<const Prepared> dense = body.dense->finished();
+  bool rounded = dense != nullptr;
+  transfer_flags(archive, {&rounded});
+  if (!rounded) return;
+  if (archive.loading()) body.dense->body = dense = std::make_shared<Prepared>();
+  transfer(archive, const_cast<Prepared&>(*dense), dense_version);
 }
 
 std::uint32_t checksum_of(std::string_view bytes, std::uint32_t so_far = 0) {
   return crc32_z(so_far, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
+}
+
+bool has_shape(const Rows& rows, std::size_t count) {
+  if (!rows.is_sparse()) return rows.values.size() == count * rows.width;
+  const auto& [starts, columns] = *rows.pattern;
+  if (rows.count() != count || starts.front() != 0 || !std::ranges::is_sorted(starts) ||
+      starts.back() != columns.size() || columns.size() != rows.values.size())
+    return false;
+  for (std::size_t row = 0; row < count; ++row)
+    for (std::size_t k = starts[row]; k < starts[row + 1]; ++k)
+      if (columns[k] < (k > starts[row] ? columns[k - 1] + 1 : 0) || columns[k] >= rows.width) return false;
+  return true;
 }
 
 /// A right checksum shows only that the file is as it was written, perhaps by another program.
@@ -68,7 +92,8 @@ bool is_consistent(const Prepared& body) {
     return limit.quantity >= 0 && limit.quantity < prepare::quantity_count(body.polytope);
   };
   return d <= variables && solid == (d > 0) && frame.shift.size() == variables &&
-         frame.basis.size() == variables * d && frame.normals.size() == frame.offsets.size() * d &&
+         has_shape(frame.basis_rows(), variables) && has_shape(frame.normal_rows(), frame.offsets.size()) &&
+         frame.is_sparse() == frame.normal_pattern.is_sparse() && (solid || !frame.is_sparse()) &&
          body.limits.size() == frame.offsets.size() &&
          (body.status != Status::bounded || body.limits.size() > d) &&
          std::ranges::all_of(body.limits, known) && finite(frame.normals) && finite(frame.offsets) &&
@@ -77,15 +102,17 @@ bool is_consistent(const Prepared& body) {
 }
 
 /// Loads what follows the version.
-Prepared parse(Archive& archive) {
+Prepared parse(Archive& archive, std::uint32_t version) {
   constexpr std::size_t checksum_size = sizeof(std::uint32_t);
   const std::string_view file = archive.bytes();
   const std::string_view content = file.substr(0, file.size() - checksum_size);
   if (!file.ends_with(Archive::of(checksum_of(content)))) throw InputError("its checksum is wrong");
   Prepared body;
-  transfer(archive, body);
-  prepare::validate(body.polytope);
-  if (archive.unread() != checksum_size || !is_consistent(body))
+  transfer(archive, body, version);
+  const Prepared& dense = body.dense->body ? *body.dense->body : body;
+  for (const Prepared* form : {&std::as_const(body), &dense}) prepare::validate(form->polytope);
+  if (archive.unread() != checksum_size || !is_consistent(body) ||
+      (&dense != &body && !is_consistent(dense)) || dense.frame.variables() != body.frame.variables())
     throw InputError("its parts do not fit together");
   return body;
 }
@@ -117,22 +144,24 @@ Body Body::load(const std::filesystem::path& path, const Control& control) {
   try {
     archive.next<std::array<char, signature.size()>>();
     archive(found);
-    if (found == version) return Body(std::make_shared<const Prepared>(parse(archive)));
+    if (found == dense_version || found == sparse_version)
+      return Body(std::make_shared<const Prepared>(parse(archive, found)));
   } catch (const InputError& fault) {
     throw InputError(
         fmt::format("{}: the prepared body is damaged: {}; prepare it again", path.string(), fault.what()));
   }
   throw InputError(
-      fmt::format("{}: the prepared body has format version {}, but this program reads version {}",
-                  path.string(), found, version));
+      fmt::format("{}: the prepared body has format version {}, but this program reads versions {} and {}",
+                  path.string(), found, dense_version, sparse_version));
 }
 
 void Body::save(const std::filesystem::path& path) const {
   if (prepared_->frame.oracle) throw InputError("a body given by an oracle cannot be saved");
   formats::AtomicFile file(path);
+  const std::uint32_t version = prepared_->frame.is_sparse() ? sparse_version : dense_version;
   const std::string head = std::string(signature) + Archive::of(version);
   Archive archive;
-  transfer(archive, const_cast<Prepared&>(*prepared_));  // saving changes nothing
+  transfer(archive, const_cast<Prepared&>(*prepared_), version);  // saving changes nothing
   file.write(head);
   file.write(archive.bytes());
   file.write(Archive::of(checksum_of(archive.bytes(), checksum_of(head))));

@@ -1,18 +1,13 @@
 #include "host/prepare/tableau.hpp"
 
+#include <bit>
 #include <cassert>
+#include <mutex>
+#include <utility>
 
 #include "host/prepare/memory.hpp"
 #include "host/prepare/quantities.hpp"
-#include "host/prepare/tolerances.hpp"
-
-// Without the instruction, each fused multiply-add is a library call.
-#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__FMA__) && \
-    !defined(__SANITIZE_THREAD__)  // which crashes in the resolver
-#define INANDOUT_WITH_FMA __attribute__((target_clones("fma", "default")))
-#else
-#define INANDOUT_WITH_FMA
-#endif
+#include "host/prepare/roundoff.hpp"
 
 namespace inandout::prepare {
 namespace {
@@ -25,36 +20,23 @@ auto position_of(Entries& entries, int quantity) {
   return std::ranges::lower_bound(entries, quantity, {}, &Entry::quantity);
 }
 
-/// Adds to drifts an imitation of the rounding errors of `DoubleDouble`, which then spreads as the real
-/// errors do.
-class Roundoff {
- public:
-  explicit Roundoff(std::uint64_t seed) : state_(seed) {}
-
-  void add(ErrorBounded& sum, double size_of_terms) {
-    state_ = state_ * 6364136223846793005U + 1442695040888963407U;
-    const double unit = 0x1p-31 * tolerance::arithmetic / tolerance::coefficient * size_of_terms;
-    sum.drift[0] += unit * static_cast<std::int32_t>(state_ >> 32U);
-    sum.drift[1] += unit * static_cast<std::int32_t>(state_ >> 8U);
-  }
-
- private:
-  std::uint64_t state_;
-};
-
-/// Adds `term` to `sum`, and says whether more than noise is left. Records a doubtful case in the row.
+/// Adds `term` to `sum`, and says whether more than noise is left.
 inline bool accumulate(ErrorBounded& sum, const ErrorBounded& term, Roundoff& roundoff, Row& row) {
   const double size_of_terms = std::abs(sum.value.high) + std::abs(term.value.high);
   sum = sum + term;
-  roundoff.add(sum, size_of_terms);
-  const double size = std::abs(sum.value.high);
-  if (size > tolerance::coefficient * sum.sensitivity()) return true;
-  if (size > 0) row.doubt = std::max(row.doubt, size / sum.sensitivity());
-  return false;
+  return roundoff.leaves(sum, size_of_terms, row.doubt);
 }
 
-/// Replaces the solved row's quantity, in `row`, by its entries. Returns the end of the result in `out`.
-INANDOUT_WITH_FMA Entry* substitute(Row& row, const Row& solved, Entry* out) {
+/// Where `substitute` writes a row's new entries, and the columns that it gains and loses.
+struct Cursors {
+  Entry* entries;
+  int* gained;
+  int* lost;
+};
+
+/// Replaces the solved row's quantity, in `row`, by its entries. Returns the ends of what it wrote.
+INANDOUT_WITH_FMA Cursors substitute(Row& row, const Row& solved, Cursors start) {
+  auto [out, gained, lost] = start;
   const Entry* replaced = &*position_of(row.entries, solved.basic);
   const ErrorBounded factor = replaced->coefficient;
   Roundoff roundoff(static_cast<std::uint64_t>(row.basic) << 32U | solved.basic);
@@ -64,15 +46,17 @@ INANDOUT_WITH_FMA Entry* substitute(Row& row, const Row& solved, Entry* out) {
     for (; own != end && own->quantity < entry.quantity; ++own)
       if (own != replaced) *out++ = *own;
     ErrorBounded sum = factor * entry.coefficient;
-    if (own != end && own->quantity == entry.quantity) {
-      const ErrorBounded& operand = (own++)->coefficient;
-      if (!accumulate(sum, operand, roundoff, row)) continue;
+    if (own == end || own->quantity != entry.quantity) {
+      *gained++ = entry.quantity;
+    } else if (!accumulate(sum, (own++)->coefficient, roundoff, row)) {
+      *lost++ = entry.quantity;
+      continue;
     }
     *out++ = {entry.quantity, sum};
   }
   for (; own != end; ++own)
     if (own != replaced) *out++ = *own;
-  return out;
+  return {out, gained, lost};
 }
 
 INANDOUT_WITH_FMA DoubleDouble sum_of(const Row& row, const std::vector<DoubleDouble>& values) {
@@ -103,42 +87,46 @@ Row row_of_terms(std::vector<Term> terms, int basic) {
 }  // namespace
 
 Tableau::Tableau(const Polytope& polytope)
-    : rows_(polytope.constraints.size()), signatures_(rows_.size()), row_of_(quantity_count(polytope), -1) {
+    : rows_(polytope.constraints.size()), row_of_(quantity_count(polytope), -1) {
   std::size_t terms = 0;
   for (const Constraint& constraint : polytope.constraints) terms += constraint.terms.size();
-  require_memory(static_cast<double>(terms * sizeof(Entry)), "holding the coefficients");
-  for_each_row(rows_.size(), polytope.variables.size(), [&](std::size_t row) {
+  require_memory(bytes_for_tableau(row_of_.size(), terms), "holding the coefficients");
+  for_each_row(rows_.size(), terms / (rows_.size() + 1), [&](std::size_t row) {
     const int basic = static_cast<int>(polytope.variables.size() + row);
     rows_[row] = row_of_terms(polytope.constraints[row].terms, basic);
     row_of_[basic] = static_cast<int>(row);
-    sign(row);
   });
+  index_columns();
 }
 
-void Tableau::sign(std::size_t row) {
-  signatures_[row].reset();
-  for (const Entry& entry : rows_[row].entries) signatures_[row][bit_of(entry.quantity)] = true;
+void Tableau::index_columns() {
+  columns_.resize(row_of_.size());
+  for (std::vector<int>& column : columns_) column.clear();
+  counts_.assign(row_of_.size(), 0);
+  entry_count_ = 0;
+  for (int row = 0; row < std::ssize(rows_); ++row) {
+    ProgressScope::poll_at(row);
+    entry_count_ += rows_[row].entries.size();
+    for (const Entry& entry : rows_[row].entries) {
+      columns_[entry.quantity].push_back(row);
+      ++counts_[entry.quantity];
+    }
+  }
 }
 
 Tableau Tableau::with_rows_of(const std::vector<bool>& quantities) const {
   Tableau part;
   part.row_of_ = row_of_;
-  part.signatures_ = signatures_;
   for (const Row& row : rows_) {
     ProgressScope::poll_at(part.rows_.size());
     part.rows_.push_back(quantities[row.basic] ? row : Row{row.basic, {}});
   }
+  part.index_columns();
   return part;
 }
 
 double Tableau::coefficient(int row, int quantity) const {
   return position_of(rows_[row].entries, quantity)->rounded();
-}
-
-std::size_t Tableau::entry_count() const {
-  std::size_t count = 0;
-  for (const Row& row : rows_) count += row.entries.size();
-  return count;
 }
 
 std::vector<int> Tableau::pivot(int row, int entering, bool leaves_as_zero) {
@@ -149,37 +137,76 @@ std::vector<int> Tableau::pivot(int row, int entering, bool leaves_as_zero) {
   const ErrorBounded inverse = reciprocal(position->coefficient);
   solved.entries.erase(position);
   for (Entry& entry : solved.entries) entry.coefficient = -inverse * entry.coefficient;
-  if (!leaves_as_zero)
+  entry_count_ -= std::exchange(counts_[entering], 0);
+  columns_[entering] = {};
+  const auto gain = [&](int holder, int quantity) {
+    columns_[quantity].push_back(holder);
+    ++counts_[quantity];
+    ++entry_count_;
+  };
+  if (!leaves_as_zero) {
     solved.entries.insert(position_of(solved.entries, solved.basic), {solved.basic, inverse});
+    gain(row, solved.basic);
+  }
   row_of_[solved.basic] = -1;
   row_of_[entering] = row;
   solved.basic = entering;
-  sign(row);
 
+  std::mutex mutex;
   for_each_row(changed.size(), solved.entries.size(), [&](std::size_t k) {
     if (changed[k] == row) return;
     Row& target = rows_[changed[k]];
     thread_local std::vector<Entry> merged;
+    thread_local std::vector<int> fill;
     merged.resize(std::max(merged.size(), target.entries.size() + solved.entries.size()));
-    target.entries.assign(merged.data(), substitute(target, solved, merged.data()));
-    signatures_[changed[k]] |= signatures_[row];
+    fill.resize(std::max(fill.size(), 2 * solved.entries.size()));
+    const Cursors start{merged.data(), fill.data(), fill.data() + solved.entries.size()};
+    const Cursors end = substitute(target, solved, start);
+    target.entries.assign(start.entries, end.entries);
+    // A row that was long for a while must not keep its room for good.
+    if (target.entries.capacity() > 4 * target.entries.size() + 16) target.entries.shrink_to_fit();
+    const std::scoped_lock lock(mutex);
+    for (const int quantity : std::span(start.gained, end.gained)) gain(changed[k], quantity);
+    for (const int quantity : std::span(start.lost, end.lost)) {
+      columns_[quantity].push_back(changed[k]);
+      --counts_[quantity];
+    }
+    entry_count_ -= end.lost - start.lost;
   });
+  for (const Entry& entry : solved.entries)
+    if (std::ssize(columns_[entry.quantity]) > 4 * counts_[entry.quantity] + 16)
+      columns_[entry.quantity] = rows_with(entry.quantity);
   return changed;
 }
 
+// A bit for each row sorts the notes and cancels their pairs.
 std::vector<int> Tableau::rows_with(int quantity) const {
-  std::vector<int> found;
-  for (int row = 0; row < std::ssize(rows_); ++row) {
-    if (!signatures_[row][bit_of(quantity)]) continue;
-    const std::vector<Entry>& entries = rows_[row].entries;
-    const auto position = position_of(entries, quantity);
-    if (position != entries.end() && position->quantity == quantity) found.push_back(row);
+  constexpr int bits = 64;
+  thread_local std::vector<std::uint64_t> odd;
+  thread_local std::vector<int> words;
+  odd.resize(std::max(odd.size(), rows_.size() / bits + 1));
+  words.clear();
+  for (const int row : columns_[quantity]) {
+    if (odd[row / bits] == 0) words.push_back(row / bits);
+    odd[row / bits] ^= std::uint64_t{1} << row % bits;
   }
-  return found;
+  std::ranges::sort(words);
+  std::vector<int> rows;
+  rows.reserve(counts_[quantity]);
+  for (const int word : words)
+    for (std::uint64_t left = std::exchange(odd[word], 0); left != 0; left &= left - 1)
+      rows.push_back(word * bits + std::countr_zero(left));
+  return rows;
 }
 
-void Tableau::erase_column(int quantity, const std::vector<int>& rows) {
-  for (const int row : rows) rows_[row].entries.erase(position_of(rows_[row].entries, quantity));
+void Tableau::erase_columns(const std::vector<int>& quantities, const std::vector<int>& rows) {
+  if (quantities.empty()) return;
+  for (const int quantity : quantities) {
+    entry_count_ -= std::exchange(counts_[quantity], 0);
+    columns_[quantity] = {};
+  }
+  for (const int row : rows)
+    std::erase_if(rows_[row].entries, [&](const Entry& entry) { return counts_[entry.quantity] == 0; });
 }
 
 void Tableau::evaluate(std::vector<DoubleDouble>& values) const {

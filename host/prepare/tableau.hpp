@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <bitset>
 #include <vector>
 
 #include "host/common/progress.hpp"
@@ -42,15 +41,19 @@ class Tableau {
   int row_of(int quantity) const { return row_of_[quantity]; }
   /// Of a column that the row holds.
   double coefficient(int row, int quantity) const;
-  std::size_t entry_count() const;
+  std::size_t entry_count() const { return entry_count_; }
+  /// The number of rows that hold the column.
+  int count_of(int quantity) const { return counts_[quantity]; }
 
   /// Makes `entering` basic in that row, and returns the rows that changed. If `leaves_as_zero`, the row's
   /// old quantity is 0 from now on and gets no column.
   std::vector<int> pivot(int row, int entering, bool leaves_as_zero = false);
+  /// Makes all the pivots that were made in a copy that has only these rows.
+  void take_pivots_of(const Tableau& panel, const std::vector<int>& rows);
   /// The rows that hold the column.
   std::vector<int> rows_with(int quantity) const;
-  /// Removes the column of a quantity that is 0 from now on, from the rows that hold it.
-  void erase_column(int quantity, const std::vector<int>& rows);
+  /// Removes the columns of quantities that are 0 from now on, from the rows that hold them.
+  void erase_columns(const std::vector<int>& quantities, const std::vector<int>& rows);
 
   /// Sets the basic quantities among `values` from the others.
   void evaluate(std::vector<DoubleDouble>& values) const;
@@ -58,14 +61,14 @@ class Tableau {
  private:
   Tableau() = default;
 
-  /// Has the bit of each of a row's columns, and maybe others. It spares `rows_with` a search of most rows.
-  using Signature = std::bitset<256>;
-
-  static std::size_t bit_of(int quantity) { return quantity % Signature().size(); }
-  void sign(std::size_t row);
+  void index_columns();
 
   std::vector<Row> rows_;
-  std::vector<Signature> signatures_;
+  /// A row is noted each time that it gains or loses a column, so it holds those in which it is noted an odd
+  /// number of times.
+  std::vector<std::vector<int>> columns_;
+  std::vector<int> counts_;
+  std::size_t entry_count_ = 0;
   std::vector<int> row_of_;
 };
 

@@ -4,6 +4,11 @@
 #include "inandout/error.hpp"
 
 namespace inandout::run {
+namespace {
+
+bool has_dense_form(const Body& body) { return body.prepared().dense->finished() != nullptr; }
+
+}  // namespace
 
 bool has_oracle(const BodySource& source) {
   return source.prepared && source.prepared->prepared().frame.oracle;
@@ -32,9 +37,14 @@ Body BodyRun::start() {
   options_.seed = folder_.seed() + index_;
   options_.checkpoints = this;
   options_.control = loading_.control();
+  kept_dense_form_ = has_dense_form(body_);
   // A long preparation is worth keeping by itself.
   if (!saved_ && due()) save({});
   return body_;
+}
+
+void BodyRun::planned() {
+  if (!kept_dense_form_ && has_dense_form(body_) && due()) save({});
 }
 
 bool BodyRun::due() {
@@ -43,7 +53,9 @@ bool BodyRun::due() {
 }
 
 void BodyRun::update(bool finished, std::string state) {
-  folder_.update(index_, {input_, finished, std::move(state)}, body_, options_.control);
+  const bool kept = std::exchange(kept_dense_form_, has_dense_form(body_));
+  folder_.update(index_, {input_, finished, std::move(state)}, body_, kept != kept_dense_form_,
+                 options_.control);
   clock_.lap();
 }
 

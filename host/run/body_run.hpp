@@ -22,6 +22,7 @@ class BodyRun final : public Checkpoints {
   std::string restored() override { return saved_ ? std::move(saved_->state) : ""; }
   bool due() override;
   void save(const std::string& state) override { update(false, state); }
+  void planned() override;
 
  private:
   void update(bool finished, std::string state);
@@ -34,6 +35,7 @@ class BodyRun final : public Checkpoints {
   std::uint32_t input_ = 0;
   std::optional<CheckpointFolder::Entry> saved_;
   Body body_{nullptr};
+  bool kept_dense_form_ = false;
 };
 
 bool has_oracle(const BodySource& source);

@@ -131,10 +131,11 @@ std::optional<CheckpointFolder::Entry> CheckpointFolder::find(std::size_t index,
   return found->second;
 }
 
-void CheckpointFolder::update(std::size_t index, Entry entry, const Body& body, const Control& control) {
+void CheckpointFolder::update(std::size_t index, Entry entry, const Body& body, bool body_has_grown,
+                              const Control& control) {
   const std::scoped_lock lock(mutex_);
   attempt(control, [&] {
-    if (!entry.finished && !entries_.contains(index)) {
+    if (!entry.finished && (body_has_grown || !entries_.contains(index))) {
       fs::create_directory(folder_);
       body.save(body_path(index));
     }

@@ -49,7 +49,7 @@ class CheckpointFolder {
   std::filesystem::path body_path(std::size_t index) const;
   /// Takes a body's new entry, and writes the checkpoint if that is due. The rows must be at rest.
   /// `control` is that of the body's thread.
-  void update(std::size_t index, Entry entry, const Body& body, const Control& control);
+  void update(std::size_t index, Entry entry, const Body& body, bool body_has_grown, const Control& control);
   /// Call it often: it checks the new rows while they are still in memory.
   void follow_rows();
 

@@ -24,9 +24,11 @@ enum class Order {
   dismiss
 };
 
-constexpr std::array problem_arrays{&Problem::normals, &Problem::offsets, &Problem::precision,
-                                    &Problem::slope,   &Problem::basis,   &Problem::shift,
-                                    &Problem::lower,   &Problem::upper};
+constexpr std::array problem_arrays{&Problem::normals, &Problem::offsets,  &Problem::precision,
+                                    &Problem::slope,   &Problem::coupling, &Problem::basis,
+                                    &Problem::shift,   &Problem::lower,    &Problem::upper};
+constexpr std::array problem_patterns{&Problem::normal_pattern, &Problem::basis_pattern,
+                                      &Problem::coupling_pattern};
 
 template <class T>
 std::vector<T> copy_of(std::span<const T> values) {
@@ -42,6 +44,10 @@ class RemoteBatch final : public Batch {
     std::string message =
         Archive::of(Order::create, thread_count(), problem.dimension, spec.walk->id, spec.chains, gpus);
     for (const auto array : problem_arrays) message += Archive::of(copy_of(problem.*array));
+    for (const auto member : problem_patterns) {
+      const Pattern& pattern = problem.*member != nullptr ? *(problem.*member) : Pattern();
+      message += Archive::of(pattern.starts, pattern.columns);
+    }
     channel_.send(message);
   }
 
@@ -109,6 +115,11 @@ std::unique_ptr<Batch> create(Archive& message, int local_rank) {
   for (std::size_t i = 0; i < arrays.size(); ++i) {
     message(arrays[i]);
     problem.*problem_arrays[i] = arrays[i];
+  }
+  std::array<Pattern, problem_patterns.size()> patterns;
+  for (std::size_t i = 0; i < patterns.size(); ++i) {
+    message(patterns[i].starts, patterns[i].columns);
+    problem.*problem_patterns[i] = &patterns[i];
   }
   if (gpus.empty()) return make_cpu_batch(problem, spec);
 

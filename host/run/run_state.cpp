@@ -13,7 +13,8 @@ constexpr Mark mark{'i', 'n', 'o', '4'};
 
 std::uint64_t fingerprint_of(const Problem& problem) {
   std::uint64_t mixed = 0;
-  for (const auto table : {problem.normals, problem.offsets, problem.precision, problem.slope, problem.basis})
+  for (const auto table :
+       {problem.normals, problem.offsets, problem.precision, problem.slope, problem.basis, problem.coupling})
     for (const double value : table)
       mixed = std::rotl((mixed ^ std::bit_cast<std::uint64_t>(value)) * 0x9e3779b97f4a7c15, 29);
   return mixed;
@@ -23,6 +24,7 @@ std::uint64_t fingerprint_of(const Problem& problem) {
 
 RunState::RunState(Checkpoints* checkpoints, const Migration& migrate) : checkpoints_(checkpoints) {
   std::string state = checkpoints != nullptr ? checkpoints->restored() : "";
+  if (state.empty() && checkpoints != nullptr) checkpoints->planned();
   if (state.empty()) return;
   const bool marked = state.starts_with("ino");
   saved_ = Archive(std::move(state));

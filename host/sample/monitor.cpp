@@ -10,6 +10,7 @@
 namespace inandout {
 namespace {
 
+constexpr std::size_t max_watched_variables = 1 << 14;
 constexpr std::int64_t max_kept_values = 1 << 24;
 /// With fewer, chance alone could take R-hat past `max_rhat`.
 constexpr std::size_t least_points_for_rhat = 1900;
@@ -22,7 +23,7 @@ Monitor::Monitor(const Frame& frame, int chains, std::int64_t expected_rows, dou
                  std::span<const double> slow_directions)
     : width_(frame.variables()),
       chains_(chains),
-      variables_(free_variables(frame, max_variables)),
+      variables_(free_variables(frame, max_watched_variables)),
       slow_directions_(slow_directions.begin(), slow_directions.end()),
       max_repeats_(static_cast<std::int64_t>(16 * std::max(mixing_draws, 1.0))),
       last_values_(chains, std::nan("")),
@@ -46,8 +47,8 @@ Monitor::Monitor(const Frame& frame, int chains, std::int64_t expected_rows, dou
   max_kept_draws_ = static_cast<int>(points / watched);
   trace_ = {static_cast<int>(watched), static_cast<int>(features), {}};
   trace_.values.reserve(std::min(points, expected_rows) * features);
-  points_ = {trace_.chains, frame.dimension, {}};
-  points_.values.reserve(std::min(points, expected_rows) * frame.dimension);
+  points_ = {trace_.chains, sketched_dimension(frame.dimension), {}};
+  points_.values.reserve(std::min(points, expected_rows) * points_.features);
 }
 
 /// Whether to keep the draw that starts at this row, where `rows` are left from it on.
@@ -58,8 +59,8 @@ bool Monitor::is_wanted(const Trace& kept, std::int64_t first_row, std::int64_t 
 void Monitor::add_record(const Batch& batch, std::int64_t rows) {
   for (std::int64_t first = 0; first < rows && points_.draws() < max_kept_draws_; first += chains_) {
     if (!is_wanted(points_, rows_ + first, rows - first)) continue;
-    const std::vector<float> draw = batch.read_draw(points_.chains, static_cast<int>(first / chains_));
-    points_.values.insert(points_.values.end(), draw.begin(), draw.end());
+    add_sketches(points_, batch.read_draw(points_.chains, static_cast<int>(first / chains_)),
+                 batch.dimension());
   }
 }
 

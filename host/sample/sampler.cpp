@@ -22,6 +22,10 @@ namespace {
 constexpr std::int64_t max_rows = std::int64_t{1} << 50;
 /// Up to here a window has so many points for each dimension that it finds a slow direction of any spread.
 constexpr int most_dimensions_from_centre = 64;
+/// Warm-up is then most of a run that is long enough to matter. The chains stand in for the number of rows,
+/// which must not change the first ones.
+constexpr int least_hurried_dimension = 500;
+constexpr int most_hurried_chains = 32;
 
 void require_range(const char* name, double value, double least, double most) {
   if (!(value >= least && value <= most))
@@ -127,8 +131,7 @@ class WarmChains {
 
   void start(const Job& job) {
     Stopwatch clock;
-    plan_ = make_plan(job, shape_target(body_.prepared(), options_.target, progress_), body_.polytope(),
-                      progress_);
+    plan_ = make_plan(job, body_, progress_);
     report_.seconds.prepare = clock.lap();
     report_.dimension = frame().dimension;
     report_.seed = choose_seed(options_);
@@ -140,25 +143,32 @@ class WarmChains {
       return;
     }
 
-    if (!resume()) {
-      while (!warm_up_chains()) plan_.fall_back();
+    if (!resume(job)) {
+      while (!warm_up_chains()) plan_ = fallen_back(std::move(plan_), job);
       state_.adopt(plan_);
     }
     plan_.slack.reset();
     report_.seconds.warmup = clock.lap();
   }
 
-  bool resume() {
+  Plan fallen_back(Plan plan, Job job) const {
+    job.dense = true;
+    if (plan.frame().is_sparse()) return make_plan(job, body_, progress_);
+    plan.fall_back();
+    return plan;
+  }
+
+  bool resume(const Job& job) {
     state_ = RunState(options_.checkpoints, [&](Archive& state, int format) {
       return output_in_old_format(state, format, frame(), progress_);
     });
     if (!state_.has_chains()) return false;
     saved_ = state_.adopt(plan_);
-    if (saved_ == nullptr && plan_.affordable_steps < infinity) {
-      // The first attempt's warm-up may have fallen back.
-      Plan fallen = plan_;
-      fallen.fall_back();
-      if (saved_ = state_.adopt(fallen); saved_ != nullptr) plan_ = std::move(fallen);
+    // The first attempt's warm-up may have fallen back.
+    for (std::optional<Plan> fallen;
+         saved_ == nullptr && (fallen ? *fallen : plan_).affordable_steps < infinity;) {
+      fallen = fallen_back(fallen.value_or(plan_), job);
+      if (saved_ = state_.adopt(*fallen); saved_ != nullptr) plan_ = *fallen;
     }
     if (saved_ == nullptr) {
       state_.abandon_chains(progress_);
@@ -189,7 +199,8 @@ class WarmChains {
     batch_->set_purpose(Purpose::warm_up);
     WarmUp goal{
         .uniform = plan_.uniform && !frame().oracle, .suspects = {}, .max_steps = plan_.affordable_steps};
-    if (plan_.slack) goal.suspects = plan_.slack->suspects;
+    goal.hurried = frame().dimension >= least_hurried_dimension && batch_->chains() <= most_hurried_chains;
+    if (plan_.slack) goal.suspects = plan_.slack->suspects.view();
     const std::optional<Mixing> mixing = warm_up(*batch_, plan_.frame(), goal);
     if (mixing) freeze(*mixing);
     return mixing.has_value();
@@ -202,9 +213,10 @@ class WarmChains {
     if (scout == nullptr || (plan_.slack && plan_.slack->is_box) ||
         frame().dimension <= most_dimensions_from_centre)
       return std::vector<float>(frame().dimension);
+    const Problem facets = facets_of(frame());
     const auto scouts =
-        make_batch(facets_of(frame()), {scout, superchains, {chain_seed(), 0, Purpose::pilot, 1}, poll_},
-                   plan_.placement);
+        make_batch(plan_.uniform ? facets : with_potential(facets, plan_.target),
+                   {scout, superchains, {chain_seed(), 0, Purpose::pilot, 1}, poll_}, plan_.placement);
     scout->tune(*scouts, frame().facets(), {0, 0});
     const std::vector<float> starts = scouts->read(superchains);
     return plan_.slack ? mapped(plan_.slack->from_rounded, starts) : starts;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "host/diagnostics/canonical_pairs.hpp"
 #include "host/diagnostics/features.hpp"
 #include "host/diagnostics/slow_directions.hpp"
 #include "host/sample/window.hpp"
@@ -16,39 +17,78 @@ namespace {
 constexpr int max_watched_chains = 256;
 constexpr int probe_points = 256;
 constexpr int window_points = 2048;
+/// Half a window that needs this stride shows that the whole would fail.
+constexpr double hopeless_stride = 5;
+/// A window that is cut short aims this much over the length that it needs.
+constexpr double length_margin = 1.2;
 constexpr int max_failed_windows = 12;
 /// Where the chains hide a slow direction, windows grow to this many points for each dimension, so that the
 /// search can pin it down, as far as this many coordinates in all allow.
 constexpr int thorough_points_per_dimension = 16;
 constexpr int max_window_values = 1 << 26;
 
+/// The share of a full window that spans as many mixing times as a full one does at the longest trusted
+/// stride.
+double needed_share(double stride) { return stride / max_trusted_stride; }
+
 struct Window {
   Trace points;
-  Trace listed;  ///< see `Features`
-  Trace found;   ///< see `SlowDirections`
+  Trace listed;      ///< see `Features`
+  Trace found;       ///< see `SlowDirections`
+  double share = 1;  ///< of the points that were asked for
 };
+
+std::vector<double> first_guesses(const Rows& suspects) {
+  const std::size_t d = suspects.width;
+  std::vector<double> guesses;
+  for (std::size_t i = 0;
+       i < std::min<std::size_t>(suspects.count(), 2 * pairs_per_search) && d <= most_searched_dimensions;
+       ++i) {
+    guesses.resize((i + 1) * d);
+    suspects.for_each_entry(i, [&](int column, double value) { guesses[i * d + column] = value; });
+  }
+  return guesses;
+}
 
 class Windows {
  public:
-  Windows(Batch& batch, const Frame& frame, std::span<const double> suspects)
+  Windows(Batch& batch, const Frame& frame, const Rows& suspects)
       : batch_(batch),
         features_(frame, suspects),
-        directions_(frame.dimension, suspects),
+        directions_(sketched_dimension(frame.dimension), first_guesses(suspects)),
         watched_(std::min(batch.chains(), max_watched_chains)) {}
 
-  /// At least `points` points, from at least `draws` draws that are `spacing` steps apart.
-  Window run(double spacing, int points, int draws) {
-    std::vector<float> seen;
-    for (int draw = 0; draw < draws || draw * watched_ < points; ++draw) {
+  /// At least `points` points, from at least `draws` draws that are `spacing` steps apart. One that
+  /// `may_end_early` is cut to the share that its first half shows to be needed.
+  Window run(double spacing, int points, int least_draws, bool may_end_early = false) {
+    const int full = std::max(least_draws, (points + watched_ - 1) / watched_);
+    int draws = full;
+    const int d = batch_.dimension();
+    Window window{{watched_, sketched_dimension(d), {}}, {watched_, features_.count(), {}}, {}};
+    for (Trace* trace : {&window.points, &window.listed})
+      trace->values.reserve(std::size_t{1} * draws * watched_ * trace->features);
+    std::vector<float> before;
+    squared_jump_ = 0;
+    for (int draw = 0; draw < draws; ++draw) {
       batch_.advance(static_cast<std::int64_t>(spacing));
-      const std::vector<float> now = batch_.read(watched_);
-      seen.insert(seen.end(), now.begin(), now.end());
+      std::vector<float> now = batch_.read(watched_);
+      features_.extend(window.listed, now);
+      add_sketches(window.points, now, d);
+      const auto values = [](const std::vector<float>& all) {
+        return Eigen::ArrayXf::Map(all.data(), std::ssize(all));
+      };
+      if (draw > 0) squared_jump_ += (values(now) - values(before)).square().mean();
+      before = std::move(now);
+      if (!may_end_early || draw + 1 != std::max(full / 2, least_draws)) continue;
+      Trace half = window.listed;
+      features_.complete(half);
+      const double stride = judge_window(half, false).stride;
+      if (stride > hopeless_stride) break;
+      draws = static_cast<int>(std::ceil(full * std::min(1.0, length_margin * needed_share(stride))));
     }
-    Window window{{watched_, batch_.dimension(), std::move(seen)}, {}, {}};
-    const auto all = window.points.table();
-    squared_jump_ =
-        (all.rightCols(all.cols() - watched_) - all.leftCols(all.cols() - watched_)).square().mean();
-    window.listed = features_.trace(window.points.values, watched_);
+    squared_jump_ /= window.listed.draws() - 1;
+    window.share = static_cast<double>(window.listed.draws()) / full;
+    features_.complete(window.listed);
     window.found = directions_.search(window.points);
     return window;
   }
@@ -81,7 +121,8 @@ class Search {
         unit_(batch.walk().coordinates == Coordinates::slack ? frame.dimension : 1),
         // Far more than the slowest walk needs on a rounded body.
         max_spacing_(std::min(1000 * std::pow(frame.dimension + 4.0, 3), plan.max_steps / 2)),
-        spacing_(unit_) {}
+        spacing_(unit_),
+        may_end_early_(plan.hurried) {}
 
   /// Short windows find the scale of the mixing time, at little cost beside a full one.
   bool probe() {
@@ -102,8 +143,9 @@ class Search {
 
   std::optional<Mixing> settle() {
     for (int failures = 0; failures <= max_failed_windows; ++failures) {
-      const WindowVerdict verdict = judge(windows_.run(spacing_, points_, 12));
+      const WindowVerdict verdict = judge(windows_.run(spacing_, points_, 12, may_end_early_));
       fault_ = verdict.fault;
+      if (verdict.stride <= max_trusted_stride) may_end_early_ = false;
       if (fault_.empty())
         return Mixing{whole_units(spacing_ * verdict.stride), verdict.rhat, windows_.slow_directions()};
       // Chains that mix fast enough may only need more time, so they get a second window at the same spacing.
@@ -135,7 +177,9 @@ class Search {
       points_ = thorough_points;
       found = worse_of(found, {0, 1, "a slow direction is not yet pinned down"});
     }
-    return worse_of(listed, found);
+    const WindowVerdict verdict = worse_of(listed, found);
+    return window.share < needed_share(verdict.stride) ? worse_of(verdict, {0, 1, "the window was too short"})
+                                                       : verdict;
   }
 
   double whole_units(double steps) const { return unit_ > 1 ? std::ceil(steps / unit_) * unit_ : steps; }
@@ -151,6 +195,7 @@ class Search {
   double unit_;
   double max_spacing_;
   double spacing_;
+  bool may_end_early_;  ///< until a window fails for another reason than its spacing
   int points_ = window_points;
   std::string fault_;
 };

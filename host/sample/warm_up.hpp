@@ -16,9 +16,12 @@ struct Mixing {
 };
 
 struct WarmUp {
-  bool uniform = false;              ///< so that gauge^d must be U(0,1)
-  std::span<const double> suspects;  ///< see `Features`; the likeliest come first
-  double max_steps = infinity;       ///< between rows; chains that need more do not converge
+  bool uniform = false;         ///< so that gauge^d must be U(0,1)
+  Rows suspects;                ///< see `Features`; the likeliest come first
+  double max_steps = infinity;  ///< between rows; chains that need more do not converge
+  /// Ends a window once it spans as many mixing times as any that passes. The thinning then comes out about a
+  /// tenth larger, so this suits a job of few rows.
+  bool hurried = false;
 };
 
 /// Runs windows of growing length until one shows that the chains agree and have stopped drifting.

@@ -9,6 +9,7 @@ namespace inandout::targets {
 ///   name, normalised, bytes   what their namesakes in target.hpp return
 ///   frames                    the memory that `shape` needs, in copies of the body's frame
 ///   suits_oracle              whether a body given by an oracle was rounded for this very target
+///   suits_sparse              whether `shape` takes a sparse body
 ///   shape                     `shape_target`, for a body that has points
 template <class Kind>
 struct Descriptor;

@@ -6,6 +6,7 @@
 #include "host/prepare/ellipsoid.hpp"
 #include "host/prepare/frame.hpp"
 #include "host/prepare/preparation.hpp"
+#include "host/prepare/sparse_frame.hpp"
 
 namespace inandout::targets {
 namespace {
@@ -16,6 +17,14 @@ using namespace prepare;
 constexpr double negligible_precision = 1e-12;
 /// A variable that shrinks by more than this would show the rounding errors of the body's own map.
 constexpr double most_shrinking = 1e-4;
+
+constexpr const char* lost_mode =
+    "the target's mode in the body was not found: their scales differ beyond double precision";
+
+InputError too_close(const Prepared& body, const TooThin& fault) {
+  return InputError(fmt::format("the target lies too close to {} for double precision to resolve it",
+                                describe(body.polytope, {fault.limit})));
+}
 
 /// The region's axes, turned to those of the precision unless they are so already.
 Matrix principal_axes(const Region& region) {
@@ -29,9 +38,7 @@ Frame fit_frame(const Prepared& body, const Frame& start, const Potential& put_p
                 const Progress& progress) {
   Region region(HybridMatrix(normals_of(start)), view(start.offsets));
   put_potential(region, start);
-  if (!find_centre(region, progress))
-    throw NotConverged(
-        "the target's mode in the body was not found: their scales differ beyond double precision");
+  if (!find_centre(region, progress)) throw NotConverged(lost_mode);
   fit_ellipsoid(region, progress);
 
   const HybridMatrix basis(basis_of(start));
@@ -60,8 +67,20 @@ Frame frame_for(const Prepared& body, const Potential& put_potential, const Prog
     if (!(sizes_in(frame) < most_shrinking * sizes_in(body.frame)).any()) return frame;
     return fit_frame(body, anchor_at(body, frame, progress), put_potential, progress);
   } catch (const TooThin& fault) {
-    throw InputError(fmt::format("the target lies too close to {} for double precision to resolve it",
-                                 describe(body.polytope, {fault.limit})));
+    throw too_close(body, fault);
+  }
+}
+
+Frame frame_for(const Prepared& body, const SparsePotential& put_potential, const Progress& progress) {
+  SeparablePotential potential(quantity_count(body.polytope));
+  put_potential(potential);
+  Hull hull = hull_of(body, progress);
+  try {
+    SparseRegion region(hull, body.limits, std::move(potential), infinity);
+    if (!centre_and_choose_axes(region, progress)) throw NotConverged(lost_mode);
+    return sparse_frame_of(body.polytope, hull, region);
+  } catch (const TooThin& fault) {
+    throw too_close(body, fault);
   }
 }
 

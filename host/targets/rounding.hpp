@@ -1,6 +1,7 @@
 #pragma once
 
 #include "host/prepare/region.hpp"
+#include "host/prepare/sparse_region.hpp"
 
 namespace inandout::targets {
 
@@ -12,5 +13,9 @@ using Potential = std::function<void(prepare::Region&, const Frame&)>;
 
 /// The body rounded for a potential, on axes that make its precision diagonal.
 Frame frame_for(const Prepared& body, const Potential& put_potential, const Progress& progress);
+
+/// The same for a sparse body.
+using SparsePotential = std::function<void(prepare::SeparablePotential&)>;
+Frame frame_for(const Prepared& body, const SparsePotential& put_potential, const Progress& progress);
 
 }  // namespace inandout::targets

@@ -20,6 +20,11 @@ bool is_normalised(const Target& target) {
   return std::visit([]<class Kind>(const Kind&) { return Descriptor<Kind>::normalised; }, target);
 }
 
+bool suits_sparse(const Target& target) {
+  return std::visit([]<class Kind>(const Kind& kind) { return Descriptor<Kind>::suits_sparse(kind); },
+                    target);
+}
+
 std::string bytes_of(const Target& target) {
   return std::visit([]<class Kind>(const Kind& kind) { return Descriptor<Kind>::bytes(kind); }, target);
 }

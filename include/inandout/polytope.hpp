@@ -11,7 +11,7 @@ namespace inandout {
 inline constexpr double infinity = std::numeric_limits<double>::infinity();
 
 /// Limits on the size of a polytope; readers and `Body` refuse anything larger.
-inline constexpr std::size_t max_variables = 50'000;
+inline constexpr std::size_t max_variables = 1'000'000;
 inline constexpr std::size_t max_constraints = 2'000'000;
 
 struct Variable {

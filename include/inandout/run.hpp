@@ -20,6 +20,9 @@ class Checkpoints {
   virtual std::string restored() = 0;
   virtual bool due() = 0;
   virtual void save(const std::string& state) = 0;
+  /// Called before a fresh run's chains start. The job may have added to the body's preparation, which is the
+  /// time to save the body.
+  virtual void planned() {}
 };
 
 /// What sampling and volume estimation have in common.

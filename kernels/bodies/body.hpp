@@ -6,6 +6,7 @@
 #include <span>
 
 #include "kernels/launch.hpp"
+#include "kernels/sparse_rows.hpp"
 
 namespace inandout {
 
@@ -43,7 +44,17 @@ struct Problem {
   std::span<const double> basis, shift;
   std::span<const double> lower, upper;  ///< of the variables, where they are known
   const Oracle* oracle = nullptr;  ///< where set, it alone decides membership, and must outlive the batch
+  /// Where these are sparse, only a walk along axes serves.
+  const Pattern* normal_pattern = nullptr;
+  const Pattern* basis_pattern = nullptr;
+  /// A sparse body's target may have |coupling z|^2 / 2 in its potential too.
+  std::span<const double> coupling;
+  const Pattern* coupling_pattern = nullptr;
 
+  Rows coupling_rows() const { return {coupling, dimension, coupling_pattern}; }
+  Rows normal_rows() const { return {normals, dimension, normal_pattern}; }
+  Rows basis_rows() const { return {basis, dimension, basis_pattern}; }
+  bool is_sparse() const { return normal_rows().is_sparse(); }
   int facets() const { return static_cast<int>(offsets.size()); }
   int variables() const { return static_cast<int>(shift.size()); }
   BodyTraits body() const {

@@ -80,7 +80,7 @@ class HostBatch final : public Batch {
     // The batch's own rows have no gaps, so they count as one long draw.
     const std::size_t per_draw = into.first == nullptr ? std::max<std::size_t>(points, 1) : chains();
     double* const rows = into.first == nullptr ? rows_.data() : into.first;
-    constexpr std::size_t block = cpu::map_block;
+    const std::size_t block = cpu::points_per_block(dimension());
     const std::size_t blocks = (per_draw + block - 1) / block;
     parallel_for(points / per_draw * blocks, [&](std::size_t index) {
       const std::size_t draw = index / blocks;

@@ -15,11 +15,13 @@ namespace inandout::cpu {
 struct MapBack {
   explicit MapBack(const Problem& problem);
 
+  Rows facet_rows() const { return {facets, dimension, &pattern}; }
   /// The facet's exact height: above 1 where the point is outside it.
   double height(int facet, const double* point) const;
 
   int dimension;
   std::vector<double> facets;  ///< as rows . z <= 1
+  Pattern pattern;
   SparsePanels<float> screen;
   AlignedVector<float> screen_errors;  ///< for each facet, over the larger of 1 and any coordinate
   PointMap to_rows;

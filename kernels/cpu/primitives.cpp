@@ -16,6 +16,14 @@ void multiply_rows(const float* rows, int count, const float* panels, int depth,
   multiply_panels({rows, depth, 1}, count, panels, depth, stride, out);
 }
 
+void multiply_sparse_rows(const float* rows, int count, int depth, const SparsePanels<float>& panels,
+                          float* out) {
+  const std::size_t stride = panels.count() * Floats::lanes;
+  for (int panel = 0; panel < panels.count(); ++panel, out += Floats::lanes)
+    multiply_sparse(rows, count, depth, panels, panel,
+                    [&](int row, const Floats& sum) HWY_ATTR { sum.store(out + row * stride); });
+}
+
 void random_block(const Stream& stream, std::uint64_t position, std::uint32_t block, std::uint32_t* words,
                   float* normals) {
   const Noise<Floats, Words> noise(stream, Words::counting_from(0));
@@ -27,8 +35,12 @@ void random_block(const Stream& stream, std::uint64_t position, std::uint32_t bl
 }
 
 Primitives target_primitives() {
-  return {HWY_TARGET == HWY_AVX3 ? "AVX-512" : hwy::TargetName(HWY_TARGET), multiply_rows, map_points,
-          map_back_block, random_block};
+  return {HWY_TARGET == HWY_AVX3 ? "AVX-512" : hwy::TargetName(HWY_TARGET),
+          multiply_rows,
+          multiply_sparse_rows,
+          map_points,
+          map_back_block,
+          random_block};
 }
 
 }  // namespace inandout::cpu::HWY_NAMESPACE

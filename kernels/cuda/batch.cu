@@ -36,6 +36,7 @@ class CudaBatch final : public Batch {
       : Batch(problem, spec, gpu_policy(problem, *spec.walk, card)),
         device_(device),
         card_(card),
+        map_entries_(static_cast<double>(problem.normals.size() + problem.basis.size())),
         points_(coordinates(spec.chains)),
         counters_(spec.chains),
         log_weights_(spec.chains),
@@ -70,7 +71,7 @@ class CudaBatch final : public Batch {
   void weigh(const Transition& step) override {
     const GpuScope scope(device_);
     const MapTables map = map_.view();
-    in_launches(chains(), step.schedule == Schedule::balls ? map.facets : 1,
+    in_launches(chains(), dimension() * (step.schedule == Schedule::balls ? map.facets : 1.0),
                 [&](std::size_t first, std::size_t count) {
                   launch_reweigh(step, map, points_.data() + coordinates(first), static_cast<int>(count),
                                  log_weights_.data() + first);
@@ -134,7 +135,7 @@ class CudaBatch final : public Batch {
     const std::size_t count = recorded_points_ * map.variables;
     copier_.finish();  // an interrupted run may have left its last copy
     double* const rows = rows_.reserve(count);
-    in_launches(recorded_points_, map.facets + map.variables, [&](std::size_t first, std::size_t points) {
+    in_launches(recorded_points_, map_entries_, [&](std::size_t first, std::size_t points) {
       launch_map_back(map, record_.data(), dither_, first, points, rows);
     });
     copier_.start(rows, count, [this] { poll(1); });
@@ -155,8 +156,8 @@ class CudaBatch final : public Batch {
 
   /// Calls `start(first, count)` for runs of points that one launch can multiply by a matrix of doubles.
   template <class Start>
-  void in_launches(std::size_t points, int matrix_rows, Start start) const {
-    const std::size_t most = points_per_launch(card_, 2.0 * matrix_rows * dimension());
+  void in_launches(std::size_t points, double entries, Start start) const {
+    const std::size_t most = points_per_launch(card_, 2 * entries);
     for (std::size_t first = 0; first < points; first += most) {
       if (first > 0) {
         check(cudaStreamSynchronize(nullptr), "running a kernel");
@@ -187,6 +188,7 @@ class CudaBatch final : public Batch {
 
   int device_;
   Card card_;
+  double map_entries_;
   DeviceArray<float> points_, record_;
   DeviceArray<Counters> counters_;
   DeviceArray<double> log_weights_;

@@ -1,4 +1,6 @@
-// From the rounded body to the user's variables, in double precision.
+// From the walks' frame to the user's variables, in double precision.
+#include <cub/block/block_reduce.cuh>
+
 #include "kernels/cuda/lanes.cuh"
 #include "kernels/cuda/runtime.cuh"
 #include "kernels/cuda/walker.hpp"
@@ -95,10 +97,63 @@ __global__ __launch_bounds__(block_size) void kernel_map_back(const MapTables ma
   }
 }
 
+/// Calls consume(row, product) for each row of a sparse matrix. A thread takes a short row, and a warp a long
+/// one.
+template <class Coordinate, class Consume>
+INANDOUT_FN void block_multiply(const PatternView& pattern, const double* values, int rows,
+                                Coordinate coordinate, Consume consume) {
+  const int lane = static_cast<int>(threadIdx.x % warp_size);
+  const auto sum_of = [&](std::size_t first, std::size_t end, int step) {
+    double sum = 0;
+    for (std::size_t k = first; k < end; k += step) sum = fma(values[k], coordinate(pattern.columns[k]), sum);
+    return sum;
+  };
+  for (int first = static_cast<int>(threadIdx.x) - lane; first < rows; first += block_size) {
+    const std::size_t start = pattern.starts[min(first + lane, rows)];
+    const std::size_t end = pattern.starts[min(first + lane + 1, rows)];
+    const bool is_long = end - start > warp_size;
+    double sum = is_long ? 0 : sum_of(start, end, 1);
+    for (unsigned left = __ballot_sync(whole_warp, is_long); left != 0; left &= left - 1) {
+      const int owner = __ffs(static_cast<int>(left)) - 1;
+      double part =
+          sum_of(pattern.starts[first + owner] + lane, pattern.starts[first + owner + 1], warp_size);
+      for (int gap = 1; gap < warp_size; gap *= 2) part += __shfl_xor_sync(whole_warp, part, gap);
+      if (lane == owner) sum = part;
+    }
+    if (first + lane < rows) consume(first + lane, sum);
+  }
+}
+
+/// A block maps one point.
+__global__ __launch_bounds__(block_size) void kernel_map_back_sparse(const MapTables map, const float* points,
+                                                                     const Dither dither, std::size_t begin,
+                                                                     double* rows) {
+  using Reduce = cub::BlockReduce<double, block_size>;
+  __shared__ Reduce::TempStorage space;
+  __shared__ double factor;
+  const std::size_t point = begin + blockIdx.x;
+  const std::uint32_t number = dither.number_of(point, map.dimension);
+  const auto coordinate = [&](int j) { return dithered(points[point * map.dimension + j], number + j); };
+
+  double gauge = 0;
+  block_multiply(map.facet_pattern, map.facet_panels, map.facets, coordinate,
+                 [&](int /*facet*/, double height) { gauge = fmax(gauge, height); });
+  gauge = Reduce(space).Reduce(gauge, [](double a, double b) { return fmax(a, b); });
+  if (threadIdx.x == 0) factor = factor_to_inside(gauge);
+  __syncthreads();
+  block_multiply(map.basis_pattern, map.basis_panels, map.variables, coordinate, [&](int j, double offset) {
+    rows[point * map.variables + j] =
+        fmin(fmax(fma(factor, offset, map.shift[j]), map.lower[j]), map.upper[j]);
+  });
+}
+
 }  // namespace
 
 void launch_map_back(const MapTables& map, const float* points, const Dither& dither, std::size_t first,
                      std::size_t count, double* rows) {
+  if (map.basis_pattern.starts != nullptr)
+    return launch_kernel(kernel_map_back_sparse, {count * block_size, block_size}, map, points, dither, first,
+                         rows);
   launch_kernel(kernel_map_back, {(count + points_per_warp - 1) / points_per_warp * warp_size, block_size},
                 map, points, dither, first, first + count, rows);
 }

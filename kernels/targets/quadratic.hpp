@@ -9,6 +9,7 @@ namespace inandout {
 enum class Laws {
   uniform,
   round_gaussian,  ///< centred on the origin
+  potential,       ///< any `Potential`, with a stage's precision
   quadratic,       ///< any `Potential`, under any `Stage`
 };
 

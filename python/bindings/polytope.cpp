@@ -5,7 +5,7 @@
 #include <nanobind/stl/vector.h>
 
 #include "host/common/labels.hpp"
-#include "host/prepare/prepared.hpp"
+#include "host/prepare/preparation.hpp"
 #include "inandout/body.hpp"
 #include "inandout/files.hpp"
 #include "kernels/archive.hpp"
@@ -82,8 +82,9 @@ void set_bounds(Polytope& polytope, std::size_t index, double lower, double uppe
   variable.upper = upper;
 }
 
-nb::tuple frame_of(const Body& body) {
-  const Frame& frame = body.prepared().frame;
+nb::tuple frame_of(const Body& body, Job& job) {
+  const Frame& frame =
+      *job.run([&] { return &prepare::dense_form(body, "a rounded body", Progress(job.control())).frame; });
   const auto [d, m, n] = std::array{frame.dimension, frame.facets(), frame.variables()};
   return nb::make_tuple(to_array(frame.normals, m, d), to_array(frame.offsets, m),
                         to_array(frame.basis, n, d), to_array(frame.shift, n));

@@ -155,7 +155,9 @@ class Polytope(Immutable):
         """Return what preparation made of a bounded body, for use with other tools."""
         if self.status in ("empty", "unbounded"):
             raise InputError(f"the body is {self.status}: {self.diagnosis}")
-        return Rounded(*self._prepared().frame())
+        body = self._prepared()
+        with Job().running() as job:
+            return Rounded(*body.frame(job))
 
     def save(self, path: Path) -> None:
         """Write the prepared body to a file that `read` and every command accept."""

@@ -166,6 +166,20 @@ TEST_F(Resume, ChecksAllOfTheRowsButTheHeader) {
   EXPECT_EQ(shell("cp whole/rows rows.npy.resume; " + overwrite + "124; io " + command + " --resume"), 0);
 }
 
+TEST_F(Resume, KeepsTheDenseFormOfASparseBodyBeforeWarmUp) {
+  std::string bounds;
+  for (int j = 0; j < 1000; ++j) bounds += fmt::format(" x{} <= 1\n", j);
+  write("box.lp", "Minimize\n x0\nSubject To\nBounds\n" + bounds + "End\n");
+  // This walk's warm-up would take hours.
+  const std::string command =
+      "\"$program\" sample box.lp --walk speedy --device cpu --checkpoint-seconds 0.001 -o rows.npy";
+  const std::string is_dense = "test $(stat -c %s rows.npy.resume/body-0) -gt 8000000";
+  EXPECT_EQ(shell(command + " & for i in $(seq 600); do " + is_dense +
+                  " && break; sleep 0.1; done; kill $!; wait; " + is_dense),
+            0);
+  EXPECT_EQ(report("info rows.npy.resume/body-0")["dimension"], 1000);
+}
+
 TEST_F(Resume, RefusesTheWrongCheckpointByName) {
   const std::string command = "sample triangle.ine --device cpu -n 1e10 --max-seconds 20 -o rows.npy";
   interrupt(command, "rows.npy.resume", "TERM", 200);

@@ -85,13 +85,7 @@ TEST(Window, AddsUpWhatManyVariablesRememberOfTheirStarts) {
 struct FixedSweeps final : Lines {
   explicit FixedSweeps(const Problem& problem) : Lines(problem) {
     count = problem.dimension;
-    for (int j = 0; j < count; ++j) {
-      starts.push_back(static_cast<int>(crossings.size()));
-      for (int i = 0; i < facets; ++i)
-        if (const float speed = rows[i * round_up(count, 4) + j]; std::abs(speed) > negligible_speed)
-          crossings.push_back({i, speed, 1 / speed});
-    }
-    starts.push_back(static_cast<int>(crossings.size()));
+    list_crossings(problem);
   }
 
   bool update(const Launch& launch) override {
@@ -140,8 +134,11 @@ class OnFixedSweeps : public ::testing::Test {
   SampleReport report_;
 };
 
-TEST_F(OnFixedSweeps, WarmUpThinsEnough) {
-  const Mixing mixing = warm_up(*batch_, frame(), {true, {}}).value_or(Mixing());
+class OnFixedSweepsInAHurryOrNot : public OnFixedSweeps, public ::testing::WithParamInterface<bool> {};
+INSTANTIATE_TEST_SUITE_P(Each, OnFixedSweepsInAHurryOrNot, ::testing::Bool());
+
+TEST_P(OnFixedSweepsInAHurryOrNot, WarmUpThinsEnough) {
+  const Mixing mixing = warm_up(*batch_, frame(), {true, {}, infinity, GetParam()}).value_or(Mixing());
   const Trace waves = long_waves(draw(mixing.steps, {rows, 0, 1, false, 1, mixing.slow_directions}));
   const double share = judge_rows(waves).ess_share;
   EXPECT_GT(share, 0.3);

@@ -31,6 +31,7 @@ inline Body expect_body(const Polytope& polytope, Status status, int dimension) 
 inline void expect_same_frame(const Frame& a, const Frame& b) {
   EXPECT_TRUE(a.normals == b.normals && a.offsets == b.offsets);
   EXPECT_TRUE(a.basis == b.basis && a.shift == b.shift);
+  EXPECT_TRUE(a.normal_pattern == b.normal_pattern && a.basis_pattern == b.basis_pattern);
   EXPECT_EQ(a.log_jacobian, b.log_jacobian);
 }
 

@@ -1,7 +1,6 @@
 #include <cmath>
 
 #include "host/prepare/frame.hpp"
-#include "host/prepare/memory.hpp"
 #include "tests/prepare/checks.hpp"
 
 namespace inandout::testing {
@@ -221,7 +220,7 @@ TEST(Input, BadNumbersAndIndicesAreRefusedByName) {
   EXPECT_THAT(preparing({"", {{0, 1}}, NAN, 1}), refuses("row 1", "nan"));
   EXPECT_THAT(preparing({"odd", {{0, 1}}, infinity, infinity}), refuses("odd", "bounds"));
   EXPECT_THAT([] { Body{Polytope()}; }, refuses("no variables", "polytope"));
-  EXPECT_THAT([] { Body{Polytope(max_variables + 1)}; }, refuses("limit", "50000"));
+  EXPECT_THAT([] { Body{Polytope(max_variables + 1)}; }, refuses("limit", "1000000"));
 }
 
 TEST(Input, ADefaultBoundClosesOnlyOpenSides) {
@@ -236,10 +235,30 @@ TEST(Input, ADefaultBoundClosesOnlyOpenSides) {
   EXPECT_EQ(bounds, (Vector{-10, 10, 2, 10, -50, 50}));
 }
 
-TEST(Input, WorkBeyondTheMemoryIsRefused) {
-  EXPECT_THAT([] { prepare::require_memory_for_rounding(max_variables, max_constraints, max_variables); },
-              refuses("dimension about 50000", "GB of memory"));
-  EXPECT_NO_THROW(prepare::require_memory_for_rounding(1000, 2000, 1000));
+// Enough of them to be eliminated in panels.
+TEST(Hull, TellsWhichOfManyDenseEqualitiesAreDependent) {
+  Random random(5);
+  for (int trial = 0; trial < 6; ++trial) {
+    const int n = 130 + 10 * trial;
+    const int rank = 60 + 7 * trial;
+    const bool whole = trial % 2 == 0;
+    Polytope polytope = cube(n);
+    std::vector<Vector> rows;
+    for (int i = 0; i < rank + 30; ++i) {
+      Vector row = normal_vector(random, n);
+      for (int j = 0; j < n; ++j) {
+        if (whole) row[j] = std::round(3 * row[j]);
+        if (i >= rank) row[j] = rows[i - rank][j] - 3 * rows[2 * (i - rank) + 1][j];
+      }
+      rows.push_back(row);
+    }
+    // The last differs from a dependent one only by a trace.
+    rows.back().back() += 1e-6;
+    std::ranges::shuffle(rows, random);
+    for (const Vector& row : rows) polytope.add_equality(row, 0);
+    polytope.add_inequality(normal_vector(random, n), 1);
+    expect_body(polytope, Status::bounded, n - rank - 1);
+  }
 }
 
 TEST(Control, ReportsProgressAndStops) {

@@ -53,6 +53,20 @@ TEST(Rounding, ManyRowsOnOneSideDoNotMoveTheEllipsoid) {
   EXPECT_NEAR(frame.log_jacobian, 0, 0.03);
 }
 
+// They push the analytic centre deep into the opposite corner.
+TEST(Rounding, NorDoThousandsThatRoundOffOneCorner) {
+  for (const int d : {3, 10}) {
+    Random random(5);
+    Polytope polytope = cube(d);
+    for (int i = 0; i < 5000; ++i) {
+      Vector row = normal_vector(random, d);
+      for (double& entry : row) entry = std::abs(entry);
+      polytope.add_inequality(row, 0.9 * dot(row, Vector(d, 1)) + 0.1 * std::sqrt(dot(row, row)));
+    }
+    EXPECT_NEAR(Body(polytope).prepared().frame.log_jacobian, 0, 0.02 * d) << d;
+  }
+}
+
 TEST(Redundancy, RowsThatOnlyTouchOrRepeatAreRemoved) {
   Random random(3);
   Polytope polytope = cube(4);

@@ -5,6 +5,7 @@
 #include <fstream>
 
 #include "tests/prepare/checks.hpp"
+#include "tests/support/sparse_body.hpp"
 
 namespace inandout::testing {
 namespace {
@@ -13,8 +14,9 @@ class SavedBody : public ::testing::Test {
  protected:
   ~SavedBody() override { std::filesystem::remove(path); }
 
-  std::string bytes_of(const Polytope& polytope) const {
-    Body(polytope).save(path);
+  std::string bytes_of(const Polytope& polytope) const { return bytes_of(Body(polytope)); }
+  std::string bytes_of(const Body& body) const {
+    body.save(path);
     std::ifstream file(path, std::ios::binary);
     return {std::istreambuf_iterator<char>(file), {}};
   }
@@ -47,6 +49,24 @@ TEST_F(SavedBody, ComesBackAsItWas) {
     EXPECT_EQ(loaded.polytope().objective_constant, polytope.objective_constant);
     EXPECT_EQ(bytes_of(loaded.polytope()), bytes);
   }
+}
+
+TEST_F(SavedBody, StaysSparseAndKeepsItsDenseFormOnceItHasOne) {
+  const Body body = sparse_body(birkhoff(4));
+  const std::string bytes = bytes_of(body);
+  const Body loaded = Body::load(path);
+  EXPECT_TRUE(loaded.prepared().frame.is_sparse());
+  EXPECT_EQ(loaded.prepared().dense->finished(), nullptr);
+  expect_same_frame(loaded.prepared().frame, body.prepared().frame);
+  EXPECT_EQ(bytes_of(loaded), bytes);
+
+  const Progress progress;
+  const Prepared& rounded = prepare::dense_form(body, "a test", progress);
+  body.save(path);
+  const auto kept = Body::load(path).prepared().dense->finished();
+  ASSERT_NE(kept, nullptr);
+  expect_same_frame(kept->frame, rounded.frame);
+  EXPECT_EQ(kept->polytope.names(), body.polytope().names());
 }
 
 TEST_F(SavedBody, RemembersThatTheObjectiveIsQuadratic) {
@@ -112,8 +132,11 @@ TEST_F(SavedBody, AnotherVersionIsNamed) {
   EXPECT_THAT(loading(bytes), refuses(name, "version 1"));
 }
 
-TEST_F(SavedBody, NonsenseUnderARightChecksumIsRefusedOrSafeToUse) {
-  const std::string bytes = bytes_of(simplex(3));
+class SavedInEachForm : public SavedBody, public ::testing::WithParamInterface<bool> {};
+INSTANTIATE_TEST_SUITE_P(Sparse, SavedInEachForm, ::testing::Bool());
+
+TEST_P(SavedInEachForm, NonsenseUnderARightChecksumIsRefusedOrSafeToUse) {
+  const std::string bytes = bytes_of(GetParam() ? sparse_body(simplex(3)) : Body(simplex(3)));
   const std::size_t size = bytes.size() - 4;
   int refused = 0;
   for (std::size_t k = 20; k < size; ++k) {
@@ -124,7 +147,13 @@ TEST_F(SavedBody, NonsenseUnderARightChecksumIsRefusedOrSafeToUse) {
     std::ofstream(path, std::ios::binary) << changed;
     try {
       const Body body = Body::load(path);
-      EXPECT_EQ(body.prepared().frame.normals.size(), body.facets() * body.dimension());
+      const Rows normals = body.prepared().frame.normal_rows();
+      ASSERT_EQ(normals.count(), body.facets());
+      EXPECT_EQ(normals.start(normals.count()), normals.values.size());
+      for (std::size_t i = 0; i < normals.count(); ++i)
+        normals.for_each_entry(i, [&](int column, double /*entry*/) {
+          EXPECT_LT(static_cast<unsigned>(column), body.dimension());
+        });
     } catch (const InputError&) {
       ++refused;
     }

@@ -50,7 +50,8 @@ TEST_F(NewWalk, IsRefusedWhatItsDescriptorDoesNotOffer) {
   auto options = on_device<SampleOptions>();
   options.target = Gaussian{};
   EXPECT_THAT([&] { sample(Body(box(2)), 1, options, &walks::crank_nicolson); },
-              ThrowsMessage<InputError>(HasSubstr("only the uniform target: use billiard or in-and-out")));
+              ThrowsMessage<InputError>(
+                  HasSubstr("only the uniform target: use coordinate or billiard or in-and-out")));
 }
 
 }  // namespace

@@ -36,13 +36,19 @@ ShapedTarget Descriptor<Exponential>::shape(const Prepared& body, const Exponent
   require_numbers(target.slope, body.frame.variables(), "slope");
   const bool rounded = body.frame.oracle || body.status == Status::point;
   if (!rounded && body.status == Status::unbounded) require_finite_integral(body, target.slope, progress);
-  const auto slope_in = [&](const Frame& frame) {
+  const auto slope_in = [&](const Frame& frame) -> Matrix {
+    if (frame.is_sparse()) return view(target.slope).transpose() * sparse_matrix_of(frame.basis_rows());
     return product(view(target.slope).transpose(), basis_of(frame));
   };
   const auto put_slope = [&](Region& region, const Frame& frame) {
     region.slope = slope_in(frame).transpose();
   };
-  ShapedTarget shaped = flat_target(rounded ? body.frame : frame_for(body, put_slope, progress));
+  const auto put_sparse_slope = [&](SeparablePotential& potential) {
+    potential.slope.head(body.frame.variables()) = view(target.slope);
+  };
+  ShapedTarget shaped = flat_target(rounded                  ? body.frame
+                                    : body.frame.is_sparse() ? frame_for(body, put_sparse_slope, progress)
+                                                             : frame_for(body, put_slope, progress));
   shaped.slope = to_vector(slope_in(shaped.frame));
   shaped.log_density = -view(target.slope).dot(view(shaped.frame.shift));
   return shaped;

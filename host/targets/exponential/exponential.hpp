@@ -12,6 +12,7 @@ struct Descriptor<Exponential> {
 
   static std::string bytes(const Exponential& target) { return Archive::of(target.slope); }
   static bool suits_oracle(const Prepared& body, const Exponential& target);
+  static bool suits_sparse(const Exponential& /*target*/) { return true; }
   static ShapedTarget shape(const Prepared& body, const Exponential& target, const Progress& progress);
 };
 

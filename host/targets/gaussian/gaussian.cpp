@@ -33,6 +33,38 @@ Matrix root_of(const std::vector<double>& covariance, int n) {
       "as an equality of the body");
 }
 
+/// At the origin of a frame, given what its axes span in units of the Gaussian's spread. Only the part of the
+/// distance from the mean that lies along the hull counts.
+double log_density_of(const ColumnSpace& hull, double log_jacobian, int dimension) {
+  return hull.log_volume - log_jacobian - hull.squared_projection / 2 -
+         dimension * std::log(2 * std::numbers::pi) / 2;
+}
+
+ShapedTarget shape_sparse(const Prepared& body, const std::vector<double>& mean, double sigma,
+                          const Progress& progress) {
+  const auto put_quadratic = [&](SeparablePotential& potential) {
+    potential.mean.head(std::ssize(mean)) = view(mean);
+    potential.precision.head(std::ssize(mean)).setConstant(1 / (sigma * sigma));
+  };
+  ShapedTarget shaped = flat_target(frame_for(body, put_quadratic, progress));
+  const Frame& frame = shaped.frame;
+  const Rows basis = frame.basis_rows();
+  const Vector residual = (view(frame.shift) - view(mean)) / sigma;
+  shaped.slope = to_vector(sparse_matrix_of(basis).transpose() * (residual / sigma));
+  shaped.coupling = SparseRows(frame.dimension);
+  for (std::size_t i = 0; i < basis.count(); ++i)
+    if (basis.entries(i).size() > 1) {
+      shaped.coupling.add_row(basis, i, 1 / sigma);
+    } else {
+      basis.for_each_entry(
+          i, [&](int axis, double entry) { shaped.precision[axis] += std::pow(entry / sigma, 2); });
+    }
+  const ColumnSpace hull(basis, residual);
+  shaped.log_density =
+      log_density_of(hull, hull.log_volume + frame.dimension * std::log(sigma), frame.dimension);
+  return shaped;
+}
+
 }  // namespace
 
 ShapedTarget Descriptor<Gaussian>::shape(const Prepared& body, const Gaussian& target,
@@ -45,6 +77,7 @@ ShapedTarget Descriptor<Gaussian>::shape(const Prepared& body, const Gaussian& t
     throw InputError(fmt::format("sigma is {}, but must be positive and finite", target.sigma));
   const Matrix root = isotropic ? Matrix() : root_of(target.covariance, n);
   if (body.status == Status::point) return flat_target(body.frame);
+  if (body.frame.is_sparse()) return shape_sparse(body, mean, target.sigma, progress);
 
   // In a frame, the potential is |precision_factor z + residual|^2 / 2.
   const auto standardised = [&](const MatrixView& columns) {
@@ -59,10 +92,8 @@ ShapedTarget Descriptor<Gaussian>::shape(const Prepared& body, const Gaussian& t
   Frame frame = frame_for(body, put_quadratic, progress);
   const Matrix precision_factor = standardised(basis_of(frame));
   const Vector residual = residual_in(frame);
-  // Only the part of the distance from the mean that lies along the hull counts.
-  const ColumnSpace hull(precision_factor, residual);
-  const double log_density = hull.log_volume - frame.log_jacobian - hull.squared_projection / 2 -
-                             frame.dimension * std::log(2 * std::numbers::pi) / 2;
+  const double log_density =
+      log_density_of(ColumnSpace(precision_factor, residual), frame.log_jacobian, frame.dimension);
   return {std::move(frame), to_vector(precision_factor.colwise().squaredNorm()),
           to_vector(precision_factor.transpose() * residual), log_density};
 }

@@ -14,6 +14,7 @@ struct Descriptor<Gaussian> {
     return Archive::of(target.mean, target.sigma, target.covariance);
   }
   static bool suits_oracle(const Prepared& /*body*/, const Gaussian& /*target*/) { return false; }
+  static bool suits_sparse(const Gaussian& target) { return target.covariance.empty(); }
   static ShapedTarget shape(const Prepared& body, const Gaussian& target, const Progress& progress);
 };
 

@@ -12,6 +12,7 @@ struct Descriptor<Uniform> {
 
   static std::string bytes(const Uniform& /*target*/) { return {}; }
   static bool suits_oracle(const Prepared& /*body*/, const Uniform& /*target*/) { return true; }
+  static bool suits_sparse(const Uniform& /*target*/) { return true; }
 
   static ShapedTarget shape(const Prepared& body, const Uniform& /*target*/, const Progress& /*progress*/) {
     if (body.status == Status::unbounded)

@@ -78,6 +78,22 @@ class TrajectoryGroup : public Group {
     return outside;
   }
 
+  /// Returns a bit for each chain that breaks a facet which trajectories leave out.
+  HWY_NOINLINE unsigned check_the_rest() {
+    Floats highest = 0.0F;
+    for (int first = 0; first < tables_.checked; first += Floats::lanes)
+      multiply(
+          Scalars<float>{tables_.checked_panels + static_cast<std::size_t>(first) * size(), 1, Floats::lanes},
+          Floats::lanes, floats_of(points()), size(),
+          [&](int /*facet*/, const Floats& heights) HWY_ATTR { highest = maximum(highest, heights); });
+    float gauges[group_size];
+    highest.store(gauges);
+    unsigned outside = 0;
+    for (int chain = 0; chain < group_size; ++chain)
+      outside |= static_cast<unsigned>(gauges[chain] > 1) << chain;
+    return outside;
+  }
+
   void measure_loads() {
     if (!launch_.potential.uniform) project(slopes_, loads_);
     for (int chain = 0; chain < group_size; ++chain) {
@@ -108,7 +124,13 @@ class TrajectoryGroup : public Group {
                ends_[j] = motion_.free_end(whole, starts[j], velocities_[j], slopes_[j]) - kicked;
              });
     points().swap(ends_);
-    if (const unsigned rejected = unfinished | measure_slacks(); rejected != 0) send_back(rejected);
+    // Sent back first, as it is common and would otherwise cost a second product.
+    const unsigned escaped = tables_.checked > 0 ? check_the_rest() : 0;
+    if (escaped != 0) send_back(escaped);
+    if (const unsigned rejected = (unfinished | measure_slacks()) & ~escaped; rejected != 0) {
+      send_back(rejected);
+      measure_slacks();
+    }
   }
 
   void send_back(unsigned rejected) {
@@ -118,7 +140,6 @@ class TrajectoryGroup : public Group {
       for (int j = 0; j < size(); ++j)
         floats_of(points())[j * group_size + chain] = floats_of(ends_)[j * group_size + chain];
     }
-    measure_slacks();
   }
 
   /// Fills `pushes_`, and returns a bit for each chain that ran out of reflections.
@@ -252,7 +273,7 @@ HWY_NOINLINE void run_group(const Launch& launch, const BilliardTables& tables, 
 
 class BilliardWalker final : public Walker {
  public:
-  explicit BilliardWalker(const Problem& problem) : mirror_(problem) {}
+  BilliardWalker(const Problem& whole, const FacetSplit& split) : mirror_(split.followed(whole), split) {}
 
   void run(const Launch& launch) override {
     for_each_group(launch.chains, group_size, true,
@@ -263,8 +284,8 @@ class BilliardWalker final : public Walker {
   BilliardMirror<HostMemory> mirror_;
 };
 
-std::unique_ptr<Walker> billiard_walker(const Problem& problem) {
-  return std::make_unique<BilliardWalker>(problem);
+std::unique_ptr<Walker> billiard_walker(const Problem& whole, const FacetSplit& split) {
+  return std::make_unique<BilliardWalker>(whole, split);
 }
 
 }  // namespace
@@ -275,8 +296,12 @@ HWY_AFTER_NAMESPACE();
 namespace inandout::cpu {
 
 HWY_EXPORT(billiard_walker);
+std::unique_ptr<Walker> make_split_billiard(const Problem& whole, const FacetSplit& split) {
+  return HWY_DYNAMIC_DISPATCH(billiard_walker)(whole, split);
+}
+
 std::unique_ptr<Walker> make_billiard_walker(const Problem& problem) {
-  return HWY_DYNAMIC_DISPATCH(billiard_walker)(problem);
+  return make_split_billiard(problem, split_facets(problem));
 }
 
 }  // namespace inandout::cpu

@@ -49,7 +49,7 @@ class WarpChain {
     recall_point();
     for (int step = 0;;) {
       draw_velocity(launch_.position + step);
-      if (project() && unchecked) {
+      if ((unchecked && breaks_the_rest()) || (project() && unchecked)) {
         ++counters.rejections;
         recall_point();
         unchecked = false;
@@ -101,12 +101,12 @@ class WarpChain {
     __syncwarp();
   }
 
-  /// Calls use(j, k, column) with this lane's four entries of column j + k of the normals from facet `first`
+  /// Calls use(j, k, column) with this lane's four entries of column j + k of the panels from facet `first`
   /// on. j is a multiple of 4, so that `use` can load four coordinates at once.
   template <class Use>
-  INANDOUT_FN void for_each_column(int first, Use use) const {
+  INANDOUT_FN void for_each_column(const float* panels, int first, Use use) const {
     const float* column =
-        tables_.panels + static_cast<std::size_t>(first - 4 * lane_) * launch_.dimension + 4 * lane_;
+        panels + static_cast<std::size_t>(first - 4 * lane_) * launch_.dimension + 4 * lane_;
     int j = 0;
 #pragma unroll 2
     for (; j + 4 <= launch_.dimension; j += 4, column += 4 * panel_width) {
@@ -129,7 +129,7 @@ class WarpChain {
       Four point;
       Four velocity;
       Four slope;
-      for_each_column(first, [&](int j, int k, Four column) {
+      for_each_column(tables_.panels, first, [&](int j, int k, Four column) {
         if (k == 0) {
           point = four_at(point_ + j);
           velocity = four_at(velocity_ + j);
@@ -156,6 +156,23 @@ class WarpChain {
     }
     __syncwarp();
     return any(outside);
+  }
+
+  /// Whether the point breaks a facet that trajectories leave out.
+  INANDOUT_FN bool breaks_the_rest() const {
+    float gauge = 0;
+    for (int first = 4 * lane_; first < tables_.checked; first += panel_width) {
+      Four height = {};
+      Four point;
+      for_each_column(tables_.checked_panels, first, [&](int j, int k, Four column) {
+        if (k == 0) point = four_at(point_ + j);
+        INANDOUT_UNROLL
+        for (int i = 0; i < 4; ++i) height[i] += column[i] * point[k];
+      });
+      INANDOUT_UNROLL
+      for (int i = 0; i < 4; ++i) gauge = fmaxf(gauge, height[i]);
+    }
+    return any(gauge > 1);
   }
 
   /// Returns whether the point moved.
@@ -191,7 +208,7 @@ class WarpChain {
 
   INANDOUT_FN Four computed_gram_entries(int facet, int first) const {
     Four products = {};
-    for_each_column(first, [&](int j, int k, Four column) {
+    for_each_column(tables_.panels, first, [&](int j, int k, Four column) {
       INANDOUT_UNROLL
       for (int i = 0; i < 4; ++i) products[i] += column[i] * normal_of(facet)[j + k];
     });
@@ -301,8 +318,9 @@ __global__ __launch_bounds__(block_size, 4) void kernel_trajectories(const Launc
 
 class BilliardWalker final : public Walker {
  public:
-  explicit BilliardWalker(const Problem& problem)
-      : mirror_(problem), shared_limit_(device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin)) {}
+  BilliardWalker(const Problem& whole, const FacetSplit& split)
+      : mirror_(split.followed(whole), split),
+        shared_limit_(device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin)) {}
 
   void run(const Launch& launch) override {
     const BilliardTables tables = mirror_.view();
@@ -328,7 +346,7 @@ class BilliardWalker final : public Walker {
 }  // namespace
 
 std::unique_ptr<Walker> make_billiard_walker(const Problem& problem) {
-  return std::make_unique<BilliardWalker>(problem);
+  return std::make_unique<BilliardWalker>(problem, split_facets(problem));
 }
 
 }  // namespace inandout::cuda

@@ -8,21 +8,24 @@ INANDOUT_DECLARE_LAUNCHERS(make_billiard_walker)
 
 namespace {
 
-/// Longer trajectories mix no better: on a simplex they mix worse.
-constexpr float trajectory_time = 1.8F;
-/// The same, in standard deviations of a law that is still being cooled.
+/// A trajectory's time, in standard deviations of a law that is still being cooled.
 constexpr double trajectory_spreads = 2.4;
 
 WalkCost cost(const Problem& problem) {
   const double d = problem.dimension;
   const double m = problem.facets();
+  // Only the pilot knows which facets a trajectory follows, so these figures are upper bounds.
+  const double gram_side =
+      has_gram_matrix(problem)
+          ? m
+          : std::min<double>(most_followed_share * m, most_facets_with_gram(problem.dimension));
   // A trajectory has about d reflections.
   return {.step_operations = 20 * (m + 100) * (d + 1),
           .steps_per_sample = 1,
           .plain_step = 2,
           .h100_rate = 2.5e12,
           .threads_per_chain = 32,
-          .table_bytes = sizeof(float) * m * (3 * d + (has_gram_matrix(problem) ? m : 0)),
+          .table_bytes = sizeof(float) * (3 * m * d + gram_side * gram_side),
           .products_per_query = 7 * m + 2 * d,
           .products_per_step = 4 * d * m,
           .bytes_per_query = sizeof(float) * m};
@@ -43,7 +46,7 @@ constexpr WalkDescriptor walks::billiard{
     .standard_parameters = [](int /*dimension*/) { return StepParameters{2, 1}; },
     .tune =
         [](Batch& batch, int /*facets*/, const StepParameters& given) {
-          batch.set_parameters({given.step > 0 ? given.step : trajectory_time, 1});
+          batch.set_parameters({given.step > 0 ? given.step : standard_trajectory_time, 1});
           batch.advance(2);
         },
     .follow = [](Batch& batch, double variance, std::int64_t /*sweeps*/) -> std::int64_t {

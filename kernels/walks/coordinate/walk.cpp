@@ -1,32 +1,24 @@
-// Coordinate hit-and-run (Berbee et al. 1987), in sweeps that take each axis once.
+// Coordinate hit-and-run (Berbee et al. 1987), in sweeps that take every axis.
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <random>
 
+#include "kernels/sweep.hpp"
 #include "kernels/walks/shared/lines.hpp"
 
 namespace inandout {
 namespace {
 
-/// The facets that a step meets, on average.
-double crossings_per_axis(const Problem& problem) {
-  double count = 0;
-  for (std::size_t i = 0; i < problem.offsets.size(); ++i)
-    count += static_cast<double>(std::ranges::count_if(
-        problem.normals.subspan(i * problem.dimension, problem.dimension),
-        [least = negligible_speed * problem.offsets[i]](double entry) { return std::abs(entry) > least; }));
-  return count / std::max(problem.dimension, 1);
-}
-
 class Axes final : public Lines {
  public:
   explicit Axes(const Problem& problem) : Lines(problem), dimension_(problem.dimension) {
-    shuffle_sweeps();
+    const Sweep sweep(problem);
+    shuffle_sweeps(sweep);
     // A listed crossing is read twice, and costs a little more.
-    if (1.2 * crossings_per_axis(problem) < facets) {
-      list_crossings();
+    if (problem.is_sparse() || !problem.slope.empty() || 1.2 * sweep.crossings < facets) {
+      list_crossings(problem);
     } else {
+      store_rows(problem);
       tabulate_speeds();
     }
   }
@@ -42,25 +34,16 @@ class Axes final : public Lines {
   // Swept in one fixed order, axes that share a facet pass mass only to their neighbours in that order, and
   // long waves last for hundreds of sweeps. Any order keeps the law, so these need not depend on the run's
   // seed.
-  void shuffle_sweeps() {
-    // A prime, so that no thinning falls into step with the cycle.
-    constexpr int sweeps = 251;
+  void shuffle_sweeps(const Sweep& sweep) {
+    // A prime, so that no thinning falls into step with the cycle; a smaller one where the list would be
+    // large.
+    const int sweeps = dimension_ <= 1 << 14 ? 251 : 13;
     std::mt19937_64 random;
-    order.resize(count = sweeps * dimension_);
-    for (auto sweep = order.begin(); sweep != order.end(); sweep += dimension_) {
-      std::iota(sweep, sweep + dimension_, 0);
-      std::shuffle(sweep, sweep + dimension_, random);
+    for (int k = 0; k < sweeps; ++k) {
+      for (int axis = 0; axis < dimension_; ++axis) order.insert(order.end(), sweep.turns[axis], axis);
+      std::shuffle(order.begin() + count, order.end(), random);
+      count = static_cast<int>(order.size());
     }
-  }
-
-  void list_crossings() {
-    starts.push_back(0);
-    for (int j = 0; j < dimension_; ++j) {
-      for (int i = 0; i < facets; ++i)
-        if (std::abs(speed(i, j)) > negligible_speed) crossings.push_back({i, speed(i, j), 1 / speed(i, j)});
-      starts.push_back(static_cast<int>(crossings.size()));
-    }
-    rows = AlignedVector<float>();
   }
 
   void tabulate_speeds() {
@@ -77,7 +60,7 @@ class Axes final : public Lines {
 constexpr WalkDescriptor walks::coordinate{
     .id = Walk::coordinate,
     .needs = Query::facets,
-    .keeps = Laws::round_gaussian,
+    .keeps = Laws::potential,
     .has_certificate = false,
     .preference = 3,
     .coordinates = Coordinates::slack,
@@ -85,7 +68,7 @@ constexpr WalkDescriptor walks::coordinate{
     .has_trial_limit = false,
     .cost =
         [](const Problem& problem) {
-          return chord_cost(problem, 1, crossings_per_axis(problem), std::pow(problem.dimension, 2) / 4);
+          return chord_cost(problem, 1, Sweep(problem).crossings, std::pow(problem.dimension, 2) / 4);
         },
     .standard_parameters = no_parameters,
     .tune = leave_origin,

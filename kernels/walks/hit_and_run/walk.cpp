@@ -13,7 +13,9 @@ using cpu::group_size;
 
 class RandomDirections final : public Lines {
  public:
-  explicit RandomDirections(const Problem& problem) : Lines(problem), gauges_(problem) {}
+  explicit RandomDirections(const Problem& problem) : Lines(problem), gauges_(problem) {
+    store_rows(problem);
+  }
 
   bool update(const Launch& launch) override {
     count = round_up(std::max(launch.steps * launch.draws, 1), group_size);

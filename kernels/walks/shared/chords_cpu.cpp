@@ -14,7 +14,10 @@ namespace {
 class ChordGroup : public Group {
  public:
   ChordGroup(const Launch& launch, const ChordTables& tables, int first)
-      : Group(launch, first), tables_(tables), storage_(tables.facets), slacks_(storage_.data()) {}
+      : Group(launch, first),
+        tables_(tables),
+        storage_(tables.facets + tables.couplings),
+        slacks_(storage_.data()) {}
 
   HWY_INLINE Floats& slack(int i) { return slacks_[i]; }
 
@@ -31,7 +34,9 @@ class ChordGroup : public Group {
 
 HWY_NOINLINE void run_chord_group(const Launch& launch, const ChordTables& tables, int first) {
   ChordGroup group(launch, tables, first);
-  if (tables.crossings != nullptr) {
+  if (!launch.potential.uniform) {
+    run_chords<Floats, PotentialPass>(launch, tables, group);
+  } else if (tables.crossings != nullptr) {
     run_chords<Floats, SparsePass>(launch, tables, group);
   } else {
     run_chords<Floats, DensePass>(launch, tables, group);
@@ -47,9 +52,18 @@ class ChordWalker final : public Walker {
   void run(const Launch& launch) override {
     Lines& lines = *lines_;
     lines.update(launch);
-    const ChordTables tables{lines.facets,        lines.first,         lines.count,
-                             lines.order.data(),  lines.rows.data(),   lines.directions.data(),
-                             lines.speeds.data(), lines.starts.data(), lines.crossings.data()};
+    const ChordTables tables{lines.facets,
+                             lines.first,
+                             lines.count,
+                             lines.order.data(),
+                             lines.rows.data(),
+                             lines.directions.data(),
+                             lines.speeds.data(),
+                             lines.starts.data(),
+                             lines.crossings.data(),
+                             lines.term_starts.data(),
+                             lines.terms.data(),
+                             lines.couplings};
     for_each_group(launch.chains, group_size, true,
                    [&](int first) { run_chord_group(launch, tables, first); });
   }

@@ -22,7 +22,7 @@ class ChordChain {
 
   INANDOUT_FN int size() const { return launch_.dimension; }
   INANDOUT_FN float& slack(int i) { return state_[i]; }
-  INANDOUT_FN float& point(int j) { return state_[tables_.facets + j]; }
+  INANDOUT_FN float& point(int j) { return state_[tables_.facets + tables_.couplings + j]; }
 
   INANDOUT_FN void refresh_slacks() {
     const std::size_t stride = round_up(launch_.dimension, 4);
@@ -52,7 +52,7 @@ __global__ __launch_bounds__(block_size, 16) void kernel_chords(const Launch lau
   extern __shared__ float shared_state[];
   if (thread_index() >= static_cast<std::size_t>(launch.chains)) return;
   const int chain = static_cast<int>(thread_index());
-  const int floats = tables.facets + launch.dimension;
+  const int floats = tables.facets + tables.couplings + launch.dimension;
   ChordChain own(launch, tables, chain,
                  in_shared ? ThreadArray(shared_state, floats, threadIdx.x)
                            : ThreadArray(scratch, floats, thread_index()));
@@ -68,16 +68,19 @@ class ChordWalker final : public Walker {
         speeds_(lines_->speeds),
         order_(lines_->order),
         starts_(lines_->starts),
-        crossings_(lines_->crossings) {}
+        term_starts_(lines_->term_starts),
+        crossings_(lines_->crossings),
+        terms_(lines_->terms) {}
 
   void run(const Launch& launch) override {
     if (lines_->update(launch)) {
       directions_.assign(lines_->directions.data(), lines_->directions.size());
       speeds_.assign(lines_->speeds.data(), lines_->speeds.size());
     }
-    const ChordTables tables{lines_->facets, lines_->first,  lines_->count,
-                             order_.data(),  rows_.data(),   directions_.data(),
-                             speeds_.data(), starts_.data(), crossings_.data()};
+    const ChordTables tables{lines_->facets,    lines_->first,       lines_->count,  order_.data(),
+                             rows_.data(),      directions_.data(),  speeds_.data(), starts_.data(),
+                             crossings_.data(), term_starts_.data(), terms_.data(),  lines_->couplings};
+    if (!launch.potential.uniform) return launch_pass<PotentialPass>(launch, tables);
     if (tables.crossings != nullptr) return launch_pass<SparsePass>(launch, tables);
     launch_pass<DensePass>(launch, tables);
   }
@@ -85,7 +88,7 @@ class ChordWalker final : public Walker {
  private:
   template <template <class> class Pass>
   void launch_pass(const Launch& launch, const ChordTables& tables) {
-    const std::size_t floats = tables.facets + launch.dimension;
+    const std::size_t floats = tables.facets + tables.couplings + launch.dimension;
     Grid grid{static_cast<std::size_t>(launch.chains), block_size};
     if (floats > most_shared_floats)
       return launch_kernel(kernel_chords<Pass, false>, grid, launch, tables,
@@ -96,8 +99,9 @@ class ChordWalker final : public Walker {
 
   std::shared_ptr<Lines> lines_;
   DeviceArray<float> rows_, directions_, speeds_, scratch_;
-  DeviceArray<int> order_, starts_;
+  DeviceArray<int> order_, starts_, term_starts_;
   DeviceArray<Crossing> crossings_;
+  DeviceArray<HeightTerm> terms_;
 };
 
 }  // namespace

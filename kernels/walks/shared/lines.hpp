@@ -12,6 +12,12 @@ struct Crossing {
   float slowness;  ///< 1 / speed
 };
 
+/// One term of a facet's height.
+struct HeightTerm {
+  int axis;
+  float speed;
+};
+
 /// Step i of a launch takes turn (first + i) mod count.
 struct ChordTables {
   int facets = 0;
@@ -25,17 +31,28 @@ struct ChordTables {
   /// starts[j] up to starts[j + 1].
   const int* starts = nullptr;
   const Crossing* crossings = nullptr;
+  /// The same entries, facet by facet.
+  const int* term_starts = nullptr;
+  const HeightTerm* terms = nullptr;
+  /// The rows of the target's coupling are listed, and carried, after the facets. Line j has their crossings
+  /// from starts[dimension + j] on.
+  int couplings = 0;
 };
 
 /// Owns those tables on the host. Each is empty where its pointer is null.
 struct Lines {
-  explicit Lines(const Problem& problem)
-      : facets(problem.facets()),
-        rows(to_rows(gauge_rows(problem), problem.dimension, round_up(problem.dimension, 4))) {}
+  explicit Lines(const Problem& problem) : facets(problem.facets()) {}
   virtual ~Lines() = default;
 
   /// Brings the lines up to date for this launch, and returns whether it drew new ones.
   virtual bool update(const Launch& launch) = 0;
+
+  void store_rows(const Problem& problem) {
+    rows = to_rows(gauge_rows(problem), problem.dimension, round_up(problem.dimension, 4));
+  }
+
+  /// For lines that are the axes.
+  void list_crossings(const Problem& problem);
 
   void store_speed(std::size_t line, int facet, float speed) {
     speeds[2 * (line * facets + facet)] = speed;
@@ -43,11 +60,16 @@ struct Lines {
   }
 
   int facets;
+  int couplings = 0;
   int first = 0;
   int count = 0;
   AlignedVector<float> rows, directions, speeds;
-  AlignedVector<int> order, starts;
+  AlignedVector<int> order, starts, term_starts;
   AlignedVector<Crossing> crossings;
+  AlignedVector<HeightTerm> terms;
+
+ private:
+  void list_terms(const Rows& matrix, std::size_t row, double offset);
 };
 
 /// A step moves this many coordinates, and meets this many facets.
