@@ -182,7 +182,8 @@ TEST_F(OnDevice, GoesOnWhereMemoryCannotBeLocked) {
 }
 
 TEST_F(OnDevice, RefusesABodyThatCannotFit) {
-  const KnownBody body(4, 4000);
+  // With under 8 facets for each dimension, trajectories follow them all.
+  const KnownBody body(504, 4000);
   const auto crowd = crowd_out(40 << 20);
   EXPECT_THAT([&] { make_test_batch(body.problem(), {descriptor_of(Walk::billiard), 1, {}, {}}); },
               ::testing::ThrowsMessage<Error>(::testing::HasSubstr("62 MB more are needed")));
