@@ -164,9 +164,9 @@ void lower_speeds(Tableau& tableau, const Vector& stiffness) {
   Vector scratch = Vector::Zero(stiffness.size());
   for (int pass = 0; pass < most_passes; ++pass) {
     const auto rows = speeds.all();
+    const double squares = rows.coeffs().square().sum();
     // A sweep's work and the sum count alike, in proportion.
-    const double price =
-        rows.squaredNorm() / static_cast<double>(tableau.entry_count() + 3 * stiffness.size());
+    const double price = squares / static_cast<double>(tableau.entry_count() + 3 * stiffness.size());
     double gained = 0;
     for (const Swap& swap : promising_swaps(rows)) {
       ProgressScope::poll();
@@ -175,7 +175,7 @@ void lower_speeds(Tableau& tableau, const Vector& stiffness) {
       tableau.pivot(swap.row, swap.axis);
       gained += gain;
     }
-    if (gained <= least_pass_gain * rows.squaredNorm()) return;
+    if (gained <= least_pass_gain * squares) return;
   }
 }
 
